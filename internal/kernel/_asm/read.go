@@ -1,0 +1,68 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func (a isa) measure() {
+	x, nonZero := base("x"), counter()
+	squares, zero := a.zero(), a.zero()
+	a.span(length("x")).walk(func(_ reg.Register, load loader) {
+		v := load(x)
+		each(VADDPD, a.apply(VMULPD, v, v), squares, squares)
+		for part := range v {
+			const notEqual = U8(4)
+			bits := GP64()
+			if a == avx512 {
+				k := K()
+				VCMPPD(notEqual, zero[part], v[part], k)
+				KMOVB(k, bits.As32())
+			} else {
+				VCMPPD(notEqual, zero[part], v[part], v[part])
+				VMOVMSKPD(v[part], bits.As32())
+			}
+			POPCNTQ(bits, bits)
+			ADDQ(bits, nonZero)
+		}
+	})
+	total, _ := a.totals(squares, squares)
+	VMOVSD(total, address(Return("squares")))
+	Store(nonZero, Return("nonZero"))
+}
+
+func (a isa) observe() {
+	mean, scatter, low, high, x := base("mean"), base("scatter"), base("low"), base("high"), base("x")
+	share := a.splat(float("share"))
+	a.span(length("x")).walk(func(i reg.Register, load loader) {
+		v := load(x)
+		d := a.apply(VSUBPD, a.at(mean, i), v)
+		a.addTo(a.at(scatter, i), d, a.apply(VSUBPD, a.addTo(a.at(mean, i), d, share), v))
+		// On a tie these give their first operand, as the portable twin does.
+		each(VMOVUPD, a.apply(VMINPD, a.at(low, i), v), a.at(low, i))
+		each(VMOVUPD, a.apply(VMAXPD, a.at(high, i), v), a.at(high, i))
+	})
+}
+
+func widen() {
+	dst, x, n, i := base("dst"), base("x"), length("x"), counter()
+	body := GP64()
+	LEAQ(Mem{Base: n, Disp: -7}, body)
+	loop(i, body, 8, func() {
+		from := Mem{Base: x, Index: i, Scale: 4}
+		each(VMOVUPD, avx2.apply(VCVTPS2PD, vector{from, from.Offset(16)}), avx2.at(dst, i))
+	})
+	loop(i, n, 1, func() {
+		v := XMM()
+		VMOVSS(Mem{Base: x, Index: i, Scale: 4}, v)
+		VCVTSS2SD(v, v, v)
+		VMOVSD(v, Mem{Base: dst, Index: i, Scale: 8})
+	})
+}
+
+func prefetch() {
+	p, bytes, i := integer("p"), integer("bytes"), counter()
+	loop(i, bytes, 64, func() { PREFETCHT0(Mem{Base: p, Index: i, Scale: 1}) })
+	PREFETCHT0(Mem{Base: p, Index: bytes, Scale: 1, Disp: -1})
+}

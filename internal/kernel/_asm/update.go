@@ -1,0 +1,46 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// addTo adds u·v to the vector in memory at dst, rounding the products first,
+// and returns the result.
+func (a isa) addTo(dst, u, v vector) vector {
+	sum := a.apply(VMULPD, u, v)
+	each(VADDPD, dst, sum, sum)
+	each(VMOVUPD, sum, dst)
+	return sum
+}
+
+func (a isa) add() {
+	w, lag, envelope, x := base("w"), base("lag"), base("envelope"), base("x")
+	hasLag, hasEnvelope := length("lag"), length("envelope")
+	step, lagStep, abs := a.splat(float("step")), a.splat(float("lagStep")), a.splat(noSign)
+	a.span(length("x")).walk(func(i reg.Register, load loader) {
+		v := load(x)
+		sum := a.addTo(a.at(w, i), step, v)
+		ifNotZero(hasLag, func() { a.addTo(a.at(lag, i), lagStep, v) })
+		ifNotZero(hasEnvelope, func() {
+			each(VANDPD, abs, sum, sum)
+			each(VMAXPD, a.at(envelope, i), sum, sum)
+			each(VMOVUPD, sum, a.at(envelope, i))
+		})
+	})
+}
+
+func (a isa) direction() {
+	dst, x, centre, gain := base("dst"), base("x"), base("centre"), base("gain")
+	shifts, squares := a.zero(), a.zero()
+	a.span(length("x")).walk(func(i reg.Register, load loader) {
+		offset := a.apply(VSUBPD, a.at(centre, i), load(x))
+		d := a.apply(VMULPD, a.at(gain, i), offset)
+		each(VMOVUPD, d, a.at(dst, i))
+		each(VADDPD, a.apply(VMULPD, a.at(centre, i), d), shifts, shifts)
+		each(VADDPD, a.apply(VMULPD, offset, d), squares, squares)
+	})
+	shift, square := a.totals(shifts, squares)
+	VMOVSD(shift, address(Return("shift")))
+	VMOVSD(square, address(Return("squares")))
+}

@@ -1,0 +1,68 @@
+package kernel
+
+import "unsafe"
+
+// Dot estimates w·x, and returns the sum of the products' magnitudes as its
+// mass. x must not be empty.
+func Dot(w, x []float64) (sum, mass float64) { return dot(w, x) }
+
+// Dots estimates the score of x under each of len(scores) neurons, which lie
+// stride values apart, each a padded weight vector followed by its bias.
+// envelope bounds their weights' magnitudes column by column, so that the mass
+// holds for every neuron, its bias aside. The memory of scores and of neurons
+// must run on to a multiple of [Group].
+func Dots(scores, neurons []float64, stride int, envelope, x []float64) (mass float64) {
+	return dots(scores, neurons, stride, envelope, x)
+}
+
+// Top finds the two greatest scores other than scores[skip]; one that is
+// missing is -Inf. The index is that of best when best > second. The memory of
+// scores must run on to a multiple of [Group].
+func Top(scores []float64, skip int) (index int, best, second float64) { return top(scores, skip) }
+
+// Add adds step·x to w, exactly. Unless they are empty, it also adds lagStep·x
+// to lag, and raises envelope to the magnitudes in w. All three are padded.
+func Add(w, lag, envelope, x []float64, step, lagStep float64) {
+	add(w, lag, envelope, x, step, lagStep)
+}
+
+// Measure returns the sum of the squares of x, exactly, and how many of its
+// values are not zero.
+func Measure(x []float64) (squares float64, nonZero int) {
+	if len(x) == 0 {
+		return 0, 0
+	}
+	return measure(x)
+}
+
+// Direction sets dst to (x-centre)·gain and returns dst·centre and
+// dst·(x-centre), all exactly. All but x are padded.
+func Direction(dst, x, centre, gain []float64) (shift, squares float64) {
+	return direction(dst, x, centre, gain)
+}
+
+// Observe takes x into each column's running statistics, exactly, by Welford's
+// method. share is one over the number of rows, x included. All but x are padded.
+func Observe(mean, scatter, low, high, x []float64, share float64) {
+	observe(mean, scatter, low, high, x, share)
+}
+
+// Widen copies x to dst.
+func Widen(dst []float64, x []float32) { widen(dst, x) }
+
+// Gather scores a sparse row under len(scores) neurons, exactly and from left
+// to right. Blocks of stride values hold the neurons side by side: first their
+// biases, then their weights for each slot. If lag > 0, each is first lessened
+// by share times the value that lies lag further on. A true result means that
+// every score is finite. The memory of scores, and of the last block, must run
+// on for [Width] values.
+func Gather(scores, blocks []float64, stride int, slots []uint32, values []float64, lag int, share float64) (finite bool) {
+	return gather(scores, blocks, stride, slots, values, lag, share)
+}
+
+// Prefetch asks the CPU to start loading v, or its first 8 KiB.
+func Prefetch[T any](v []T) {
+	if len(v) > 0 {
+		prefetch((*byte)(unsafe.Pointer(&v[0])), min(len(v)*int(unsafe.Sizeof(v[0])), 8192))
+	}
+}

@@ -1,0 +1,14 @@
+//go:build !purego
+
+package kernel
+
+// Every arm64 CPU has NEON, so there is nothing to detect.
+
+//go:noescape
+func dot(w, x []float64) (sum, mass float64)
+
+//go:noescape
+func add(w, lag, envelope, x []float64, step, lagStep float64)
+
+//go:noescape
+func prefetch(p *byte, bytes int)

@@ -1,0 +1,139 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// Go 1.24 cannot assemble these instructions on two float64 lanes. Operands are
+// register numbers in Go's order, the destination last.
+#define FADD2(m, n, d) WORD $(0x4E60D400 | (m)<<16 | (n)<<5 | (d))
+#define FMUL2(m, n, d) WORD $(0x6E60DC00 | (m)<<16 | (n)<<5 | (d))
+#define FMAX2(m, n, d) WORD $(0x4E60F400 | (m)<<16 | (n)<<5 | (d))
+#define FABS2(n, d)    WORD $(0x4EE0F800 | (n)<<5 | (d))
+#define FADDP(n, d)    WORD $(0x7E70D800 | (n)<<5 | (d))
+
+// PRODUCT adds w·x to sum and its magnitude to mass.
+#define PRODUCT(w, x, sum, mass) \
+	FMUL2(w, x, x);     \
+	FADD2(x, sum, sum); \
+	FABS2(x, x);        \
+	FADD2(x, mass, mass)
+
+// TOTAL sums the lanes of four registers into the first.
+#define TOTAL(a, b, c, d) \
+	FADD2(b, a, a); \
+	FADD2(d, c, c); \
+	FADD2(c, a, a); \
+	FADDP(a, a)
+
+// func dot(w, x []float64) (sum, mass float64)
+TEXT ·dot(SB), NOSPLIT, $0-64
+	MOVD  w_base+0(FP), R0
+	MOVD  x_base+24(FP), R1
+	MOVD  x_len+32(FP), R2
+	FMOVD ZR, F0
+	FMOVD ZR, F4
+	CMP   $8, R2
+	BLT   tail
+	FMOVD ZR, F1
+	FMOVD ZR, F2
+	FMOVD ZR, F3
+	FMOVD ZR, F5
+	FMOVD ZR, F6
+	FMOVD ZR, F7
+
+eight:
+	VLD1.P 64(R0), [V16.D2, V17.D2, V18.D2, V19.D2]
+	VLD1.P 64(R1), [V20.D2, V21.D2, V22.D2, V23.D2]
+	PRODUCT(16, 20, 0, 4)
+	PRODUCT(17, 21, 1, 5)
+	PRODUCT(18, 22, 2, 6)
+	PRODUCT(19, 23, 3, 7)
+	SUB    $8, R2
+	CMP    $8, R2
+	BGE    eight
+	TOTAL(0, 1, 2, 3)
+	TOTAL(4, 5, 6, 7)
+
+tail:
+	CBZ     R2, done
+	FMOVD.P 8(R0), F16
+	FMOVD.P 8(R1), F20
+	PRODUCT(16, 20, 0, 4)
+	SUB     $1, R2
+	B       tail
+
+done:
+	FMOVD F0, sum+48(FP)
+	FMOVD F4, mass+56(FP)
+	RET
+
+// ADDTO adds step times V2 and V3 to the four values at p, leaves the results
+// in V4 and V5, and advances p.
+#define ADDTO(p, step) \
+	VLD1   (p), [V4.D2, V5.D2]; \
+	FMUL2(step, 2, 6);          \
+	FMUL2(step, 3, 7);          \
+	FADD2(6, 4, 4);             \
+	FADD2(7, 5, 5);             \
+	VST1.P [V4.D2, V5.D2], 32(p)
+
+// func add(w, lag, envelope, x []float64, step, lagStep float64)
+TEXT ·add(SB), NOSPLIT, $0-112
+	MOVD  w_base+0(FP), R0
+	MOVD  lag_base+24(FP), R1
+	MOVD  lag_len+32(FP), R2
+	MOVD  envelope_base+48(FP), R3
+	MOVD  envelope_len+56(FP), R4
+	MOVD  x_base+72(FP), R5
+	MOVD  x_len+80(FP), R6
+	FMOVD step+96(FP), F0
+	FMOVD lagStep+104(FP), F1
+	VDUP  V0.D[0], V0.D2
+	VDUP  V1.D[0], V1.D2
+
+four:
+	CMP    $4, R6
+	BLT    tail
+	VLD1.P 32(R5), [V2.D2, V3.D2]
+
+apply:
+	CBZ R2, weights
+	ADDTO(R1, 1)
+
+weights:
+	ADDTO(R0, 0)
+	CBZ    R4, next
+	VLD1   (R3), [V6.D2, V7.D2]
+	FABS2(4, 4)
+	FABS2(5, 5)
+	FMAX2(4, 6, 6)
+	FMAX2(5, 7, 7)
+	VST1.P [V6.D2, V7.D2], 32(R3)
+
+next:
+	SUBS $4, R6
+	BGT  four
+	RET
+
+	// The last one to three values of x, and zeros.
+tail:
+	FMOVD (R5), F2
+	FMOVD ZR, F3
+	CMP   $2, R6
+	BLT   apply
+	VLD1  (R5), [V2.D2]
+	BEQ   apply
+	FMOVD 16(R5), F3
+	B     apply
+
+// func prefetch(p *byte, bytes int)
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVD p+0(FP), R0
+	MOVD bytes+8(FP), R1
+	ADD  R0, R1
+
+line:
+	PRFM (R0), PLDL1KEEP
+	ADD  $64, R0
+	CMP  R1, R0
+	BLO  line
+	RET

@@ -1,0 +1,11 @@
+//go:build purego || !(amd64 || arm64)
+
+package kernel
+
+func dot(w, x []float64) (sum, mass float64) { return dotGo(w, x) }
+
+func add(w, lag, envelope, x []float64, step, lagStep float64) {
+	addGo(w, lag, envelope, x, step, lagStep)
+}
+
+func prefetch(*byte, int) {}

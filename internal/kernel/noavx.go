@@ -1,0 +1,29 @@
+//go:build purego || !amd64
+
+package kernel
+
+// On arm64, sweepGo and dotsGo get their speed from the NEON dot and add.
+
+func sweep(s *Sweep) { sweepGo(s) }
+
+func dots(scores, neurons []float64, stride int, envelope, x []float64) (mass float64) {
+	return dotsGo(scores, neurons, stride, envelope, x)
+}
+
+func top(scores []float64, skip int) (index int, best, second float64) { return topGo(scores, skip) }
+
+func measure(x []float64) (squares float64, nonZero int) { return measureGo(x) }
+
+func direction(dst, x, centre, gain []float64) (shift, squares float64) {
+	return directionGo(dst, x, centre, gain)
+}
+
+func observe(mean, scatter, low, high, x []float64, share float64) {
+	observeGo(mean, scatter, low, high, x, share)
+}
+
+func widen(dst []float64, x []float32) { widenGo(dst, x) }
+
+func gather(scores, blocks []float64, stride int, slots []uint32, values []float64, lag int, share float64) (finite bool) {
+	return gatherGo(scores, blocks, stride, slots, values, lag, share)
+}

@@ -1,0 +1,150 @@
+package kernel
+
+import "math"
+
+// The functions here define what each kernel computes. Go may fuse a*b + c
+// into one rounding; float64(a*b) + c forbids it.
+
+func dotGo(w, x []float64) (sum, mass float64) {
+	w = w[:len(x)]
+	for i, v := range x {
+		p := w[i] * v
+		sum += p
+		mass += math.Abs(p)
+	}
+	return sum, mass
+}
+
+func sweepGo(s *Sweep) {
+	for n := len(s.Weights); s.Pos < s.End; s.Pos++ {
+		if next := s.Pos + s.ahead; next < len(s.Order) && s.ahead > 0 {
+			Prefetch(s.Rows[s.Order[next]])
+		}
+		row := s.Order[s.Pos]
+		x := s.Rows[row]
+		if len(x) != n {
+			s.Doubt = math.Inf(1)
+			return
+		}
+		sum, mass := Dot(s.Weights, x)
+		sign := float64(2*int(s.Fires[row]) - 1)
+		s.Lead = sign * (sum + *s.Bias - s.Threshold)
+		s.Doubt = Doubt(n, mass+math.Abs(*s.Bias)+math.Abs(s.Threshold))
+		if s.Lead-s.Margin > s.Doubt {
+			continue
+		}
+		if wrong := -s.Lead > s.Doubt; !wrong || s.Step == 0 {
+			return
+		}
+		Add(s.Weights, nil, nil, x, sign*s.Step, 0)
+		*s.Bias += float64(sign * s.BiasStep)
+		s.Mended++
+	}
+}
+
+func dotsGo(scores, neurons []float64, stride int, envelope, x []float64) (mass float64) {
+	for k := range scores {
+		w := neurons[k*stride:]
+		sum, _ := Dot(w, x)
+		scores[k] = sum + w[Pad(len(x))]
+	}
+	_, mass = Dot(envelope, x)
+	return mass
+}
+
+func topGo(scores []float64, skip int) (index int, best, second float64) {
+	best, second = math.Inf(-1), math.Inf(-1)
+	for k, s := range scores {
+		switch {
+		case k == skip:
+		case s > best:
+			index, best, second = k, s, best
+		case s > second:
+			second = s
+		}
+	}
+	return index, best, second
+}
+
+func addGo(w, lag, envelope, x []float64, step, lagStep float64) {
+	w = w[:len(x)]
+	for i, v := range x {
+		w[i] += float64(step * v)
+	}
+	if len(lag) > 0 {
+		addGo(lag, nil, nil, x, lagStep, 0)
+	}
+	if len(envelope) > 0 {
+		for i, v := range w {
+			envelope[i] = max(envelope[i], math.Abs(v))
+		}
+	}
+}
+
+// stripes is a sum in a fixed order that suits vector registers: term i goes
+// to stripe i mod Width, and the stripes are folded by halves.
+type stripes [Width]float64
+
+func (s *stripes) total() float64 {
+	return ((s[0] + s[4]) + (s[2] + s[6])) + ((s[1] + s[5]) + (s[3] + s[7]))
+}
+
+func measureGo(x []float64) (squares float64, nonZero int) {
+	var sum stripes
+	for i, v := range x {
+		sum[i%Width] += float64(v * v)
+		if v != 0 {
+			nonZero++
+		}
+	}
+	return sum.total(), nonZero
+}
+
+func directionGo(dst, x, centre, gain []float64) (shift, squares float64) {
+	var shifts, sum stripes
+	for i, v := range x {
+		offset := v - centre[i]
+		d := float64(offset * gain[i])
+		dst[i] = d
+		shifts[i%Width] += float64(d * centre[i])
+		sum[i%Width] += float64(d * offset)
+	}
+	return shifts.total(), sum.total()
+}
+
+func observeGo(mean, scatter, low, high, x []float64, share float64) {
+	for i, v := range x {
+		d := v - mean[i]
+		mean[i] += float64(d * share)
+		scatter[i] += float64(d * (v - mean[i]))
+		if v < low[i] {
+			low[i] = v
+		}
+		if v > high[i] {
+			high[i] = v
+		}
+	}
+}
+
+func widenGo(dst []float64, x []float32) {
+	for i, v := range x {
+		dst[i] = float64(v)
+	}
+}
+
+func gatherGo(scores, blocks []float64, stride int, slots []uint32, values []float64, lag int, share float64) (finite bool) {
+	take := func(block []float64, v float64) {
+		for k, w := range block[:len(scores)] {
+			if lag > 0 {
+				w -= float64(block[lag+k] * share)
+			}
+			scores[k] += float64(w * v)
+		}
+	}
+	clear(scores)
+	for i, slot := range slots {
+		take(blocks[(int(slot)+1)*stride:], values[i])
+	}
+	take(blocks, 1)
+	return Finite(scores)
+}
