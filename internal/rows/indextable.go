@@ -1,0 +1,94 @@
+package rows
+
+import (
+	"math/bits"
+	"math/rand/v2"
+)
+
+// An indexTable gives sparse indices their slots. While indices are packed
+// closely, each is its own slot and rows are used as they stand. The rest go
+// through a hash table with linear probing, several times as fast as a map.
+type indexTable struct {
+	direct uint32   // indices below this are their own slots
+	keys   []uint32 // the other indices, by slot less direct
+	cells  []cell   // a power of two, at most half full
+	factor uint64   // of the hash: random, so that no input is always slow
+}
+
+type cell struct{ index, slotPlusOne uint32 }
+
+func (t *indexTable) len() int { return int(t.direct) + len(t.keys) }
+
+// extendDirect makes every index up to greatest its own slot, if the unused
+// slots that this leaves cost no more than 64 bytes for each new feature.
+// indices(i) lists the rows, which have total entries.
+func (t *indexTable) extendDirect(greatest uint32, total, weights int, indices func(i int) []uint32) {
+	if len(t.keys) > 0 || greatest < t.direct || int64(greatest)*int64(weights) >= 1<<26 {
+		return
+	}
+	span := int64(greatest-t.direct) + 1
+	needed := (span*int64(weights) + int64(weights) + 7) / int64(weights+8)
+	if needed > int64(total) {
+		return
+	}
+	seen := make([]uint64, (span+63)/64)
+	for i := 0; total > 0 && needed > 0; i++ {
+		for _, index := range indices(i) {
+			if at := index - t.direct; index >= t.direct {
+				needed -= int64(^seen[at/64] >> (at % 64) & 1)
+				seen[at/64] |= 1 << (at % 64)
+			}
+		}
+		total -= len(indices(i))
+	}
+	if needed <= 0 {
+		t.direct = greatest + 1
+	}
+}
+
+// probe returns the cell that holds index, or the empty one where it belongs.
+func (t *indexTable) probe(index uint32) *cell {
+	hi, lo := bits.Mul64(uint64(index)^t.factor, 0x9e3779b97f4a7c15)
+	mask := uint64(len(t.cells) - 1)
+	for at := (hi ^ lo) * t.factor >> 32; ; at++ {
+		if c := &t.cells[at&mask]; c.index == index || c.slotPlusOne == 0 {
+			return c
+		}
+	}
+}
+
+func (t *indexTable) find(index uint32) (slot uint32, ok bool) {
+	if index < t.direct || len(t.keys) == 0 {
+		return index, index < t.direct
+	}
+	c := t.probe(index)
+	return c.slotPlusOne - 1, c.slotPlusOne != 0
+}
+
+// admit returns the slot of an index, first adding it if it is new and there is room.
+func (t *indexTable) admit(index uint32, room bool) (slot uint32, ok bool) {
+	if slot, ok = t.find(index); ok || !room {
+		return slot, ok
+	}
+	if 2*len(t.keys) >= len(t.cells) {
+		t.cells, t.factor = make([]cell, max(16, 2*len(t.cells))), rand.Uint64()|1
+		for i, key := range t.keys {
+			*t.probe(key) = cell{key, t.direct + uint32(i) + 1}
+		}
+	}
+	t.keys = append(t.keys, index)
+	*t.probe(index) = cell{index, uint32(t.len())}
+	return uint32(t.len() - 1), true
+}
+
+// truncate removes the newest indices first, which leaves every chain of
+// probes as it was before they came.
+func (t *indexTable) truncate(n int) {
+	for last := len(t.keys) - 1; last >= 0 && t.len() > n; last-- {
+		*t.probe(t.keys[last]) = cell{}
+		t.keys = t.keys[:last]
+	}
+	if n < int(t.direct) {
+		t.direct = uint32(n)
+	}
+}

@@ -1,0 +1,75 @@
+// Package rows presents dense, sparse and named input in one form, without
+// copying the caller's values, and keeps track of the features seen.
+package rows
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/perceptron/perceptron/internal/fault"
+)
+
+// A Row is one input, valid until the next Read into it. Its slices may be the
+// caller's, and must not be changed.
+type Row struct {
+	Values []float64
+	Slots  []uint32 // where each value's weights lie; unused for dense input
+
+	values, ones []float64 // space for rows that need converting
+	slots        []uint32
+}
+
+// A Set is the rows of one call. Goroutines may share one, each with its own Row.
+type Set interface {
+	// Len returns the number of rows.
+	Len() int
+	// Size returns about how many values a row has.
+	Size() int
+	// Admit adds the rows' new features to the schema and readies the rows for
+	// many passes. weights is the number of values stored for each feature.
+	Admit(weights int) error
+	// Read puts row i, less its unknown features, into r. It reports false for
+	// a malformed row. NaN and Inf may pass: they show in whatever is computed.
+	Read(i int, r *Row) bool
+	// Check returns what is wrong with row i, if anything.
+	Check(i int) error
+	// Prefetch starts loading the values of row near and the header of row far.
+	Prefetch(near, far int)
+}
+
+func checkValues[T float32 | float64](row int, values []T, column func(int) uint32) error {
+	for j, v := range values {
+		if v-v != 0 {
+			return fmt.Errorf("%w: row %d, column %d is %v", fault.ErrNotFinite, row, column(j), v)
+		}
+	}
+	return nil
+}
+
+// typicalSize averages the sizes of a few of n rows.
+func typicalSize(n int, size func(i int) int) int {
+	samples, total := min(n, 32), 0
+	for s := range samples {
+		total += size(s * (n / samples))
+	}
+	return total / max(samples, 1)
+}
+
+// resize returns s with length n and unspecified contents.
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+// A slotCache holds the slots of each row, so that training looks a feature up
+// once and not once an epoch.
+type slotCache struct {
+	slots []uint32
+	ends  []int // ends[i+1] is where row i ends
+}
+
+func (c *slotCache) reset(rows, entries int) {
+	c.slots = slices.Grow(c.slots[:0], entries)
+	c.ends = append(slices.Grow(c.ends[:0], rows+1), 0)
+}
+
+func (c *slotCache) endRow()            { c.ends = append(c.ends, len(c.slots)) }
+func (c *slotCache) filled() bool       { return len(c.ends) > 0 }
+func (c *slotCache) row(i int) []uint32 { return c.slots[c.ends[i]:c.ends[i+1]] }
