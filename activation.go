@@ -1,0 +1,95 @@
+package perceptron
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/perceptron/perceptron/internal/fit"
+)
+
+// An Activation turns a neuron's score, less its threshold, into its output.
+// Step and Sign are thresholds; the others are called smooth.
+type Activation int
+
+const (
+	// Step gives 1 above the threshold and 0 otherwise: Rosenblatt's perceptron.
+	Step Activation = iota
+	// Sign gives +1 above the threshold and -1 otherwise.
+	Sign
+	// Sigmoid gives 1/(1+e⁻ᶻ), for targets from 0 to 1: logistic regression.
+	Sigmoid
+	// Tanh gives the hyperbolic tangent, for targets from -1 to 1.
+	Tanh
+	// ReLU gives max(z, 0), for targets from 0 up.
+	ReLU
+	// Identity gives z itself, for any target: Adaline, or linear regression.
+	Identity
+)
+
+var activations = [...]struct {
+	name, targets string
+	fit.Activation
+}{
+	Step:     {"Step", "0 or 1", fit.Activation{Low: 0, High: 1}},
+	Sign:     {"Sign", "-1 or 1", fit.Activation{Low: -1, High: 1}},
+	Sigmoid:  {"Sigmoid", "0 to 1", fit.Activation{Smooth: sigmoid, Slope: 0.25, Low: 0, High: 1}},
+	Tanh:     {"Tanh", "-1 to 1", fit.Activation{Smooth: math.Tanh, Slope: 1, Low: -1, High: 1}},
+	ReLU:     {"ReLU", "0 or more", fit.Activation{Smooth: relu, Slope: 1, Low: 0, High: math.MaxFloat64}},
+	Identity: {"Identity", "any number", fit.Activation{Smooth: identity, Slope: 1, Low: -math.MaxFloat64, High: math.MaxFloat64}},
+}
+
+func sigmoid(z float64) float64  { return 1 / (1 + math.Exp(-z)) }
+func relu(z float64) float64     { return max(z, 0) }
+func identity(z float64) float64 { return z }
+
+// String returns the name of the constant.
+func (a Activation) String() string {
+	if !a.valid() {
+		return fmt.Sprintf("Activation(%d)", int(a))
+	}
+	return activations[a].name
+}
+
+func (a Activation) valid() bool  { return a >= 0 && int(a) < len(activations) }
+func (a Activation) smooth() bool { return activations[a].Smooth != nil }
+
+// checkTargets verifies that the activation can give each target. Unless fires
+// is nil, it also notes which targets are in the upper half of the range.
+func (a Activation) checkTargets(y []float64, fires []uint16) error {
+	low, high, smooth := activations[a].Low, activations[a].High, a.smooth()
+	for i, target := range y {
+		// Targets come in no order, so the usual case takes no branch on them.
+		if inRange := low <= target && target <= high; !inRange || !smooth && (target-low)*(target-high) != 0 {
+			return a.badTarget(i, target)
+		}
+		var upper uint16
+		if target > (low+high)/2 {
+			upper = 1
+		}
+		if fires != nil {
+			fires[i] = upper
+		}
+	}
+	return nil
+}
+
+func (a Activation) badTarget(row int, target float64) error {
+	if target-target != 0 {
+		return notFiniteTarget(row, target)
+	}
+	advice := "for other numbers use WithActivation(Identity), and for classes a Classifier"
+	switch {
+	case a == Step && target == -1:
+		advice = "for -1 and 1 use WithActivation(Sign)"
+	case a == Sign && target == 0:
+		advice = "for 0 and 1 use WithActivation(Step)"
+	case a == Sigmoid && target < 0 && target >= -1:
+		advice = "for -1 to 1 use WithActivation(Tanh)"
+	}
+	return fmt.Errorf("%w: row %d has target %v, but %v gives %s; %s",
+		ErrTarget, row, target, a, activations[a].targets, advice)
+}
+
+func notFiniteTarget(row int, target float64) error {
+	return fmt.Errorf("%w: row %d has target %v (%w)", ErrNotFinite, row, target, ErrTarget)
+}

@@ -1,0 +1,132 @@
+// Package modelfile is the JSON form of a model, which docs/format.md describes.
+// Whatever a release has written must stay readable: add to it with care, and
+// raise Version if an older reader would get the new form wrong.
+package modelfile
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/perceptron/perceptron/internal/fault"
+)
+
+// Version is the version of the format that this package writes.
+const Version = 1
+
+// The kinds of input.
+const (
+	Float64 = "float64"
+	Float32 = "float32"
+	Sparse  = "sparse"
+	Named   = "named"
+)
+
+// A Kind is the Go type that a file belongs to.
+type Kind struct {
+	Model string `json:"model"`
+	Input string `json:"input"`
+	Label string `json:"label,omitempty"`
+}
+
+func (k Kind) String() string {
+	if k.Label == "" {
+		return fmt.Sprintf("a %.20q model of %.20q input", k.Model, k.Input)
+	}
+	return fmt.Sprintf("a %.20q model of %.20q input and %.20q labels", k.Model, k.Input, k.Label)
+}
+
+// A File is a saved model. What predicts comes first, and then what training needs to go on.
+type File struct {
+	Version int `json:"version"`
+	Kind
+	Activation string            `json:"activation"`
+	Threshold  *float64          `json:"threshold,omitempty"`
+	Classes    []json.RawMessage `json:"classes,omitempty"`
+	Columns    int               `json:"columns,omitempty"`
+	Indices    []uint32          `json:"indices,omitempty"`
+	Names      []Text            `json:"names,omitempty"`
+	Neurons    []Neuron          `json:"neurons,omitempty"`
+	Options    *Options          `json:"options"`
+	Training   *Training         `json:"training"`
+}
+
+// A Neuron is the weights that predict and, if they are an average, its makings.
+type Neuron struct {
+	Bias    *float64  `json:"bias"`
+	Weights []float64 `json:"weights,omitempty"`
+	// At gives each weight's position in Indices or Names, unless there is a weight for each.
+	At      []uint32 `json:"at,omitempty"`
+	Running *Vector  `json:"running,omitempty"`
+	Lag     *Vector  `json:"lag,omitempty"`
+}
+
+// A Vector has a value for a neuron's bias and for each of its listed weights.
+type Vector struct {
+	Bias    float64   `json:"bias"`
+	Weights []float64 `json:"weights,omitempty"`
+}
+
+// Options is the options that the model was built with. One that is left out has its default.
+type Options struct {
+	BiasPadding     bool     `json:"bias_padding"`
+	Averaging       bool     `json:"averaging"`
+	Scaling         bool     `json:"scaling"`
+	Shuffle         bool     `json:"shuffle"`
+	Seed            uint64   `json:"seed"`
+	Margin          *float64 `json:"margin,omitempty"`
+	MaxFeatures     int      `json:"max_features,omitempty"`
+	LearningRate    float64  `json:"learning_rate,omitempty"`
+	Epochs          int      `json:"epochs,omitempty"`
+	MaxEpochs       int      `json:"max_epochs,omitempty"`
+	Snapshots       string   `json:"snapshots,omitempty"`
+	BalancedClasses bool     `json:"balanced_classes,omitempty"`
+	Validation      float64  `json:"validation,omitempty"`
+}
+
+// Training is what the model has gathered about its rows.
+type Training struct {
+	Steps uint64 `json:"steps"`
+	Size  *Size  `json:"size,omitempty"`
+	Scale *Scale `json:"scale,omitempty"`
+}
+
+// Size has the fields of fit.Tally.
+type Size struct {
+	Rows    uint64  `json:"rows"`
+	NonZero uint64  `json:"non_zero"`
+	Squares float64 `json:"squares"`
+}
+
+// Scale has the fields of scale.Stats.
+type Scale struct {
+	Rows    uint64    `json:"rows"`
+	Mean    []float64 `json:"mean"`
+	Scatter []float64 `json:"scatter"`
+	Low     []float64 `json:"low"`
+	High    []float64 `json:"high"`
+}
+
+// Decode reads a file, which must be of the given kind.
+func Decode(data []byte, want Kind) (*File, error) {
+	f := new(File)
+	err := json.Unmarshal(data, f)
+	switch {
+	case f.Version > Version: // which explains any error
+		return nil, Invalid("the file has format version %d, and this release reads up to %d; upgrade the library",
+			f.Version, Version)
+	case err != nil:
+		return nil, Invalid("%w", err)
+	case f.Version < 1:
+		return nil, Invalid("this is not a saved model: it has no format version")
+	case f.Kind != want:
+		return nil, Invalid("the file holds %v, but the receiver is %v", f.Kind, want)
+	case f.Options == nil || f.Training == nil:
+		return nil, Invalid(`"options" or "training" is missing`)
+	}
+	return f, nil
+}
+
+// Invalid returns an ErrFormat with the given cause.
+func Invalid(format string, args ...any) error {
+	return fmt.Errorf("%w: %w", fault.ErrFormat, fmt.Errorf(format, args...))
+}

@@ -1,0 +1,217 @@
+package perceptron
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/perceptron/perceptron/internal/kernel"
+)
+
+// An Option configures a model when it is built. A bad value, or an option that
+// has no meaning for the model, is an [ErrOption] that names it. Of two options
+// that conflict, the later wins.
+type Option interface {
+	apply(c *config) error
+}
+
+// A TrainOption configures training. Given to a constructor it is the default
+// for later calls; given to Train it holds for that call.
+type TrainOption interface {
+	Option
+	forTrain()
+}
+
+type option struct {
+	name    string
+	models  modelKind // those that it has a meaning for
+	problem string    // what is wrong with its value, if anything
+	set     func(*config)
+}
+
+func (o option) apply(c *config) error {
+	switch {
+	case o.models&c.kind == 0:
+		return fmt.Errorf("%w: %s has no meaning for a %v", ErrOption, o.name, c.kind)
+	case o.problem != "":
+		return fmt.Errorf("%w: %s: %s", ErrOption, o.name, o.problem)
+	}
+	o.set(c)
+	return nil
+}
+
+type trainOption struct{ option }
+
+func (trainOption) forTrain() {}
+
+// want returns a complaint about a value, or "" if it is ok.
+func want[T int | float64](ok bool, what string, value T) string {
+	if ok && value-value == 0 {
+		return ""
+	}
+	return fmt.Sprintf("want %s, got %v", what, value)
+}
+
+func unless(ok bool, problem string) string {
+	if ok {
+		return ""
+	}
+	return problem
+}
+
+// WithThreshold sets the score that a [Perceptron] must exceed to fire. The default is 0.
+func WithThreshold(threshold float64) Option {
+	return option{"WithThreshold", perceptronKind, want(true, "a finite number", threshold),
+		func(c *config) { c.threshold = threshold }}
+}
+
+// WithBiasPadding says whether the model learns a bias, as if each row were
+// padded with a constant 1. It is on by default. Turn it off for a boundary
+// through the origin, or if the rows already hold such a column.
+func WithBiasPadding(on bool) Option {
+	return option{"WithBiasPadding", anyKind, "", func(c *config) { c.padded = on }}
+}
+
+// WithActivation sets the activation. The default is [Step]. A [Classifier] also
+// takes [Sigmoid], which makes it softmax regression and gives it probabilities.
+func WithActivation(a Activation) Option {
+	o := option{"WithActivation(" + a.String() + ")", perceptronKind, unless(a.valid(), "no such activation"),
+		func(c *config) { c.activation, c.custom = a, nil }}
+	if a == Step || a == Sigmoid {
+		o.models = anyKind
+	}
+	return o
+}
+
+// WithActivationFunc gives a [Perceptron] an activation of your own, which takes
+// the score less the threshold. It counts as smooth and allows any target. It
+// should not fall as its input grows, and the default learning rate assumes a
+// slope of at most 1. It runs only on the goroutine that called the model.
+func WithActivationFunc(f func(float64) float64) Option {
+	return option{"WithActivationFunc", perceptronKind, unless(f != nil, "the function is nil"),
+		func(c *config) { c.activation, c.custom = Identity, f }}
+}
+
+// WithWeights starts a [Perceptron] from a copy of the given weights, one for
+// each input, and from the given bias, which must be 0 without bias padding.
+// The default is zeros.
+func WithWeights(w []float64, bias float64) Option {
+	start := append(slices.Clone(w), bias)
+	return option{"WithWeights", perceptronKind, unless(kernel.Finite(start), "a weight or the bias is NaN or infinite"),
+		func(c *config) { c.start, c.randomStart = start, false }}
+}
+
+// WithRandomWeights starts a [Perceptron] from weights and a bias drawn from the
+// standard normal distribution, as the seed decides.
+func WithRandomWeights() Option {
+	return option{"WithRandomWeights", perceptronKind, "", func(c *config) { c.start, c.randomStart = nil, true }}
+}
+
+// WithSeed sets the seed for shuffling, random weights and held-out rows. The
+// default is 0, so runs repeat unless you change it.
+func WithSeed(seed uint64) Option {
+	return option{"WithSeed", anyKind, "", func(c *config) { c.seed = seed }}
+}
+
+// WithAveraging says whether the model predicts with the average of its weights
+// over its life, the weights after row t counting in proportion to t². This is
+// far steadier on noisy data, but slow to follow a single correction. It is on
+// by default, except for a [Perceptron] with [Step] or [Sign].
+func WithAveraging(on bool) Option {
+	return option{"WithAveraging", anyKind, "", func(c *config) { c.averaged = given(on) }}
+}
+
+// WithScaling says whether the model learns as if each dense column had been
+// standardised, going by all the rows that it has been given. The data is not
+// touched, and weights are reported in its units. Scaling is on by default for
+// dense input, except for a [Perceptron] with [Step] or [Sign]. Sparse and named
+// input cannot be scaled.
+func WithScaling(on bool) Option {
+	return option{"WithScaling", anyKind, "", func(c *config) { c.scaled = given(on) }}
+}
+
+// WithMargin makes a right answer that leads by no more than margin, in units of
+// score, take a step as if the best wrong answer had been given. It does not
+// count as a mistake. WithMargin(0) is scikit-learn's rule. It is for [Step] and
+// [Sign] only. By default a [Perceptron] has no margin, and a [Classifier] takes
+// one from the scale of its data.
+func WithMargin(margin float64) Option {
+	return option{"WithMargin", anyKind, want(margin >= 0, "a finite number from 0 up", margin),
+		func(c *config) { c.margin = given(margin) }}
+}
+
+// WithMaxFeatures caps the names or sparse indices that a [Classifier] learns,
+// and so its memory. Those that first appear after the first n are ignored. By
+// default there is no cap.
+func WithMaxFeatures(n int) Option {
+	return option{"WithMaxFeatures", sparseKind, want(n > 0, "1 or more", n), func(c *config) { c.maxFeatures = n }}
+}
+
+// WithLearningRate sets the learning rate, which must be above 0. The default is
+// 1 for [Step] and [Sign]. For smooth activations it comes from the scale of the
+// data, and is lowered on any row that would otherwise overshoot its target.
+func WithLearningRate(rate float64) TrainOption {
+	return trainOption{option{"WithLearningRate", anyKind, want(rate > 0, "a finite number above 0", rate),
+		func(c *config) { c.rate = rate }}}
+}
+
+// WithShuffle says whether each epoch takes the rows in a new random order. It
+// is on by default, except for a [Perceptron] with [Step] or [Sign].
+func WithShuffle(on bool) TrainOption {
+	return trainOption{option{"WithShuffle", anyKind, "", func(c *config) { c.shuffle = given(on) }}}
+}
+
+// WithEpochs trains for exactly n epochs, and mistakes left over are no error.
+// It replaces [WithMaxEpochs].
+func WithEpochs(n int) TrainOption {
+	return trainOption{option{"WithEpochs", anyKind, want(n > 0, "1 or more", n),
+		func(c *config) { c.epochs, c.allEpochs = n, true }}}
+}
+
+// WithMaxEpochs trains until an epoch takes no step, or a smooth activation's
+// loss levels off, but for at most n epochs. It replaces [WithEpochs]. The
+// default is 1000 for a [Perceptron] and 10 for a [Classifier], or 100 with
+// [WithValidation].
+func WithMaxEpochs(n int) TrainOption {
+	return trainOption{option{"WithMaxEpochs", anyKind, want(n > 0, "1 or more", n),
+		func(c *config) { c.epochs, c.allEpochs = n, false }}}
+}
+
+// WithSnapshots says when a [Perceptron] records its weights in
+// [History.Snapshots]. The default is [PerEpoch].
+func WithSnapshots(mode SnapshotMode) TrainOption {
+	return trainOption{option{"WithSnapshots", perceptronKind,
+		want(mode.valid(), "PerEpoch, PerUpdate, PerSample or NoSnapshots", int(mode)),
+		func(c *config) { c.snapshots = mode }}}
+}
+
+// WithProgress calls report after each epoch, on the goroutine that called
+// Train. It may read, clone or save the model, but not train it. If it returns
+// [ErrStop], training ends cleanly; Train returns any other error, wrapped.
+// Either way the model keeps the epoch.
+func WithProgress(report func(Progress) error) TrainOption {
+	return trainOption{option{"WithProgress", anyKind, unless(report != nil, "the function is nil"),
+		func(c *config) { c.progress = report }}}
+}
+
+// WithSampleWeights multiplies each row's step by its weight. Weights must be 0
+// or more, and not all 0. Only Train takes this option, not a constructor.
+func WithSampleWeights(weights []float64) TrainOption {
+	return trainOption{option{"WithSampleWeights", anyKind, "", func(c *config) { c.sampleWeights = given(weights) }}}
+}
+
+// WithBalancedClasses weights the rows of a Train call so that each class among
+// them counts the same in total, on top of any sample weights. For a
+// [Perceptron] the classes are the two halves of the activation's range, so
+// the range must have two ends. Update is not affected.
+func WithBalancedClasses() TrainOption {
+	return trainOption{option{"WithBalancedClasses", anyKind, "", func(c *config) { c.balanced = true }}}
+}
+
+// WithValidation makes a [Classifier] hold out a fraction of each class's rows,
+// above 0 and below 1. Training stops once the error on them has not fallen for
+// five epochs, and the model keeps the epoch where it was least.
+func WithValidation(fraction float64) TrainOption {
+	return trainOption{option{"WithValidation", classifierKind,
+		want(fraction > 0 && fraction < 1, "a fraction above 0 and below 1", fraction),
+		func(c *config) { c.validation = fraction }}}
+}
