@@ -1,0 +1,171 @@
+package svmlight
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+)
+
+// A Block is the rows of a run of whole lines, end to end.
+type Block struct {
+	Labels  []float64
+	indices []uint32
+	values  []float64
+	ends    []int // ends[i+1] is where row i ends
+
+	lines int   // that were read without fault
+	fault error // in the line after those
+}
+
+// Row returns the entries of row i. Appending to them cannot touch the next row.
+func (b *Block) Row(i int) (indices []uint32, values []float64) {
+	lo, hi := b.ends[i], b.ends[i+1]
+	return b.indices[lo:hi:hi], b.values[lo:hi:hi]
+}
+
+// parse reads lines into the block, up to the first that has a fault.
+func (b *Block) parse(text []byte) {
+	entries := bytes.Count(text, []byte(":"))
+	b.indices, b.values, b.ends = make([]uint32, 0, entries), make([]float64, 0, entries), []int{0}
+	for line := range bytes.Lines(text) {
+		// A carriage return ends a line too, unless a line feed follows.
+		line = bytes.TrimRight(line, "\r\n")
+		for more := true; more; b.lines++ {
+			var first []byte
+			first, line, more = bytes.Cut(line, []byte("\r"))
+			if b.fault = b.parseLine(first); b.fault != nil {
+				b.fault = explain(first, b.fault)
+				return
+			}
+		}
+	}
+}
+
+func (b *Block) parseLine(line []byte) error {
+	line, _, _ = bytes.Cut(bytes.TrimPrefix(line, []byte("\ufeff")), []byte("#"))
+	start := skipSpace(line, 0)
+	if start == len(line) {
+		return nil
+	}
+	label, at, ok := number(line, start)
+	if !ok {
+		return badLabel(line[start:at])
+	}
+	indices, values := b.indices, b.values
+	for at = skipSpace(line, at); at < len(line); at = skipSpace(line, at) {
+		start = at
+		var index uint64
+		for ; at < len(line) && line[at]-'0' <= 9 && index <= math.MaxUint32; at++ {
+			index = index*10 + uint64(line[at]-'0')
+		}
+		if at == start || at == len(line) || line[at] != ':' || index > math.MaxUint32 {
+			if at = tokenEnd(line, at); !isQueryID(line[start:at]) {
+				return badIndex(line[start:at])
+			}
+			continue
+		}
+		var value float64
+		if value, at, ok = number(line, at+1); !ok {
+			return badValue(line[start:at])
+		}
+		indices, values = append(indices, uint32(index)), append(values, value)
+	}
+	b.indices, b.values = indices, values
+	b.Labels, b.ends = append(b.Labels, label), append(b.ends, len(values))
+	return nil
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\t' }
+
+func skipSpace(line []byte, at int) int {
+	for at < len(line) && isSpace(line[at]) {
+		at++
+	}
+	return at
+}
+
+func tokenEnd(line []byte, at int) int {
+	for at < len(line) && !isSpace(line[at]) {
+		at++
+	}
+	return at
+}
+
+func isQueryID(token []byte) bool { return len(token) > 4 && string(token[:4]) == "qid:" }
+
+// number reads the token at start as a finite number, and returns where it ends.
+//
+// A plain decimal of up to 15 digits is one exact integer over another, so a
+// single division rounds it correctly (Clinger, 1990). strconv does the rest.
+func number(line []byte, start int) (value float64, end int, ok bool) {
+	at, sign := start, 1.0
+	if at < len(line) && line[at] == '-' {
+		at, sign = at+1, -1
+	}
+	var whole int64
+	digits, point := 0, -1
+	for ; at < len(line) && digits <= 15; at++ {
+		if d := line[at] - '0'; d <= 9 {
+			whole, digits = whole*10+int64(d), digits+1
+		} else if line[at] == '.' && point < 0 {
+			point = digits
+		} else {
+			break
+		}
+	}
+	if end = tokenEnd(line, at); end == at && 0 < digits && digits <= 15 {
+		if value = sign * float64(whole); point >= 0 {
+			value /= math.Pow10(digits - point)
+		}
+		return value, end, true
+	}
+	value, err := strconv.ParseFloat(string(line[start:end]), 64)
+	return value, end, err == nil && value-value == 0
+}
+
+func badLabel(token []byte) error {
+	switch {
+	case bytes.ContainsRune(token, ':'):
+		return fmt.Errorf("the label is missing: the line starts with %.40q", token)
+	case bytes.ContainsRune(token, ','):
+		return fmt.Errorf("label %.40q has a comma: neither several labels on a line nor a decimal comma is supported", token)
+	}
+	return fmt.Errorf("label %.40q is not a finite number", token)
+}
+
+func badIndex(token []byte) error {
+	index, _, paired := bytes.Cut(token, []byte(":"))
+	_, err := strconv.ParseUint(string(index), 10, 32)
+	switch {
+	case !paired:
+		return fmt.Errorf("%.40q is not index:value: a value is missing, or the line has several labels", token)
+	case bytes.HasPrefix(index, []byte("-")):
+		return fmt.Errorf("index %.40q is negative", index)
+	case errors.Is(err, strconv.ErrRange):
+		return fmt.Errorf("index %.40q is too large: the greatest is %d", index, uint32(math.MaxUint32))
+	}
+	return fmt.Errorf("the index of %.40q is not a whole number", token)
+}
+
+func badValue(token []byte) error {
+	switch {
+	case bytes.HasSuffix(token, []byte(":")):
+		return fmt.Errorf("the value of %.40q is missing", token)
+	case bytes.ContainsRune(token, ','):
+		return fmt.Errorf("the value of %.40q has a comma: write decimals with a point, and part entries with spaces", token)
+	}
+	return fmt.Errorf("the value of %.40q is not a finite number", token)
+}
+
+// explain replaces the fault in a line that is not text at all with one that says so.
+func explain(line []byte, fault error) error {
+	switch {
+	case bytes.HasPrefix(line, []byte("\x1f\x8b")):
+		return errors.New("the data is compressed with gzip; read it through gzip.NewReader")
+	case bytes.HasPrefix(line, []byte("\xff\xfe")), bytes.HasPrefix(line, []byte("\xfe\xff")), bytes.IndexByte(line, 0) >= 0:
+		return errors.New("the data is UTF-16 or binary; save it as UTF-8 text")
+	}
+	return fault
+}
