@@ -39,7 +39,7 @@ func sequence(n int) []uint32 {
 // holdOut splits the rows at random, holding out the same fraction of every
 // class as nearly as it can, but never all of one. Both parts keep their order.
 func (m *Model) holdOut(job *Job) (train, held []uint32, err error) {
-	all := sequence(len(job.Classes))
+	all := sequence(job.Rows.Len())
 	if job.Validation == 0 {
 		return all, nil, nil
 	}

@@ -78,7 +78,7 @@ func (m *Model) Train(ctx context.Context, job *Job, rule Rule) (Outcome, error)
 		if m.Smooth != nil {
 			// A loss that has stopped falling because it is climbing has not levelled off.
 			e.Loss = p.squaredError / max(p.total, math.SmallestNonzeroFloat64)
-			settled = loss.reached(e.Loss) && e.Loss <= 2*loss.best || settled
+			settled = loss.reached(e.Loss) && e.Loss <= 2*loss.best
 		}
 		if stop = settled; held != nil {
 			e.ValidationError = float64(m.mistakes(job, held)) / float64(len(held))
@@ -104,7 +104,7 @@ func (m *Model) Train(ctx context.Context, job *Job, rule Rule) (Outcome, error)
 }
 
 // Mistakes counts the rows of a job that the model gets wrong.
-func (m *Model) Mistakes(job *Job) int { return m.mistakes(job, sequence(len(job.Classes))) }
+func (m *Model) Mistakes(job *Job) int { return m.mistakes(job, sequence(job.Rows.Len())) }
 
 // Update learns from a job of one row, between [Model.Begin] and [Model.End].
 // It returns the running weights' answer before the step, as a class and as the

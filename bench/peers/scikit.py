@@ -1,0 +1,76 @@
+"""Times scikit-learn on the rows in a folder.
+
+    scikit.py FOLDER TASK [EPOCHS SHUFFLE]
+
+Prints the median of five runs in seconds, and the training error.
+"""
+
+import json
+import statistics
+import sys
+import time
+import warnings
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.datasets import load_svmlight_file
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import Perceptron
+
+warnings.simplefilter("ignore")
+folder, task, *options = sys.argv[1:]
+folder = Path(folder)
+y = np.fromfile(folder / "labels").astype(np.int64)
+
+
+def median(call):
+    seconds = []
+    for _ in range(5):
+        start = time.perf_counter()
+        result = call()
+        seconds.append(time.perf_counter() - start)
+    return statistics.median(seconds), result
+
+
+def rows():
+    values = np.fromfile(folder / "values")
+    if not (folder / "indices").exists():
+        return values.reshape(len(y), -1)
+    indices = np.fromfile(folder / "indices", dtype=np.int32)
+    starts = np.arange(0, len(values) + 1, len(values) // len(y), dtype=np.int32)
+    return csr_matrix((values, indices, starts))
+
+
+def fit(prepare, **settings):
+    """Times training on one core and, where classes can share the work, on all."""
+    jobs = [1, -1] if y.max() > 1 else [1]
+    runs = [median(lambda: Perceptron(n_jobs=n, **settings).fit(prepare(), y)) for n in jobs]
+    seconds, model = min(runs, key=lambda run: run[0])
+    return seconds, 1 - model.score(prepare(), y)
+
+
+def vectorize(dicts):
+    x = DictVectorizer(sort=False).fit_transform(dicts)
+    x.indices, x.indptr = x.indices.astype(np.int32, copy=False), x.indptr.astype(np.int32, copy=False)
+    return x
+
+
+if task == "named":
+    dicts = [dict.fromkeys(names, 1.0) for names in json.loads((folder / "names").read_text())]
+    result = fit(lambda: vectorize(dicts))
+elif task == "read":
+    result = median(lambda: load_svmlight_file(str(folder / "text")))[0], 0
+else:
+    x = rows()
+    if task == "train":
+        result = fit(lambda: x, max_iter=int(options[0]), tol=None, shuffle=options[1] == "true")
+    elif task == "defaults":
+        result = fit(lambda: x)
+    else:
+        model = Perceptron(max_iter=1, tol=None, shuffle=False).fit(x, y)
+        one = task == "predict-one"
+        batch, calls = (x[:1], 1000) if one else (x, 1)
+        seconds, _ = median(lambda: [model.predict(batch) for _ in range(calls)])
+        result = seconds / calls, 1 - model.score(x, y)
+print(*result)

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/perceptron/perceptron"
+	"github.com/perceptron/perceptron/bench/internal/data"
+)
+
+// printTraining times the textbook rule on each workload, in order and shuffled.
+func printTraining(f data.Folder) {
+	fmt.Println("| Workload, epochs | Order | This library | scikit-learn | mlpack | Ratio to the faster |")
+	fmt.Println("|---|---|--:|--:|--:|--:|")
+	var t table
+	gaussian := func(rows, columns, classes int) func() data.Set[[]float64] {
+		return func() data.Set[[]float64] { return data.Gaussian(rows, columns, classes) }
+	}
+	workload(&t, "1,000,000 x 8", 10, gaussian(1_000_000, 8, 2))
+	workload(&t, "500,000 x 100", 10, gaussian(500_000, 100, 2))
+	workload(&t, "60,000 x 784", 10, gaussian(60_000, 784, 2))
+	workload(&t, "2,000 x 1,000", 100, gaussian(2000, 1000, 2))
+	workload(&t, "2,000 x 60", 1000, gaussian(2000, 60, 2))
+	workload(&t, "MNIST, 10 classes", 10, func() data.Set[[]float64] { return f.MNIST("train") })
+	workload(&t, "letter, 26 classes", 10, func() data.Set[[]float64] { return f.Table("letter-recognition.data", 0) })
+	workload(&t, "sparse, 300,000 rows with 64 of 2^20 columns", 10, func() data.Set[perceptron.Sparse] {
+		return data.GaussianSparse(300_000, 64, 1<<20, 2)
+	})
+	fmt.Printf("| **geometric mean** | | | | | **%.1fx** |\n\n", math.Exp(t.logs/t.cells))
+}
+
+// A table sums the logarithms of the ratios.
+type table struct{ cells, logs float64 }
+
+func workload[X perceptron.Input](t *table, name string, epochs int, load func() data.Set[X]) {
+	if !wanted(name) {
+		return
+	}
+	set := load()
+	y, classes := set.Numbers()
+	dense, isDense := any(set.X).([][]float64)
+	e := newExport(set.X, y)
+	defer e.remove()
+	for _, shuffle := range []bool{false, true} {
+		opts := []perceptron.Option{perceptron.WithEpochs(epochs), perceptron.WithShuffle(shuffle)}
+		var ours, mlpack result
+		if isDense && classes == 2 {
+			ours, _ = timePerceptron(dense, y, opts...)
+		} else {
+			ours = timeClassifier(set.X, y,
+				append(opts, perceptron.WithAveraging(false), perceptron.WithScaling(false), perceptron.WithMargin(0))...)
+		}
+		scikit := e.scikit("train", strconv.Itoa(epochs), strconv.FormatBool(shuffle))
+		if isDense && !shuffle {
+			mlpack = e.mlpack(epochs)
+		}
+		ratio := faster(scikit, mlpack).seconds / ours.seconds
+		t.cells, t.logs = t.cells+1, t.logs+math.Log(ratio)
+		order := map[bool]string{false: "in order", true: "shuffled"}[shuffle]
+		fmt.Printf("| %s, %d | %s | %v | %v | %v | %.1fx |\n", name, epochs, order, ours, scikit, mlpack, ratio)
+	}
+}
