@@ -52,7 +52,7 @@ func newSet[X Input](schema *rows.Schema, x []X) (set rows.Set) {
 	case [][]float32:
 		set = &rows.Dense[float32]{Schema: schema, X: x}
 	case []Sparse:
-		set = &rows.Indexed[Sparse]{Schema: schema, X: x}
+		set = rows.Indexed(schema, x)
 	case [][]string:
 		set = &rows.Named{Schema: schema, X: x}
 	}

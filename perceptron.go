@@ -93,7 +93,7 @@ func (p *Perceptron) PredictBatch(x [][]float64) ([]float64, error) {
 		return nil, errNoModel
 	}
 	outputs, custom := make([]float64, len(x)), p.core.custom != nil
-	err := parallel.Over(len(x), p.core.schema.Width).Try(func(_, lo, hi int) (err error) {
+	err := parallel.Over(len(x), p.core.schema.Width).Try(func(lo, hi int) (err error) {
 		for i := lo; i < hi && err == nil; i++ {
 			if outputs[i], err = p.excess(i, x[i]); err == nil && !custom {
 				outputs[i], err = p.activate(i, outputs[i])

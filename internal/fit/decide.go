@@ -97,7 +97,7 @@ func bit(b bool) int {
 // ClassifyAll calls found with the class of every row, on several goroutines if
 // the rows are many.
 func (m *Model) ClassifyAll(set rows.Set, found func(row, class int)) error {
-	return m.split(set, set.Len()).Try(func(_, lo, hi int) error {
+	return m.split(set, set.Len()).Try(func(lo, hi int) error {
 		var r Reader
 		for i := lo; i < hi; i++ {
 			class, err := m.Classify(set, i, &r)
@@ -119,15 +119,12 @@ func grouped(neurons int) int { return 1 + neurons/kernel.Group }
 
 // mistakes counts the listed rows of a job that the model gets wrong.
 func (m *Model) mistakes(job *Job, list []uint32) (total int) {
-	split := m.split(job.Rows, len(list))
-	counts := make([]int, split.Chunks())
-	split.Each(func(chunk, lo, hi int) {
+	counts := parallel.Map(m.split(job.Rows, len(list)), func(lo, hi int) (count int) {
 		var r Reader
-		count := 0
 		for _, i := range list[lo:hi] {
 			count += bit(m.wrong(job, i, &r))
 		}
-		counts[chunk] = count
+		return count
 	})
 	for _, count := range counts {
 		total += count

@@ -14,7 +14,7 @@ const negligible = 37
 
 // respond opens the row at pos for a model with a smooth activation.
 func (p *Pass) respond() bool {
-	if p.prefetch(); !p.read() {
+	if p.sweep.Prefetch(p.order, p.pos); !p.read() {
 		return false
 	}
 	m := p.m

@@ -55,9 +55,9 @@ func tally(set rows.Set, x *rows.Row) (total Tally) {
 	if set.Len() == 1 {
 		return tallyRange(set, 0, 1, x)
 	}
-	split := parallel.Over(set.Len(), set.Size())
-	parts := make([]Tally, split.Chunks())
-	split.Each(func(chunk, lo, hi int) { parts[chunk] = tallyRange(set, lo, hi, new(rows.Row)) })
+	parts := parallel.Map(parallel.Over(set.Len(), set.Size()), func(lo, hi int) Tally {
+		return tallyRange(set, lo, hi, new(rows.Row))
+	})
 	for _, part := range parts {
 		total.add(part)
 	}

@@ -57,6 +57,9 @@ func Widen(dst []float64, x []float32) { widen(dst, x) }
 // every score is finite. The memory of scores, and of the last block, must run
 // on for [Width] values.
 func Gather(scores, blocks []float64, stride int, slots []uint32, values []float64, lag int, share float64) (finite bool) {
+	if len(scores) == 1 { // a vector would read eight times as much
+		return gatherGo(scores, blocks, stride, slots, values, lag, share)
+	}
 	return gather(scores, blocks, stride, slots, values, lag, share)
 }
 

@@ -59,16 +59,6 @@ func Exact4(w []float64, stride int, x []float64) (a, b, c, d float64) {
 	return a, b, c, d
 }
 
-// ExactSparse is [Exact] for a row whose weights lie at w[slot*stride].
-func ExactSparse(w []float64, stride int, slots []uint32, values []float64) float64 {
-	values = values[:len(slots)]
-	sum := 0.0
-	for i, slot := range slots {
-		sum += float64(w[int(slot)*stride] * values[i])
-	}
-	return sum
-}
-
 // Finite reports whether v holds no NaN and no infinity.
 func Finite(v []float64) bool {
 	if len(v) > Width {

@@ -219,387 +219,3049 @@ done10:
 	RET
 
 // func sweep(s *Sweep)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
 TEXT ·sweep(SB), NOSPLIT, $0-8
 	CMPB ·useAVX2+0(SB), $0x00
 	JNE  skip1
 	JMP  ·sweepGo+0(SB)
 
 skip1:
-	CMPB         ·useAVX512+0(SB), $0x00
-	JEQ          skip2
-	MOVQ         s+0(FP), AX
-	MOVQ         (AX), CX
-	MOVQ         48(AX), DX
-	MOVQ         96(AX), BX
+	CMPB     ·useAVX512+0(SB), $0x00
+	JEQ      skip2
+	MOVQ     s+0(FP), AX
+	CMPQ     288(AX), $0x00
+	JNE      skip4
+	MOVQ     144(AX), CX
+	MOVQ     280(AX), DX
+	LEAQ     -1(DX), BX
+	ANDQ     $-8, BX
+	MOVQ     BX, SI
+	SUBQ     DX, SI
+	LEAQ     tailMasks<>+0(SB), DX
+	VMOVUPD  64(DX)(SI*8), Z0
+	VPMOVQ2M Z0, K1
+	CMPQ     CX, 152(AX)
+	JGE      stop7
+
+next5:
+	MOVQ         336(AX), DX
+	LEAQ         (CX)(DX*2), SI
+	ADDQ         CX, DX
+	CMPQ         SI, 128(AX)
+	CMOVQGE      CX, SI
+	CMPQ         DX, 128(AX)
+	CMOVQGE      CX, DX
+	MOVQ         120(AX), DI
+	MOVL         (DI)(SI*4), SI
+	LEAQ         (SI)(SI*2), DI
+	MOVQ         296(AX), R8
+	LEAQ         (R8)(DI*8), DI
+	MOVQ         96(AX), R8
+	PREFETCHT0   (DI)
+	PREFETCHT0   8(DI)
+	PREFETCHT0   (R8)(SI*2)
 	MOVQ         120(AX), SI
-	MOVQ         8(AX), DI
-	LEAQ         -1(DI), R8
-	ANDQ         $-8, R8
-	MOVQ         R8, R9
-	SUBQ         DI, R9
-	LEAQ         tailMasks<>+0(SB), DI
-	VMOVUPD      64(DI)(R9*8), Z0
-	VPMOVQ2M     Z0, K1
-	VBROADCASTSD noSign<>+0(SB), Z0
-	MOVQ         104(AX), DI
-	DECQ         DI
-	MOVQ         24(AX), R9
-	VMOVSD       (R9), X2
-	VMOVSD       32(AX), X3
-	VSUBSD       X3, X2, X1
-	VANDPD       noSign<>+0(SB), X2, X2
-	VANDPD       noSign<>+0(SB), X3, X3
-	VADDSD       X3, X2, X2
-
-next3:
-	CMPQ SI, 128(AX)
-	JGE  stop7
-
-	// Prefetch a far row's header and target, and the end of a near row.
-	MOVQ       184(AX), R10
-	ADDQ       SI, R10
-	CMPQ       R10, DI
-	CMOVQGT    DI, R10
-	MOVQ       184(AX), R11
-	ADDQ       R10, R11
-	CMPQ       R11, DI
-	CMOVQGT    DI, R11
-	MOVL       (BX)(R11*4), R11
-	LEAQ       (R11)(R11*2), R12
-	PREFETCHT0 (DX)(R12*8)
-	MOVQ       72(AX), R12
-	PREFETCHT0 (R12)(R11*2)
-	MOVL       (BX)(R10*4), R10
-	LEAQ       (R10)(R10*2), R10
-	MOVQ       (DX)(R10*8), R10
-	ADDQ       192(AX), R10
-	MOVQ       8(AX), R11
-	PREFETCHT0 -1(R10)(R11*8)
-	MOVL       (BX)(SI*4), R12
-	LEAQ       (R12)(R12*2), R13
-	CMPQ       R11, 8(DX)(R13*8)
-	JNE        ragged5
-	MOVQ       (DX)(R13*8), R11
-	MOVQ       72(AX), R13
-	MOVWQZX    (R13)(R12*2), R12
-	LEAQ       signs<>+0(SB), R13
-	VMOVSD     (R13)(R12*8), X3
-	PREFETCHT0 (R10)(R8*8)
-	VMOVUPD.Z  (R11)(R8*8), K1, Z4
-	VMULPD     (CX)(R8*8), Z4, Z4
-	VANDPD     Z0, Z4, Z5
-	XORL       R12, R12
-	LEAQ       -8(R8), R13
-	CMPQ       R12, R13
-	JGE        done9
-
-loop8:
-	PREFETCHT0 (R10)(R12*8)
-	VMOVUPD    (R11)(R12*8), Z6
-	VMULPD     (CX)(R12*8), Z6, Z6
-	PREFETCHT0 64(R10)(R12*8)
-	VMOVUPD    64(R11)(R12*8), Z7
-	VMULPD     64(CX)(R12*8), Z7, Z7
-	VADDPD     Z6, Z7, Z8
-	VANDPD     Z0, Z6, Z6
-	VANDPD     Z0, Z7, Z7
-	VADDPD     Z6, Z7, Z7
-	VADDPD     Z8, Z4, Z4
-	VADDPD     Z7, Z5, Z5
-	ADDQ       $0x00000010, R12
-	CMPQ       R12, R13
-	JL         loop8
-
-done9:
-	CMPQ R12, R8
-	JGE  done11
+	MOVL         (SI)(DX*4), DX
+	LEAQ         (DX)(DX*2), DX
+	MOVQ         296(AX), SI
+	LEAQ         (SI)(DX*8), DX
+	MOVQ         96(AX), SI
+	MOVQ         120(AX), SI
+	MOVL         (SI)(CX*4), SI
+	LEAQ         (SI)(SI*2), DI
+	MOVQ         296(AX), R8
+	LEAQ         (R8)(DI*8), DI
+	MOVQ         96(AX), R8
+	MOVWQZX      (R8)(SI*2), SI
+	MOVQ         280(AX), R8
+	MOVQ         (DX), DX
+	CMPQ         R8, 8(DI)
+	JNE          malformed8
+	ADDQ         344(AX), DX
+	PREFETCHT0   -1(DX)(R8*8)
+	MOVQ         (DI), DI
+	MOVQ         (AX), R8
+	VBROADCASTSD noSign<>+0(SB), Z2
+	PREFETCHT0   (DX)(BX*8)
+	VMOVUPD.Z    (DI)(BX*8), K1, Z0
+	VMULPD       (R8)(BX*8), Z0, Z0
+	VANDPD       Z2, Z0, Z1
+	XORL         R9, R9
+	LEAQ         -8(BX), R10
+	CMPQ         R9, R10
+	JGE          done11
 
 loop10:
-	PREFETCHT0 (R10)(R12*8)
-	VMOVUPD    (R11)(R12*8), Z6
-	VMULPD     (CX)(R12*8), Z6, Z6
-	VANDPD     Z0, Z6, Z7
-	VADDPD     Z6, Z4, Z4
-	VADDPD     Z7, Z5, Z5
-	ADDQ       $0x00000008, R12
-	CMPQ       R12, R8
+	PREFETCHT0 (DX)(R9*8)
+	VMOVUPD    (DI)(R9*8), Z3
+	VMULPD     (R8)(R9*8), Z3, Z3
+	PREFETCHT0 64(DX)(R9*8)
+	VMOVUPD    64(DI)(R9*8), Z4
+	VMULPD     64(R8)(R9*8), Z4, Z4
+	VADDPD     Z3, Z4, Z5
+	VANDPD     Z2, Z3, Z3
+	VANDPD     Z2, Z4, Z4
+	VADDPD     Z3, Z4, Z4
+	VADDPD     Z5, Z0, Z0
+	VADDPD     Z4, Z1, Z1
+	ADDQ       $0x00000010, R9
+	CMPQ       R9, R10
 	JL         loop10
 
 done11:
-	VEXTRACTF64X4 $0x01, Z4, Y6
-	VADDPD        Y6, Y4, Y6
-	VEXTRACTF128  $0x01, Y6, X4
-	VADDPD        X4, X6, X4
-	VEXTRACTF64X4 $0x01, Z5, Y6
-	VADDPD        Y6, Y5, Y6
-	VEXTRACTF128  $0x01, Y6, X5
-	VADDPD        X5, X6, X5
-	VUNPCKLPD     X5, X4, X6
-	VUNPCKHPD     X5, X4, X4
-	VADDPD        X4, X6, X6
-	VUNPCKHPD     X6, X6, X4
-	VADDSD        X1, X6, X6
-	VMULSD        X3, X6, X6
-	VADDSD        X2, X4, X4
-	VMULSD        four<>+0(SB), X4, X4
-	VMULSD        176(AX), X4, X4
-	VADDSD        tiny<>+0(SB), X4, X4
-	VSUBSD        40(AX), X6, X5
-	VUCOMISD      X4, X5
-	JLS           behind4
-	INCQ          SI
-	JMP           next3
-
-behind4:
-	CMPQ         136(AX), $0x00
-	JEQ          report6
-	VMULSD       signs<>+0(SB), X6, X5
-	VUCOMISD     X4, X5
-	JLS          report6
-	VMULSD       136(AX), X3, X1
-	VBROADCASTSD X1, Z1
-	XORL         R10, R10
-	CMPQ         R10, R8
-	JGE          done13
+	CMPQ R9, BX
+	JGE  done13
 
 loop12:
-	VMOVUPD (R11)(R10*8), Z2
-	VMULPD  Z1, Z2, Z2
-	VADDPD  (CX)(R10*8), Z2, Z2
-	VMOVUPD Z2, (CX)(R10*8)
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R8
-	JL      loop12
+	PREFETCHT0 (DX)(R9*8)
+	VMOVUPD    (DI)(R9*8), Z3
+	VMULPD     (R8)(R9*8), Z3, Z3
+	VANDPD     Z2, Z3, Z4
+	VADDPD     Z3, Z0, Z0
+	VADDPD     Z4, Z1, Z1
+	ADDQ       $0x00000008, R9
+	CMPQ       R9, BX
+	JL         loop12
 
 done13:
-	VMOVUPD.Z (R11)(R8*8), K1, Z2
-	VMULPD    Z1, Z2, Z1
-	VADDPD    (CX)(R8*8), Z1, Z1
-	VMOVUPD   Z1, (CX)(R8*8)
-	VMULSD    144(AX), X3, X3
-	VADDSD    (R9), X3, X3
-	VMOVSD    X3, (R9)
-	VMOVSD    (R9), X2
-	VMOVSD    32(AX), X3
-	VSUBSD    X3, X2, X1
-	VANDPD    noSign<>+0(SB), X2, X2
-	VANDPD    noSign<>+0(SB), X3, X3
-	VADDSD    X3, X2, X2
-	INCQ      152(AX)
-	INCQ      SI
-	JMP       next3
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y2
+	VEXTRACTF128  $0x01, Y2, X0
+	VADDPD        X0, X2, X0
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y2, Y1, Y2
+	VEXTRACTF128  $0x01, Y2, X1
+	VADDPD        X1, X2, X1
+	VUNPCKLPD     X1, X0, X3
+	VUNPCKHPD     X1, X0, X4
+	VADDPD        X4, X3, X3
+	VUNPCKHPD     X3, X3, X4
+	VMOVSD        64(R8)(BX*8), X0
+	VMOVSD        80(AX), X1
+	VSUBSD        X1, X0, X2
+	VADDSD        X2, X3, X3
+	VANDPD        noSign<>+0(SB), X0, X0
+	VANDPD        noSign<>+0(SB), X1, X1
+	VADDSD        X1, X0, X0
+	VADDSD        X0, X4, X4
+	VMULSD        four<>+0(SB), X4, X4
+	VMULSD        328(AX), X4, X4
+	VADDSD        tiny<>+0(SB), X4, X4
+	MOVQ          SI, DX
+	XORQ          $0x01, DX
+	LEAQ          signs<>+0(SB), R8
+	VMULSD        (R8)(SI*8), X3, X3
+	VUCOMISD      88(AX), X3
+	JLS           behind6
+	VSUBSD        88(AX), X3, X0
+	VUCOMISD      X4, X0
+	JLS           report9
+	INCQ          CX
+	CMPQ          CX, 152(AX)
+	JL            next5
+	JMP           stop7
 
-ragged5:
-	VMOVSD infinity<>+0(SB), X4
-	VMOVSD infinity<>+0(SB), X6
+behind6:
+	CMPQ         160(AX), $0x00
+	JEQ          report9
+	VMULSD       signs<>+0(SB), X3, X0
+	VUCOMISD     X4, X0
+	JLS          report9
+	MOVQ         (AX), DX
+	LEAQ         signs<>+0(SB), R8
+	VMOVSD       (R8)(SI*8), X1
+	VMULSD       160(AX), X1, X0
+	VMULSD       168(AX), X1, X1
+	VADDSD       64(DX)(BX*8), X1, X1
+	VMOVSD       X1, 64(DX)(BX*8)
+	VBROADCASTSD X0, Z0
+	XORL         SI, SI
+	CMPQ         SI, BX
+	JGE          done15
 
-report6:
-	VMOVSD X6, 160(AX)
-	VMOVSD X4, 168(AX)
+loop14:
+	VMOVUPD (DI)(SI*8), Z1
+	VMULPD  Z0, Z1, Z1
+	VADDPD  (DX)(SI*8), Z1, Z1
+	VMOVUPD Z1, (DX)(SI*8)
+	ADDQ    $0x00000008, SI
+	CMPQ    SI, BX
+	JL      loop14
+
+done15:
+	VMOVUPD.Z (DI)(BX*8), K1, Z1
+	VMULPD    Z0, Z1, Z0
+	VADDPD    (DX)(BX*8), Z0, Z0
+	VMOVUPD   Z0, (DX)(BX*8)
+	INCQ      176(AX)
+	INCQ      CX
+	CMPQ      CX, 152(AX)
+	JL        next5
+	JMP       stop7
+
+report9:
+	MOVQ   DX, 184(AX)
+	VMOVSD X3, 192(AX)
+	VMOVSD X4, 200(AX)
+	JMP    stop7
+
+malformed8:
+	MOVQ infinity<>+0(SB), DX
+	MOVQ DX, 200(AX)
 
 stop7:
-	MOVQ SI, 120(AX)
+	MOVQ CX, 144(AX)
+	JMP  done3
+
+skip4:
+	CMPQ     288(AX), $0x01
+	JNE      skip16
+	MOVQ     144(AX), CX
+	MOVQ     280(AX), DX
+	LEAQ     -1(DX), BX
+	ANDQ     $-8, BX
+	MOVQ     BX, SI
+	SUBQ     DX, SI
+	LEAQ     tailMasks<>+0(SB), DX
+	VMOVUPD  64(DX)(SI*8), Z0
+	VPMOVQ2M Z0, K1
+	CMPQ     CX, 152(AX)
+	JGE      stop19
+
+next17:
+	MOVQ         336(AX), DX
+	LEAQ         (CX)(DX*2), SI
+	ADDQ         CX, DX
+	CMPQ         SI, 128(AX)
+	CMOVQGE      CX, SI
+	CMPQ         DX, 128(AX)
+	CMOVQGE      CX, DX
+	MOVQ         120(AX), DI
+	MOVL         (DI)(SI*4), SI
+	LEAQ         (SI)(SI*2), DI
+	MOVQ         296(AX), R8
+	LEAQ         (R8)(DI*8), DI
+	MOVQ         96(AX), R8
+	PREFETCHT0   (DI)
+	PREFETCHT0   8(DI)
+	PREFETCHT0   (R8)(SI*2)
+	MOVQ         120(AX), SI
+	MOVL         (SI)(DX*4), DX
+	LEAQ         (DX)(DX*2), DX
+	MOVQ         296(AX), SI
+	LEAQ         (SI)(DX*8), DX
+	MOVQ         96(AX), SI
+	MOVQ         120(AX), SI
+	MOVL         (SI)(CX*4), SI
+	LEAQ         (SI)(SI*2), DI
+	MOVQ         296(AX), R8
+	LEAQ         (R8)(DI*8), DI
+	MOVQ         96(AX), R8
+	MOVWQZX      (R8)(SI*2), SI
+	MOVQ         280(AX), R8
+	MOVQ         (DX), DX
+	CMPQ         R8, 8(DI)
+	JNE          malformed20
+	ADDQ         344(AX), DX
+	PREFETCHT0   -1(DX)(R8*8)
+	MOVQ         (DI), DI
+	MOVQ         24(AX), R8
+	VBROADCASTSD noSign<>+0(SB), Z0
+	PREFETCHT0   (DX)(BX*8)
+	VMOVUPD.Z    (DI)(BX*8), K1, Z1
+	VMULPD       (R8)(BX*8), Z1, Z1
+	VANDPD       Z0, Z1, Z2
+	XORL         R9, R9
+	LEAQ         -8(BX), R10
+	CMPQ         R9, R10
+	JGE          done23
+
+loop22:
+	PREFETCHT0 (DX)(R9*8)
+	VMOVUPD    (DI)(R9*8), Z3
+	VMULPD     (R8)(R9*8), Z3, Z3
+	PREFETCHT0 64(DX)(R9*8)
+	VMOVUPD    64(DI)(R9*8), Z4
+	VMULPD     64(R8)(R9*8), Z4, Z4
+	VADDPD     Z3, Z4, Z5
+	VANDPD     Z0, Z3, Z3
+	VANDPD     Z0, Z4, Z4
+	VADDPD     Z3, Z4, Z4
+	VADDPD     Z5, Z1, Z1
+	VADDPD     Z4, Z2, Z2
+	ADDQ       $0x00000010, R9
+	CMPQ       R9, R10
+	JL         loop22
+
+done23:
+	CMPQ R9, BX
+	JGE  done25
+
+loop24:
+	PREFETCHT0 (DX)(R9*8)
+	VMOVUPD    (DI)(R9*8), Z3
+	VMULPD     (R8)(R9*8), Z3, Z3
+	VANDPD     Z0, Z3, Z4
+	VADDPD     Z3, Z1, Z1
+	VADDPD     Z4, Z2, Z2
+	ADDQ       $0x00000008, R9
+	CMPQ       R9, BX
+	JL         loop24
+
+done25:
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X1, X0, X1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPD        Y0, Y2, Y0
+	VEXTRACTF128  $0x01, Y0, X2
+	VADDPD        X2, X0, X2
+	VUNPCKLPD     X2, X1, X0
+	VUNPCKHPD     X2, X1, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VMOVSD        64(R8)(BX*8), X0
+	VADDSD        X0, X1, X1
+	VMULSD        four<>+0(SB), X1, X1
+	VMULSD        328(AX), X1, X1
+	VADDSD        tiny<>+0(SB), X1, X1
+	MOVQ          48(AX), DX
+	MOVQ          (AX), R8
+	MOVQ          72(AX), R9
+	SHLQ          $0x03, R9
+	XORL          R10, R10
+	CMPQ          R10, 56(AX)
+	JGE           done27
+
+loop26:
+	LEAQ   (R9)(R9*2), R11
+	LEAQ   64(R8)(BX*8), R12
+	VXORPD Z0, Z0, Z0
+	VMOVSD (R12), X0
+	VXORPD Z2, Z2, Z2
+	VMOVSD (R12)(R9*1), X2
+	VXORPD Z3, Z3, Z3
+	VMOVSD (R12)(R9*2), X3
+	VXORPD Z4, Z4, Z4
+	VMOVSD (R12)(R11*1), X4
+	XORL   R13, R13
+	CMPQ   R13, BX
+	JGE    done29
+
+loop28:
+	VMOVUPD     (DI)(R13*8), Z5
+	LEAQ        (R8)(R13*8), R12
+	VFMADD231PD (R12), Z5, Z0
+	VFMADD231PD (R12)(R9*1), Z5, Z2
+	VFMADD231PD (R12)(R9*2), Z5, Z3
+	VFMADD231PD (R12)(R11*1), Z5, Z4
+	ADDQ        $0x00000008, R13
+	CMPQ        R13, BX
+	JL          loop28
+
+done29:
+	VMOVUPD.Z     (DI)(BX*8), K1, Z5
+	LEAQ          (R8)(BX*8), R12
+	VFMADD231PD   (R12), Z5, Z0
+	VFMADD231PD   (R12)(R9*1), Z5, Z2
+	VFMADD231PD   (R12)(R9*2), Z5, Z3
+	VFMADD231PD   (R12)(R11*1), Z5, Z4
+	VUNPCKLPD     Z2, Z0, Z5
+	VUNPCKHPD     Z2, Z0, Z0
+	VADDPD        Z0, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VADDPD        Y0, Y5, Y0
+	VUNPCKLPD     Z4, Z3, Z2
+	VUNPCKHPD     Z4, Z3, Z3
+	VADDPD        Z3, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y3, Y2, Y3
+	VPERM2F128    $0x21, Y3, Y0, Y2
+	VBLENDPD      $0x0c, Y3, Y0, Y0
+	VADDPD        Y2, Y0, Y0
+	VMOVUPD       Y0, (DX)(R10*8)
+	LEAQ          (R8)(R9*4), R8
+	ADDQ          $0x00000004, R10
+	CMPQ          R10, 56(AX)
+	JL            loop26
+
+done27:
+	MOVQ         48(AX), DX
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Y0
+	VPBROADCASTQ 56(AX), Y4
+	VMOVDQU      laneNumbers<>+0(SB), Y5
+	VPBROADCASTQ laneNumbers<>+32(SB), Y6
+	VBROADCASTSD infinity<>+8(SB), Y7
+	VMOVAPD      Y7, Y2
+	VMOVAPD      Y7, Y3
+	VPXOR        Y8, Y8, Y8
+	XORL         R8, R8
+	CMPQ         R8, 56(AX)
+	JGE          done31
+
+loop30:
+	VPCMPEQQ  Y0, Y5, Y9
+	VPCMPGTQ  Y5, Y4, Y10
+	VPANDN    Y10, Y9, Y10
+	VBLENDVPD Y10, (DX)(R8*8), Y7, Y9
+	VMINPD    Y9, Y2, Y10
+	VMAXPD    Y10, Y3, Y3
+	VCMPPD    $0x1e, Y2, Y9, Y10
+	VBLENDVPD Y10, Y5, Y8, Y8
+	VMAXPD    Y9, Y2, Y2
+	VPADDQ    Y6, Y5, Y5
+	ADDQ      $0x00000004, R8
+	CMPQ      R8, 56(AX)
+	JL        loop30
+
+done31:
+	VPERM2F128 $0x01, Y2, Y2, Y0
+	VPERM2F128 $0x01, Y3, Y3, Y4
+	VPERM2F128 $0x01, Y8, Y8, Y5
+	VMAXPD     Y4, Y3, Y3
+	VMINPD     Y0, Y2, Y4
+	VMAXPD     Y4, Y3, Y3
+	VCMPPD     $0x1e, Y2, Y0, Y4
+	VBLENDVPD  Y4, Y5, Y8, Y8
+	VMAXPD     Y0, Y2, Y2
+	VPERMILPD  $0x05, Y2, Y0
+	VPERMILPD  $0x05, Y3, Y4
+	VPERMILPD  $0x05, Y8, Y5
+	VMAXPD     Y4, Y3, Y3
+	VMINPD     Y0, Y2, Y4
+	VMAXPD     Y4, Y3, Y3
+	VCMPPD     $0x1e, Y2, Y0, Y4
+	VBLENDVPD  Y4, Y5, Y8, Y8
+	VMAXPD     Y0, Y2, Y2
+	VMOVQ      X8, R8
+	VMOVSD     (DX)(SI*8), X0
+	VSUBSD     X2, X0, X0
+	VADDSD     X1, X1, X1
+	VSUBSD     X3, X2, X2
+	MOVQ       $-1, DX
+	VUCOMISD   X1, X2
+	CMOVQLS    DX, R8
+	VUCOMISD   88(AX), X0
+	JLS        behind18
+	VSUBSD     88(AX), X0, X2
+	VUCOMISD   X1, X2
+	JLS        report21
+	INCQ       CX
+	CMPQ       CX, 152(AX)
+	JL         next17
+	JMP        stop19
+
+behind18:
+	CMPQ         160(AX), $0x00
+	JEQ          report21
+	VMULSD       signs<>+0(SB), X0, X2
+	VUCOMISD     X1, X2
+	JLS          report21
+	TESTQ        R8, R8
+	JS           report21
+	MOVQ         72(AX), DX
+	IMULQ        R8, DX
+	MOVQ         (AX), R8
+	LEAQ         (R8)(DX*8), DX
+	MOVQ         24(AX), R8
+	VMOVSD       signs<>+0(SB), X1
+	VMULSD       160(AX), X1, X0
+	VMULSD       168(AX), X1, X1
+	VADDSD       64(DX)(BX*8), X1, X1
+	VMOVSD       X1, 64(DX)(BX*8)
+	VANDPD       noSign<>+0(SB), X1, X1
+	VMAXSD       64(R8)(BX*8), X1, X1
+	VMOVSD       X1, 64(R8)(BX*8)
+	VBROADCASTSD X0, Z0
+	XORL         R9, R9
+	CMPQ         R9, BX
+	JGE          done33
+
+loop32:
+	VMOVUPD      (DI)(R9*8), Z1
+	VMULPD       Z0, Z1, Z1
+	VADDPD       (DX)(R9*8), Z1, Z1
+	VMOVUPD      Z1, (DX)(R9*8)
+	VBROADCASTSD noSign<>+0(SB), Z2
+	VANDPD       Z2, Z1, Z1
+	VMAXPD       (R8)(R9*8), Z1, Z1
+	VMOVUPD      Z1, (R8)(R9*8)
+	ADDQ         $0x00000008, R9
+	CMPQ         R9, BX
+	JL           loop32
+
+done33:
+	VMOVUPD.Z    (DI)(BX*8), K1, Z1
+	VMULPD       Z0, Z1, Z0
+	VADDPD       (DX)(BX*8), Z0, Z0
+	VMOVUPD      Z0, (DX)(BX*8)
+	VBROADCASTSD noSign<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z0
+	VMAXPD       (R8)(BX*8), Z0, Z0
+	VMOVUPD      Z0, (R8)(BX*8)
+	MOVQ         72(AX), DX
+	IMULQ        SI, DX
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DX*8), DX
+	MOVQ         24(AX), SI
+	VMOVSD       signs<>+8(SB), X1
+	VMULSD       160(AX), X1, X0
+	VMULSD       168(AX), X1, X1
+	VADDSD       64(DX)(BX*8), X1, X1
+	VMOVSD       X1, 64(DX)(BX*8)
+	VANDPD       noSign<>+0(SB), X1, X1
+	VMAXSD       64(SI)(BX*8), X1, X1
+	VMOVSD       X1, 64(SI)(BX*8)
+	VBROADCASTSD X0, Z0
+	XORL         R8, R8
+	CMPQ         R8, BX
+	JGE          done35
+
+loop34:
+	VMOVUPD      (DI)(R8*8), Z1
+	VMULPD       Z0, Z1, Z1
+	VADDPD       (DX)(R8*8), Z1, Z1
+	VMOVUPD      Z1, (DX)(R8*8)
+	VBROADCASTSD noSign<>+0(SB), Z2
+	VANDPD       Z2, Z1, Z1
+	VMAXPD       (SI)(R8*8), Z1, Z1
+	VMOVUPD      Z1, (SI)(R8*8)
+	ADDQ         $0x00000008, R8
+	CMPQ         R8, BX
+	JL           loop34
+
+done35:
+	VMOVUPD.Z    (DI)(BX*8), K1, Z1
+	VMULPD       Z0, Z1, Z0
+	VADDPD       (DX)(BX*8), Z0, Z0
+	VMOVUPD      Z0, (DX)(BX*8)
+	VBROADCASTSD noSign<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z0
+	VMAXPD       (SI)(BX*8), Z0, Z0
+	VMOVUPD      Z0, (SI)(BX*8)
+	INCQ         176(AX)
+	INCQ         CX
+	CMPQ         CX, 152(AX)
+	JL           next17
+	JMP          stop19
+
+report21:
+	MOVQ   R8, 184(AX)
+	VMOVSD X0, 192(AX)
+	VMOVSD X1, 200(AX)
+	JMP    stop19
+
+malformed20:
+	MOVQ infinity<>+0(SB), DX
+	MOVQ DX, 200(AX)
+
+stop19:
+	MOVQ CX, 144(AX)
+	JMP  done3
+
+skip16:
+	CMPQ     288(AX), $0x02
+	JNE      skip36
+	MOVQ     144(AX), CX
+	MOVQ     280(AX), DX
+	LEAQ     -1(DX), BX
+	ANDQ     $-8, BX
+	MOVQ     BX, SI
+	SUBQ     DX, SI
+	LEAQ     tailMasks<>+0(SB), DX
+	VMOVUPD  64(DX)(SI*8), Z0
+	VPMOVQ2M Z0, K1
+	CMPQ     CX, 152(AX)
+	JGE      stop39
+
+next37:
+	MOVQ       336(AX), DX
+	LEAQ       (CX)(DX*2), SI
+	ADDQ       CX, DX
+	CMPQ       SI, 128(AX)
+	CMOVQGE    CX, SI
+	CMPQ       DX, 128(AX)
+	CMOVQGE    CX, DX
+	MOVQ       120(AX), DI
+	MOVL       (DI)(SI*4), SI
+	LEAQ       (SI)(SI*2), DI
+	MOVQ       296(AX), R8
+	LEAQ       (R8)(DI*8), DI
+	MOVQ       96(AX), R8
+	PREFETCHT0 (DI)
+	PREFETCHT0 8(DI)
+	PREFETCHT0 (R8)(SI*2)
+	MOVQ       120(AX), SI
+	MOVL       (SI)(DX*4), DX
+	LEAQ       (DX)(DX*2), DX
+	MOVQ       296(AX), SI
+	LEAQ       (SI)(DX*8), DX
+	MOVQ       96(AX), SI
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	LEAQ       (SI)(SI*2), DI
+	MOVQ       296(AX), R8
+	LEAQ       (R8)(DI*8), DI
+	MOVQ       96(AX), R8
+	MOVWQZX    (R8)(SI*2), SI
+	MOVQ       280(AX), R8
+	MOVQ       (DX), DX
+	CMPQ       R8, 8(DI)
+	JNE        malformed40
+	ADDQ       344(AX), DX
+	PREFETCHT0 -1(DX)(R8*4)
+	MOVQ       304(AX), R9
+	MOVQ       (DI), DI
+	XORL       R10, R10
+	LEAQ       -7(R8), R11
+	CMPQ       R10, R11
+	JGE        done43
+
+loop42:
+	PREFETCHT0 (DX)(R10*4)
+	VCVTPS2PD  (DI)(R10*4), Y0
+	VCVTPS2PD  16(DI)(R10*4), Y1
+	VMOVUPD    Y0, (R9)(R10*8)
+	VMOVUPD    Y1, 32(R9)(R10*8)
+	ADDQ       $0x00000008, R10
+	CMPQ       R10, R11
+	JL         loop42
+
+done43:
+	PREFETCHT0 (DX)(R10*4)
+	CMPQ       R10, R8
+	JGE        done45
+
+loop44:
+	VMOVSS    (DI)(R10*4), X0
+	VCVTSS2SD X0, X0, X0
+	VMOVSD    X0, (R9)(R10*8)
+	ADDQ      $0x00000001, R10
+	CMPQ      R10, R8
+	JL        loop44
+
+done45:
+	MOVQ         (AX), DX
+	VBROADCASTSD noSign<>+0(SB), Z2
+	VMOVUPD.Z    (R9)(BX*8), K1, Z0
+	VMULPD       (DX)(BX*8), Z0, Z0
+	VANDPD       Z2, Z0, Z1
+	XORL         DI, DI
+	LEAQ         -8(BX), R8
+	CMPQ         DI, R8
+	JGE          done47
+
+loop46:
+	VMOVUPD (R9)(DI*8), Z3
+	VMULPD  (DX)(DI*8), Z3, Z3
+	VMOVUPD 64(R9)(DI*8), Z4
+	VMULPD  64(DX)(DI*8), Z4, Z4
+	VADDPD  Z3, Z4, Z5
+	VANDPD  Z2, Z3, Z3
+	VANDPD  Z2, Z4, Z4
+	VADDPD  Z3, Z4, Z4
+	VADDPD  Z5, Z0, Z0
+	VADDPD  Z4, Z1, Z1
+	ADDQ    $0x00000010, DI
+	CMPQ    DI, R8
+	JL      loop46
+
+done47:
+	CMPQ DI, BX
+	JGE  done49
+
+loop48:
+	VMOVUPD (R9)(DI*8), Z3
+	VMULPD  (DX)(DI*8), Z3, Z3
+	VANDPD  Z2, Z3, Z4
+	VADDPD  Z3, Z0, Z0
+	VADDPD  Z4, Z1, Z1
+	ADDQ    $0x00000008, DI
+	CMPQ    DI, BX
+	JL      loop48
+
+done49:
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y2
+	VEXTRACTF128  $0x01, Y2, X0
+	VADDPD        X0, X2, X0
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y2, Y1, Y2
+	VEXTRACTF128  $0x01, Y2, X1
+	VADDPD        X1, X2, X1
+	VUNPCKLPD     X1, X0, X3
+	VUNPCKHPD     X1, X0, X4
+	VADDPD        X4, X3, X3
+	VUNPCKHPD     X3, X3, X4
+	VMOVSD        64(DX)(BX*8), X0
+	VMOVSD        80(AX), X1
+	VSUBSD        X1, X0, X2
+	VADDSD        X2, X3, X3
+	VANDPD        noSign<>+0(SB), X0, X0
+	VANDPD        noSign<>+0(SB), X1, X1
+	VADDSD        X1, X0, X0
+	VADDSD        X0, X4, X4
+	VMULSD        four<>+0(SB), X4, X4
+	VMULSD        328(AX), X4, X4
+	VADDSD        tiny<>+0(SB), X4, X4
+	MOVQ          SI, DX
+	XORQ          $0x01, DX
+	LEAQ          signs<>+0(SB), DI
+	VMULSD        (DI)(SI*8), X3, X3
+	VUCOMISD      88(AX), X3
+	JLS           behind38
+	VSUBSD        88(AX), X3, X0
+	VUCOMISD      X4, X0
+	JLS           report41
+	INCQ          CX
+	CMPQ          CX, 152(AX)
+	JL            next37
+	JMP           stop39
+
+behind38:
+	CMPQ         160(AX), $0x00
+	JEQ          report41
+	VMULSD       signs<>+0(SB), X3, X0
+	VUCOMISD     X4, X0
+	JLS          report41
+	MOVQ         (AX), DX
+	LEAQ         signs<>+0(SB), DI
+	VMOVSD       (DI)(SI*8), X1
+	VMULSD       160(AX), X1, X0
+	VMULSD       168(AX), X1, X1
+	VADDSD       64(DX)(BX*8), X1, X1
+	VMOVSD       X1, 64(DX)(BX*8)
+	VBROADCASTSD X0, Z0
+	XORL         SI, SI
+	CMPQ         SI, BX
+	JGE          done51
+
+loop50:
+	VMOVUPD (R9)(SI*8), Z1
+	VMULPD  Z0, Z1, Z1
+	VADDPD  (DX)(SI*8), Z1, Z1
+	VMOVUPD Z1, (DX)(SI*8)
+	ADDQ    $0x00000008, SI
+	CMPQ    SI, BX
+	JL      loop50
+
+done51:
+	VMOVUPD.Z (R9)(BX*8), K1, Z1
+	VMULPD    Z0, Z1, Z0
+	VADDPD    (DX)(BX*8), Z0, Z0
+	VMOVUPD   Z0, (DX)(BX*8)
+	INCQ      176(AX)
+	INCQ      CX
+	CMPQ      CX, 152(AX)
+	JL        next37
+	JMP       stop39
+
+report41:
+	MOVQ   DX, 184(AX)
+	VMOVSD X3, 192(AX)
+	VMOVSD X4, 200(AX)
+	JMP    stop39
+
+malformed40:
+	MOVQ infinity<>+0(SB), DX
+	MOVQ DX, 200(AX)
+
+stop39:
+	MOVQ CX, 144(AX)
+	JMP  done3
+
+skip36:
+	CMPQ     288(AX), $0x03
+	JNE      skip52
+	MOVQ     144(AX), CX
+	MOVQ     280(AX), DX
+	LEAQ     -1(DX), BX
+	ANDQ     $-8, BX
+	MOVQ     BX, SI
+	SUBQ     DX, SI
+	LEAQ     tailMasks<>+0(SB), DX
+	VMOVUPD  64(DX)(SI*8), Z0
+	VPMOVQ2M Z0, K1
+	CMPQ     CX, 152(AX)
+	JGE      stop55
+
+next53:
+	MOVQ       336(AX), DX
+	LEAQ       (CX)(DX*2), SI
+	ADDQ       CX, DX
+	CMPQ       SI, 128(AX)
+	CMOVQGE    CX, SI
+	CMPQ       DX, 128(AX)
+	CMOVQGE    CX, DX
+	MOVQ       120(AX), DI
+	MOVL       (DI)(SI*4), SI
+	LEAQ       (SI)(SI*2), DI
+	MOVQ       296(AX), R8
+	LEAQ       (R8)(DI*8), DI
+	MOVQ       96(AX), R8
+	PREFETCHT0 (DI)
+	PREFETCHT0 8(DI)
+	PREFETCHT0 (R8)(SI*2)
+	MOVQ       120(AX), SI
+	MOVL       (SI)(DX*4), DX
+	LEAQ       (DX)(DX*2), DX
+	MOVQ       296(AX), SI
+	LEAQ       (SI)(DX*8), DX
+	MOVQ       96(AX), SI
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	LEAQ       (SI)(SI*2), DI
+	MOVQ       296(AX), R8
+	LEAQ       (R8)(DI*8), DI
+	MOVQ       96(AX), R8
+	MOVWQZX    (R8)(SI*2), SI
+	MOVQ       280(AX), R8
+	MOVQ       (DX), DX
+	CMPQ       R8, 8(DI)
+	JNE        malformed56
+	ADDQ       344(AX), DX
+	PREFETCHT0 -1(DX)(R8*4)
+	MOVQ       304(AX), R9
+	MOVQ       (DI), DI
+	XORL       R10, R10
+	LEAQ       -7(R8), R11
+	CMPQ       R10, R11
+	JGE        done59
+
+loop58:
+	PREFETCHT0 (DX)(R10*4)
+	VCVTPS2PD  (DI)(R10*4), Y0
+	VCVTPS2PD  16(DI)(R10*4), Y1
+	VMOVUPD    Y0, (R9)(R10*8)
+	VMOVUPD    Y1, 32(R9)(R10*8)
+	ADDQ       $0x00000008, R10
+	CMPQ       R10, R11
+	JL         loop58
+
+done59:
+	PREFETCHT0 (DX)(R10*4)
+	CMPQ       R10, R8
+	JGE        done61
+
+loop60:
+	VMOVSS    (DI)(R10*4), X0
+	VCVTSS2SD X0, X0, X0
+	VMOVSD    X0, (R9)(R10*8)
+	ADDQ      $0x00000001, R10
+	CMPQ      R10, R8
+	JL        loop60
+
+done61:
+	MOVQ         24(AX), DX
+	VBROADCASTSD noSign<>+0(SB), Z0
+	VMOVUPD.Z    (R9)(BX*8), K1, Z1
+	VMULPD       (DX)(BX*8), Z1, Z1
+	VANDPD       Z0, Z1, Z2
+	XORL         DI, DI
+	LEAQ         -8(BX), R8
+	CMPQ         DI, R8
+	JGE          done63
+
+loop62:
+	VMOVUPD (R9)(DI*8), Z3
+	VMULPD  (DX)(DI*8), Z3, Z3
+	VMOVUPD 64(R9)(DI*8), Z4
+	VMULPD  64(DX)(DI*8), Z4, Z4
+	VADDPD  Z3, Z4, Z5
+	VANDPD  Z0, Z3, Z3
+	VANDPD  Z0, Z4, Z4
+	VADDPD  Z3, Z4, Z4
+	VADDPD  Z5, Z1, Z1
+	VADDPD  Z4, Z2, Z2
+	ADDQ    $0x00000010, DI
+	CMPQ    DI, R8
+	JL      loop62
+
+done63:
+	CMPQ DI, BX
+	JGE  done65
+
+loop64:
+	VMOVUPD (R9)(DI*8), Z3
+	VMULPD  (DX)(DI*8), Z3, Z3
+	VANDPD  Z0, Z3, Z4
+	VADDPD  Z3, Z1, Z1
+	VADDPD  Z4, Z2, Z2
+	ADDQ    $0x00000008, DI
+	CMPQ    DI, BX
+	JL      loop64
+
+done65:
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X1, X0, X1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPD        Y0, Y2, Y0
+	VEXTRACTF128  $0x01, Y0, X2
+	VADDPD        X2, X0, X2
+	VUNPCKLPD     X2, X1, X0
+	VUNPCKHPD     X2, X1, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VMOVSD        64(DX)(BX*8), X0
+	VADDSD        X0, X1, X1
+	VMULSD        four<>+0(SB), X1, X1
+	VMULSD        328(AX), X1, X1
+	VADDSD        tiny<>+0(SB), X1, X1
+	MOVQ          48(AX), DX
+	MOVQ          (AX), DI
+	MOVQ          72(AX), R8
+	SHLQ          $0x03, R8
+	XORL          R10, R10
+	CMPQ          R10, 56(AX)
+	JGE           done67
+
+loop66:
+	LEAQ   (R8)(R8*2), R11
+	LEAQ   64(DI)(BX*8), R12
+	VXORPD Z0, Z0, Z0
+	VMOVSD (R12), X0
+	VXORPD Z2, Z2, Z2
+	VMOVSD (R12)(R8*1), X2
+	VXORPD Z3, Z3, Z3
+	VMOVSD (R12)(R8*2), X3
+	VXORPD Z4, Z4, Z4
+	VMOVSD (R12)(R11*1), X4
+	XORL   R13, R13
+	CMPQ   R13, BX
+	JGE    done69
+
+loop68:
+	VMOVUPD     (R9)(R13*8), Z5
+	LEAQ        (DI)(R13*8), R12
+	VFMADD231PD (R12), Z5, Z0
+	VFMADD231PD (R12)(R8*1), Z5, Z2
+	VFMADD231PD (R12)(R8*2), Z5, Z3
+	VFMADD231PD (R12)(R11*1), Z5, Z4
+	ADDQ        $0x00000008, R13
+	CMPQ        R13, BX
+	JL          loop68
+
+done69:
+	VMOVUPD.Z     (R9)(BX*8), K1, Z5
+	LEAQ          (DI)(BX*8), R12
+	VFMADD231PD   (R12), Z5, Z0
+	VFMADD231PD   (R12)(R8*1), Z5, Z2
+	VFMADD231PD   (R12)(R8*2), Z5, Z3
+	VFMADD231PD   (R12)(R11*1), Z5, Z4
+	VUNPCKLPD     Z2, Z0, Z5
+	VUNPCKHPD     Z2, Z0, Z0
+	VADDPD        Z0, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VADDPD        Y0, Y5, Y0
+	VUNPCKLPD     Z4, Z3, Z2
+	VUNPCKHPD     Z4, Z3, Z3
+	VADDPD        Z3, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y3, Y2, Y3
+	VPERM2F128    $0x21, Y3, Y0, Y2
+	VBLENDPD      $0x0c, Y3, Y0, Y0
+	VADDPD        Y2, Y0, Y0
+	VMOVUPD       Y0, (DX)(R10*8)
+	LEAQ          (DI)(R8*4), DI
+	ADDQ          $0x00000004, R10
+	CMPQ          R10, 56(AX)
+	JL            loop66
+
+done67:
+	MOVQ         48(AX), DX
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Y0
+	VPBROADCASTQ 56(AX), Y4
+	VMOVDQU      laneNumbers<>+0(SB), Y5
+	VPBROADCASTQ laneNumbers<>+32(SB), Y6
+	VBROADCASTSD infinity<>+8(SB), Y7
+	VMOVAPD      Y7, Y2
+	VMOVAPD      Y7, Y3
+	VPXOR        Y8, Y8, Y8
+	XORL         DI, DI
+	CMPQ         DI, 56(AX)
+	JGE          done71
+
+loop70:
+	VPCMPEQQ  Y0, Y5, Y9
+	VPCMPGTQ  Y5, Y4, Y10
+	VPANDN    Y10, Y9, Y10
+	VBLENDVPD Y10, (DX)(DI*8), Y7, Y9
+	VMINPD    Y9, Y2, Y10
+	VMAXPD    Y10, Y3, Y3
+	VCMPPD    $0x1e, Y2, Y9, Y10
+	VBLENDVPD Y10, Y5, Y8, Y8
+	VMAXPD    Y9, Y2, Y2
+	VPADDQ    Y6, Y5, Y5
+	ADDQ      $0x00000004, DI
+	CMPQ      DI, 56(AX)
+	JL        loop70
+
+done71:
+	VPERM2F128 $0x01, Y2, Y2, Y0
+	VPERM2F128 $0x01, Y3, Y3, Y4
+	VPERM2F128 $0x01, Y8, Y8, Y5
+	VMAXPD     Y4, Y3, Y3
+	VMINPD     Y0, Y2, Y4
+	VMAXPD     Y4, Y3, Y3
+	VCMPPD     $0x1e, Y2, Y0, Y4
+	VBLENDVPD  Y4, Y5, Y8, Y8
+	VMAXPD     Y0, Y2, Y2
+	VPERMILPD  $0x05, Y2, Y0
+	VPERMILPD  $0x05, Y3, Y4
+	VPERMILPD  $0x05, Y8, Y5
+	VMAXPD     Y4, Y3, Y3
+	VMINPD     Y0, Y2, Y4
+	VMAXPD     Y4, Y3, Y3
+	VCMPPD     $0x1e, Y2, Y0, Y4
+	VBLENDVPD  Y4, Y5, Y8, Y8
+	VMAXPD     Y0, Y2, Y2
+	VMOVQ      X8, DI
+	VMOVSD     (DX)(SI*8), X0
+	VSUBSD     X2, X0, X0
+	VADDSD     X1, X1, X1
+	VSUBSD     X3, X2, X2
+	MOVQ       $-1, DX
+	VUCOMISD   X1, X2
+	CMOVQLS    DX, DI
+	VUCOMISD   88(AX), X0
+	JLS        behind54
+	VSUBSD     88(AX), X0, X2
+	VUCOMISD   X1, X2
+	JLS        report57
+	INCQ       CX
+	CMPQ       CX, 152(AX)
+	JL         next53
+	JMP        stop55
+
+behind54:
+	CMPQ         160(AX), $0x00
+	JEQ          report57
+	VMULSD       signs<>+0(SB), X0, X2
+	VUCOMISD     X1, X2
+	JLS          report57
+	TESTQ        DI, DI
+	JS           report57
+	MOVQ         72(AX), DX
+	IMULQ        DI, DX
+	MOVQ         (AX), DI
+	LEAQ         (DI)(DX*8), DX
+	MOVQ         24(AX), DI
+	VMOVSD       signs<>+0(SB), X1
+	VMULSD       160(AX), X1, X0
+	VMULSD       168(AX), X1, X1
+	VADDSD       64(DX)(BX*8), X1, X1
+	VMOVSD       X1, 64(DX)(BX*8)
+	VANDPD       noSign<>+0(SB), X1, X1
+	VMAXSD       64(DI)(BX*8), X1, X1
+	VMOVSD       X1, 64(DI)(BX*8)
+	VBROADCASTSD X0, Z0
+	XORL         R8, R8
+	CMPQ         R8, BX
+	JGE          done73
+
+loop72:
+	VMOVUPD      (R9)(R8*8), Z1
+	VMULPD       Z0, Z1, Z1
+	VADDPD       (DX)(R8*8), Z1, Z1
+	VMOVUPD      Z1, (DX)(R8*8)
+	VBROADCASTSD noSign<>+0(SB), Z2
+	VANDPD       Z2, Z1, Z1
+	VMAXPD       (DI)(R8*8), Z1, Z1
+	VMOVUPD      Z1, (DI)(R8*8)
+	ADDQ         $0x00000008, R8
+	CMPQ         R8, BX
+	JL           loop72
+
+done73:
+	VMOVUPD.Z    (R9)(BX*8), K1, Z1
+	VMULPD       Z0, Z1, Z0
+	VADDPD       (DX)(BX*8), Z0, Z0
+	VMOVUPD      Z0, (DX)(BX*8)
+	VBROADCASTSD noSign<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z0
+	VMAXPD       (DI)(BX*8), Z0, Z0
+	VMOVUPD      Z0, (DI)(BX*8)
+	MOVQ         72(AX), DX
+	IMULQ        SI, DX
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DX*8), DX
+	MOVQ         24(AX), SI
+	VMOVSD       signs<>+8(SB), X1
+	VMULSD       160(AX), X1, X0
+	VMULSD       168(AX), X1, X1
+	VADDSD       64(DX)(BX*8), X1, X1
+	VMOVSD       X1, 64(DX)(BX*8)
+	VANDPD       noSign<>+0(SB), X1, X1
+	VMAXSD       64(SI)(BX*8), X1, X1
+	VMOVSD       X1, 64(SI)(BX*8)
+	VBROADCASTSD X0, Z0
+	XORL         DI, DI
+	CMPQ         DI, BX
+	JGE          done75
+
+loop74:
+	VMOVUPD      (R9)(DI*8), Z1
+	VMULPD       Z0, Z1, Z1
+	VADDPD       (DX)(DI*8), Z1, Z1
+	VMOVUPD      Z1, (DX)(DI*8)
+	VBROADCASTSD noSign<>+0(SB), Z2
+	VANDPD       Z2, Z1, Z1
+	VMAXPD       (SI)(DI*8), Z1, Z1
+	VMOVUPD      Z1, (SI)(DI*8)
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, BX
+	JL           loop74
+
+done75:
+	VMOVUPD.Z    (R9)(BX*8), K1, Z1
+	VMULPD       Z0, Z1, Z0
+	VADDPD       (DX)(BX*8), Z0, Z0
+	VMOVUPD      Z0, (DX)(BX*8)
+	VBROADCASTSD noSign<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z0
+	VMAXPD       (SI)(BX*8), Z0, Z0
+	VMOVUPD      Z0, (SI)(BX*8)
+	INCQ         176(AX)
+	INCQ         CX
+	CMPQ         CX, 152(AX)
+	JL           next53
+	JMP          stop55
+
+report57:
+	MOVQ   DI, 184(AX)
+	VMOVSD X0, 192(AX)
+	VMOVSD X1, 200(AX)
+	JMP    stop55
+
+malformed56:
+	MOVQ infinity<>+0(SB), DX
+	MOVQ DX, 200(AX)
+
+stop55:
+	MOVQ CX, 144(AX)
+	JMP  done3
+
+skip52:
+	CMPQ 288(AX), $0x04
+	JNE  skip76
+	MOVQ 144(AX), CX
+	CMPQ CX, 152(AX)
+	JGE  stop79
+
+next77:
+	MOVQ       336(AX), DX
+	LEAQ       (CX)(DX*2), BX
+	ADDQ       CX, DX
+	CMPQ       BX, 128(AX)
+	CMOVQGE    CX, BX
+	CMPQ       DX, 128(AX)
+	CMOVQGE    CX, DX
+	MOVQ       120(AX), SI
+	MOVL       (SI)(BX*4), BX
+	LEAQ       (BX)(BX*2), SI
+	ADDQ       SI, SI
+	MOVQ       296(AX), DI
+	LEAQ       (DI)(SI*8), SI
+	MOVQ       96(AX), DI
+	PREFETCHT0 (SI)
+	PREFETCHT0 32(SI)
+	PREFETCHT0 (DI)(BX*2)
+	MOVQ       120(AX), BX
+	MOVL       (BX)(DX*4), DX
+	LEAQ       (DX)(DX*2), DX
+	ADDQ       DX, DX
+	MOVQ       296(AX), BX
+	LEAQ       (BX)(DX*8), DX
+	MOVQ       96(AX), BX
+	MOVQ       120(AX), BX
+	MOVL       (BX)(CX*4), BX
+	LEAQ       (BX)(BX*2), SI
+	ADDQ       SI, SI
+	MOVQ       296(AX), DI
+	LEAQ       (DI)(SI*8), SI
+	MOVQ       96(AX), DI
+	MOVWQZX    (DI)(BX*2), BX
+	MOVQ       (DX), DI
+	MOVQ       24(DX), DX
+	MOVQ       280(AX), R8
+	XORL       R9, R9
+	ADDQ       $0x08, R8
+	CMPQ       R9, R8
+	JGE        done83
+
+loop82:
+	PREFETCHNTA (DI)(R9*4)
+	PREFETCHNTA (DX)(R9*8)
+	ADDQ        $0x00000008, R9
+	CMPQ        R9, R8
+	JL          loop82
+
+done83:
+	MOVQ   (SI), DX
+	MOVQ   24(SI), DI
+	MOVQ   8(SI), R8
+	CMPQ   R8, 32(SI)
+	JNE    malformed80
+	MOVQ   (AX), SI
+	VXORPD X0, X0, X0
+	MOVQ   72(AX), R9
+	XORL   R10, R10
+	CMPQ   R10, R8
+	JGE    done85
+
+loop84:
+	MOVL   (DX)(R10*4), R11
+	INCQ   R11
+	IMULQ  R9, R11
+	VMOVSD (SI)(R11*8), X1
+	VMULSD (DI)(R10*8), X1, X1
+	VADDSD X1, X0, X0
+	ADDQ   $0x00000001, R10
+	CMPQ   R10, R8
+	JL     loop84
+
+done85:
+	VADDSD   (SI), X0, X0
+	VSUBSD   X0, X0, X1
+	VSUBSD   80(AX), X0, X0
+	MOVQ     BX, DX
+	XORQ     $0x01, DX
+	LEAQ     signs<>+0(SB), SI
+	VMULSD   (SI)(BX*8), X0, X0
+	VUCOMISD 88(AX), X0
+	JLS      behind78
+	VSUBSD   88(AX), X0, X2
+	VUCOMISD X1, X2
+	JLS      report81
+	INCQ     CX
+	CMPQ     CX, 152(AX)
+	JL       next77
+	JMP      stop79
+
+behind78:
+report81:
+	MOVQ   DX, 184(AX)
+	VMOVSD X0, 192(AX)
+	VMOVSD X1, 200(AX)
+	JMP    stop79
+
+malformed80:
+	MOVQ infinity<>+0(SB), DX
+	MOVQ DX, 200(AX)
+
+stop79:
+	MOVQ CX, 144(AX)
+	JMP  done3
+
+skip76:
+	CMPQ 288(AX), $0x05
+	JNE  skip86
+	MOVQ 144(AX), CX
+	CMPQ CX, 152(AX)
+	JGE  stop89
+
+next87:
+	MOVQ       336(AX), DX
+	LEAQ       (CX)(DX*2), BX
+	ADDQ       CX, DX
+	CMPQ       BX, 128(AX)
+	CMOVQGE    CX, BX
+	CMPQ       DX, 128(AX)
+	CMOVQGE    CX, DX
+	MOVQ       120(AX), SI
+	MOVL       (SI)(BX*4), BX
+	LEAQ       (BX)(BX*2), SI
+	ADDQ       SI, SI
+	MOVQ       296(AX), DI
+	LEAQ       (DI)(SI*8), SI
+	MOVQ       96(AX), DI
+	PREFETCHT0 (SI)
+	PREFETCHT0 32(SI)
+	PREFETCHT0 (DI)(BX*2)
+	MOVQ       120(AX), BX
+	MOVL       (BX)(DX*4), DX
+	LEAQ       (DX)(DX*2), DX
+	ADDQ       DX, DX
+	MOVQ       296(AX), BX
+	LEAQ       (BX)(DX*8), DX
+	MOVQ       96(AX), BX
+	MOVQ       120(AX), BX
+	MOVL       (BX)(CX*4), BX
+	LEAQ       (BX)(BX*2), SI
+	ADDQ       SI, SI
+	MOVQ       296(AX), DI
+	LEAQ       (DI)(SI*8), SI
+	MOVQ       96(AX), DI
+	MOVWQZX    (DI)(BX*2), BX
+	MOVQ       (DX), DI
+	MOVQ       24(DX), DX
+	MOVQ       280(AX), R8
+	XORL       R9, R9
+	ADDQ       $0x08, R8
+	CMPQ       R9, R8
+	JGE        done93
+
+loop92:
+	PREFETCHNTA (DI)(R9*4)
+	PREFETCHNTA (DX)(R9*8)
+	ADDQ        $0x00000008, R9
+	CMPQ        R9, R8
+	JL          loop92
+
+done93:
+	MOVQ   (SI), DX
+	MOVQ   24(SI), DI
+	MOVQ   8(SI), R8
+	CMPQ   R8, 32(SI)
+	JNE    malformed90
+	MOVQ   (AX), SI
+	MOVQ   48(AX), R9
+	VXORPD Z0, Z0, Z0
+	XORL   R10, R10
+	CMPQ   R10, 56(AX)
+	JGE    done95
+
+loop94:
+	VXORPD Z1, Z1, Z1
+	XORL   R11, R11
+	CMPQ   R11, R8
+	JGE    done97
+
+loop96:
+	MOVL         (DX)(R11*4), R12
+	INCQ         R12
+	IMULQ        72(AX), R12
+	VBROADCASTSD (DI)(R11*8), Z2
+	ADDQ         R10, R12
+	VMOVUPD      (SI)(R12*8), Z3
+	VMULPD       Z2, Z3, Z2
+	VADDPD       Z2, Z1, Z1
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, R8
+	JL           loop96
+
+done97:
+	XORL    R11, R11
+	ADDQ    R10, R11
+	VMOVUPD (SI)(R11*8), Z2
+	VADDPD  Z2, Z1, Z1
+	VMOVUPD Z1, (R9)(R10*8)
+	VSUBPD  Z1, Z1, Z1
+	VADDPD  Z1, Z0, Z0
+	ADDQ    $0x00000008, R10
+	CMPQ    R10, 56(AX)
+	JL      loop94
+
+done95:
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y2
+	VEXTRACTF128  $0x01, Y2, X1
+	VADDPD        X1, X2, X1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y2
+	VEXTRACTF128  $0x01, Y2, X0
+	VADDPD        X0, X2, X0
+	VUNPCKLPD     X0, X1, X2
+	VUNPCKHPD     X0, X1, X0
+	VADDPD        X0, X2, X2
+	VUNPCKHPD     X2, X2, X0
+	MOVQ          48(AX), DX
+	VMOVQ         BX, X0
+	VPBROADCASTQ  X0, Y0
+	VPBROADCASTQ  56(AX), Y4
+	VMOVDQU       laneNumbers<>+0(SB), Y5
+	VPBROADCASTQ  laneNumbers<>+32(SB), Y6
+	VBROADCASTSD  infinity<>+8(SB), Y7
+	VMOVAPD       Y7, Y1
+	VMOVAPD       Y7, Y3
+	VPXOR         Y8, Y8, Y8
+	XORL          SI, SI
+	CMPQ          SI, 56(AX)
+	JGE           done99
+
+loop98:
+	VPCMPEQQ  Y0, Y5, Y9
+	VPCMPGTQ  Y5, Y4, Y10
+	VPANDN    Y10, Y9, Y10
+	VBLENDVPD Y10, (DX)(SI*8), Y7, Y9
+	VMINPD    Y9, Y1, Y10
+	VMAXPD    Y10, Y3, Y3
+	VCMPPD    $0x1e, Y1, Y9, Y10
+	VBLENDVPD Y10, Y5, Y8, Y8
+	VMAXPD    Y9, Y1, Y1
+	VPADDQ    Y6, Y5, Y5
+	ADDQ      $0x00000004, SI
+	CMPQ      SI, 56(AX)
+	JL        loop98
+
+done99:
+	VPERM2F128 $0x01, Y1, Y1, Y0
+	VPERM2F128 $0x01, Y3, Y3, Y4
+	VPERM2F128 $0x01, Y8, Y8, Y5
+	VMAXPD     Y4, Y3, Y3
+	VMINPD     Y0, Y1, Y4
+	VMAXPD     Y4, Y3, Y3
+	VCMPPD     $0x1e, Y1, Y0, Y4
+	VBLENDVPD  Y4, Y5, Y8, Y8
+	VMAXPD     Y0, Y1, Y1
+	VPERMILPD  $0x05, Y1, Y0
+	VPERMILPD  $0x05, Y3, Y4
+	VPERMILPD  $0x05, Y8, Y5
+	VMAXPD     Y4, Y3, Y3
+	VMINPD     Y0, Y1, Y4
+	VMAXPD     Y4, Y3, Y3
+	VCMPPD     $0x1e, Y1, Y0, Y4
+	VBLENDVPD  Y4, Y5, Y8, Y8
+	VMAXPD     Y0, Y1, Y1
+	VMOVQ      X8, SI
+	VMOVSD     (DX)(BX*8), X0
+	VSUBSD     X1, X0, X0
+	VADDSD     X2, X2, X2
+	VSUBSD     X3, X1, X1
+	MOVQ       $-1, DX
+	VUCOMISD   X2, X1
+	CMOVQLS    DX, SI
+	VUCOMISD   88(AX), X0
+	JLS        behind88
+	VSUBSD     88(AX), X0, X1
+	VUCOMISD   X2, X1
+	JLS        report91
+	INCQ       CX
+	CMPQ       CX, 152(AX)
+	JL         next87
+	JMP        stop89
+
+behind88:
+report91:
+	MOVQ   SI, 184(AX)
+	VMOVSD X0, 192(AX)
+	VMOVSD X2, 200(AX)
+	JMP    stop89
+
+malformed90:
+	MOVQ infinity<>+0(SB), DX
+	MOVQ DX, 200(AX)
+
+stop89:
+	MOVQ CX, 144(AX)
+	JMP  done3
+
+skip86:
+done3:
 	VZEROUPPER
 	RET
 
 skip2:
-	MOVQ         s+0(FP), AX
-	MOVQ         (AX), CX
-	MOVQ         48(AX), DX
-	MOVQ         96(AX), BX
+	MOVQ    s+0(FP), AX
+	CMPQ    288(AX), $0x00
+	JNE     skip101
+	MOVQ    144(AX), CX
+	MOVQ    280(AX), DX
+	LEAQ    -1(DX), BX
+	ANDQ    $-8, BX
+	MOVQ    BX, SI
+	SUBQ    DX, SI
+	LEAQ    tailMasks<>+0(SB), DX
+	VMOVUPD 64(DX)(SI*8), Y0
+	VMOVUPD 96(DX)(SI*8), Y1
+	CMPQ    CX, 152(AX)
+	JGE     stop104
+
+next102:
+	MOVQ         336(AX), DX
+	LEAQ         (CX)(DX*2), SI
+	ADDQ         CX, DX
+	CMPQ         SI, 128(AX)
+	CMOVQGE      CX, SI
+	CMPQ         DX, 128(AX)
+	CMOVQGE      CX, DX
+	MOVQ         120(AX), DI
+	MOVL         (DI)(SI*4), SI
+	LEAQ         (SI)(SI*2), DI
+	MOVQ         296(AX), R8
+	LEAQ         (R8)(DI*8), DI
+	MOVQ         96(AX), R8
+	PREFETCHT0   (DI)
+	PREFETCHT0   8(DI)
+	PREFETCHT0   (R8)(SI*2)
 	MOVQ         120(AX), SI
-	MOVQ         8(AX), DI
-	LEAQ         -1(DI), R8
-	ANDQ         $-8, R8
-	MOVQ         R8, R9
-	SUBQ         DI, R9
-	LEAQ         tailMasks<>+0(SB), DI
-	VMOVUPD      64(DI)(R9*8), Y0
-	VMOVUPD      96(DI)(R9*8), Y1
+	MOVL         (SI)(DX*4), DX
+	LEAQ         (DX)(DX*2), DX
+	MOVQ         296(AX), SI
+	LEAQ         (SI)(DX*8), DX
+	MOVQ         96(AX), SI
+	MOVQ         120(AX), SI
+	MOVL         (SI)(CX*4), SI
+	LEAQ         (SI)(SI*2), DI
+	MOVQ         296(AX), R8
+	LEAQ         (R8)(DI*8), DI
+	MOVQ         96(AX), R8
+	MOVWQZX      (R8)(SI*2), SI
+	MOVQ         280(AX), R8
+	MOVQ         (DX), DX
+	CMPQ         R8, 8(DI)
+	JNE          malformed105
+	ADDQ         344(AX), DX
+	PREFETCHT0   -1(DX)(R8*8)
+	MOVQ         (DI), DI
+	MOVQ         (AX), R8
 	VBROADCASTSD noSign<>+0(SB), Y2
-	MOVQ         104(AX), DI
-	DECQ         DI
-	MOVQ         24(AX), R9
-	VMOVSD       (R9), X4
-	VMOVSD       32(AX), X5
-	VSUBSD       X5, X4, X3
-	VANDPD       noSign<>+0(SB), X4, X4
-	VANDPD       noSign<>+0(SB), X5, X5
-	VADDSD       X5, X4, X4
+	PREFETCHT0   (DX)(BX*8)
+	VMASKMOVPD   (DI)(BX*8), Y0, Y5
+	VMASKMOVPD   32(DI)(BX*8), Y1, Y6
+	VMULPD       (R8)(BX*8), Y5, Y5
+	VMULPD       32(R8)(BX*8), Y6, Y6
+	VANDPD       Y2, Y5, Y3
+	VANDPD       Y2, Y6, Y4
+	XORL         R9, R9
+	LEAQ         -8(BX), R10
+	CMPQ         R9, R10
+	JGE          done108
 
-next14:
-	CMPQ SI, 128(AX)
-	JGE  stop18
-
-	// Prefetch a far row's header and target, and the end of a near row.
-	MOVQ       184(AX), R10
-	ADDQ       SI, R10
-	CMPQ       R10, DI
-	CMOVQGT    DI, R10
-	MOVQ       184(AX), R11
-	ADDQ       R10, R11
-	CMPQ       R11, DI
-	CMOVQGT    DI, R11
-	MOVL       (BX)(R11*4), R11
-	LEAQ       (R11)(R11*2), R12
-	PREFETCHT0 (DX)(R12*8)
-	MOVQ       72(AX), R12
-	PREFETCHT0 (R12)(R11*2)
-	MOVL       (BX)(R10*4), R10
-	LEAQ       (R10)(R10*2), R10
-	MOVQ       (DX)(R10*8), R10
-	ADDQ       192(AX), R10
-	MOVQ       8(AX), R11
-	PREFETCHT0 -1(R10)(R11*8)
-	MOVL       (BX)(SI*4), R12
-	LEAQ       (R12)(R12*2), R13
-	CMPQ       R11, 8(DX)(R13*8)
-	JNE        ragged16
-	MOVQ       (DX)(R13*8), R11
-	MOVQ       72(AX), R13
-	MOVWQZX    (R13)(R12*2), R12
-	LEAQ       signs<>+0(SB), R13
-	VMOVSD     (R13)(R12*8), X5
-	PREFETCHT0 (R10)(R8*8)
-	VMASKMOVPD (R11)(R8*8), Y0, Y6
-	VMASKMOVPD 32(R11)(R8*8), Y1, Y7
-	VMULPD     (CX)(R8*8), Y6, Y6
-	VMULPD     32(CX)(R8*8), Y7, Y7
-	VANDPD     Y2, Y6, Y8
-	VANDPD     Y2, Y7, Y9
-	XORL       R12, R12
-	LEAQ       -8(R8), R13
-	CMPQ       R12, R13
-	JGE        done20
-
-loop19:
-	PREFETCHT0 (R10)(R12*8)
-	VMOVUPD    (R11)(R12*8), Y10
-	VMOVUPD    32(R11)(R12*8), Y11
-	VMULPD     (CX)(R12*8), Y10, Y10
-	VMULPD     32(CX)(R12*8), Y11, Y11
-	PREFETCHT0 64(R10)(R12*8)
-	VMOVUPD    64(R11)(R12*8), Y12
-	VMOVUPD    96(R11)(R12*8), Y13
-	VMULPD     64(CX)(R12*8), Y12, Y12
-	VMULPD     96(CX)(R12*8), Y13, Y13
-	VADDPD     Y10, Y12, Y14
-	VADDPD     Y11, Y13, Y15
+loop107:
+	PREFETCHT0 (DX)(R9*8)
+	VMOVUPD    (DI)(R9*8), Y7
+	VMOVUPD    32(DI)(R9*8), Y8
+	VMULPD     (R8)(R9*8), Y7, Y7
+	VMULPD     32(R8)(R9*8), Y8, Y8
+	PREFETCHT0 64(DX)(R9*8)
+	VMOVUPD    64(DI)(R9*8), Y9
+	VMOVUPD    96(DI)(R9*8), Y10
+	VMULPD     64(R8)(R9*8), Y9, Y9
+	VMULPD     96(R8)(R9*8), Y10, Y10
+	VADDPD     Y7, Y9, Y11
+	VADDPD     Y8, Y10, Y12
+	VANDPD     Y2, Y7, Y7
+	VANDPD     Y2, Y8, Y8
+	VANDPD     Y2, Y9, Y9
 	VANDPD     Y2, Y10, Y10
-	VANDPD     Y2, Y11, Y11
-	VANDPD     Y2, Y12, Y12
-	VANDPD     Y2, Y13, Y13
-	VADDPD     Y10, Y12, Y12
-	VADDPD     Y11, Y13, Y13
-	VADDPD     Y14, Y6, Y6
-	VADDPD     Y15, Y7, Y7
-	VADDPD     Y12, Y8, Y8
-	VADDPD     Y13, Y9, Y9
-	ADDQ       $0x00000010, R12
-	CMPQ       R12, R13
-	JL         loop19
+	VADDPD     Y7, Y9, Y9
+	VADDPD     Y8, Y10, Y10
+	VADDPD     Y11, Y5, Y5
+	VADDPD     Y12, Y6, Y6
+	VADDPD     Y9, Y3, Y3
+	VADDPD     Y10, Y4, Y4
+	ADDQ       $0x00000010, R9
+	CMPQ       R9, R10
+	JL         loop107
 
-done20:
-	CMPQ R12, R8
-	JGE  done22
+done108:
+	CMPQ R9, BX
+	JGE  done110
 
-loop21:
-	PREFETCHT0 (R10)(R12*8)
-	VMOVUPD    (R11)(R12*8), Y10
-	VMOVUPD    32(R11)(R12*8), Y11
-	VMULPD     (CX)(R12*8), Y10, Y10
-	VMULPD     32(CX)(R12*8), Y11, Y11
-	VANDPD     Y2, Y10, Y12
-	VANDPD     Y2, Y11, Y13
-	VADDPD     Y10, Y6, Y6
-	VADDPD     Y11, Y7, Y7
-	VADDPD     Y12, Y8, Y8
-	VADDPD     Y13, Y9, Y9
-	ADDQ       $0x00000008, R12
-	CMPQ       R12, R8
-	JL         loop21
+loop109:
+	PREFETCHT0 (DX)(R9*8)
+	VMOVUPD    (DI)(R9*8), Y7
+	VMOVUPD    32(DI)(R9*8), Y8
+	VMULPD     (R8)(R9*8), Y7, Y7
+	VMULPD     32(R8)(R9*8), Y8, Y8
+	VANDPD     Y2, Y7, Y9
+	VANDPD     Y2, Y8, Y10
+	VADDPD     Y7, Y5, Y5
+	VADDPD     Y8, Y6, Y6
+	VADDPD     Y9, Y3, Y3
+	VADDPD     Y10, Y4, Y4
+	ADDQ       $0x00000008, R9
+	CMPQ       R9, BX
+	JL         loop109
 
-done22:
-	VADDPD       Y7, Y6, Y7
-	VEXTRACTF128 $0x01, Y7, X6
-	VADDPD       X6, X7, X6
-	VADDPD       Y9, Y8, Y8
-	VEXTRACTF128 $0x01, Y8, X7
-	VADDPD       X7, X8, X7
-	VUNPCKLPD    X7, X6, X8
-	VUNPCKHPD    X7, X6, X6
-	VADDPD       X6, X8, X8
-	VUNPCKHPD    X8, X8, X6
-	VADDSD       X3, X8, X8
-	VMULSD       X5, X8, X8
-	VADDSD       X4, X6, X6
+done110:
+	VADDPD       Y6, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X2
+	VADDPD       X2, X5, X2
+	VADDPD       Y4, Y3, Y4
+	VEXTRACTF128 $0x01, Y4, X3
+	VADDPD       X3, X4, X3
+	VUNPCKLPD    X3, X2, X5
+	VUNPCKHPD    X3, X2, X6
+	VADDPD       X6, X5, X5
+	VUNPCKHPD    X5, X5, X6
+	VMOVSD       64(R8)(BX*8), X2
+	VMOVSD       80(AX), X3
+	VSUBSD       X3, X2, X4
+	VADDSD       X4, X5, X5
+	VANDPD       noSign<>+0(SB), X2, X2
+	VANDPD       noSign<>+0(SB), X3, X3
+	VADDSD       X3, X2, X2
+	VADDSD       X2, X6, X6
 	VMULSD       four<>+0(SB), X6, X6
-	VMULSD       176(AX), X6, X6
+	VMULSD       328(AX), X6, X6
 	VADDSD       tiny<>+0(SB), X6, X6
-	VSUBSD       40(AX), X8, X7
-	VUCOMISD     X6, X7
-	JLS          behind15
-	INCQ         SI
-	JMP          next14
+	MOVQ         SI, DX
+	XORQ         $0x01, DX
+	LEAQ         signs<>+0(SB), R8
+	VMULSD       (R8)(SI*8), X5, X5
+	VUCOMISD     88(AX), X5
+	JLS          behind103
+	VSUBSD       88(AX), X5, X2
+	VUCOMISD     X6, X2
+	JLS          report106
+	INCQ         CX
+	CMPQ         CX, 152(AX)
+	JL           next102
+	JMP          stop104
 
-behind15:
-	CMPQ         136(AX), $0x00
-	JEQ          report17
-	VMULSD       signs<>+0(SB), X8, X7
-	VUCOMISD     X6, X7
-	JLS          report17
-	VMULSD       136(AX), X5, X3
-	VBROADCASTSD X3, Y3
+behind103:
+	CMPQ         160(AX), $0x00
+	JEQ          report106
+	VMULSD       signs<>+0(SB), X5, X2
+	VUCOMISD     X6, X2
+	JLS          report106
+	MOVQ         (AX), DX
+	LEAQ         signs<>+0(SB), R8
+	VMOVSD       (R8)(SI*8), X3
+	VMULSD       160(AX), X3, X2
+	VMULSD       168(AX), X3, X3
+	VADDSD       64(DX)(BX*8), X3, X3
+	VMOVSD       X3, 64(DX)(BX*8)
+	VBROADCASTSD X2, Y2
+	XORL         SI, SI
+	CMPQ         SI, BX
+	JGE          done112
+
+loop111:
+	VMOVUPD (DI)(SI*8), Y3
+	VMOVUPD 32(DI)(SI*8), Y4
+	VMULPD  Y2, Y3, Y3
+	VMULPD  Y2, Y4, Y4
+	VADDPD  (DX)(SI*8), Y3, Y3
+	VADDPD  32(DX)(SI*8), Y4, Y4
+	VMOVUPD Y3, (DX)(SI*8)
+	VMOVUPD Y4, 32(DX)(SI*8)
+	ADDQ    $0x00000008, SI
+	CMPQ    SI, BX
+	JL      loop111
+
+done112:
+	VMASKMOVPD (DI)(BX*8), Y0, Y3
+	VMASKMOVPD 32(DI)(BX*8), Y1, Y4
+	VMULPD     Y2, Y3, Y3
+	VMULPD     Y2, Y4, Y2
+	VADDPD     (DX)(BX*8), Y3, Y3
+	VADDPD     32(DX)(BX*8), Y2, Y2
+	VMOVUPD    Y3, (DX)(BX*8)
+	VMOVUPD    Y2, 32(DX)(BX*8)
+	INCQ       176(AX)
+	INCQ       CX
+	CMPQ       CX, 152(AX)
+	JL         next102
+	JMP        stop104
+
+report106:
+	MOVQ   DX, 184(AX)
+	VMOVSD X5, 192(AX)
+	VMOVSD X6, 200(AX)
+	JMP    stop104
+
+malformed105:
+	MOVQ infinity<>+0(SB), DX
+	MOVQ DX, 200(AX)
+
+stop104:
+	MOVQ CX, 144(AX)
+	JMP  done100
+
+skip101:
+	CMPQ    288(AX), $0x01
+	JNE     skip113
+	MOVQ    144(AX), CX
+	MOVQ    280(AX), DX
+	LEAQ    -1(DX), BX
+	ANDQ    $-8, BX
+	MOVQ    BX, SI
+	SUBQ    DX, SI
+	LEAQ    tailMasks<>+0(SB), DX
+	VMOVUPD 64(DX)(SI*8), Y0
+	VMOVUPD 96(DX)(SI*8), Y1
+	CMPQ    CX, 152(AX)
+	JGE     stop116
+
+next114:
+	MOVQ         336(AX), DX
+	LEAQ         (CX)(DX*2), SI
+	ADDQ         CX, DX
+	CMPQ         SI, 128(AX)
+	CMOVQGE      CX, SI
+	CMPQ         DX, 128(AX)
+	CMOVQGE      CX, DX
+	MOVQ         120(AX), DI
+	MOVL         (DI)(SI*4), SI
+	LEAQ         (SI)(SI*2), DI
+	MOVQ         296(AX), R8
+	LEAQ         (R8)(DI*8), DI
+	MOVQ         96(AX), R8
+	PREFETCHT0   (DI)
+	PREFETCHT0   8(DI)
+	PREFETCHT0   (R8)(SI*2)
+	MOVQ         120(AX), SI
+	MOVL         (SI)(DX*4), DX
+	LEAQ         (DX)(DX*2), DX
+	MOVQ         296(AX), SI
+	LEAQ         (SI)(DX*8), DX
+	MOVQ         96(AX), SI
+	MOVQ         120(AX), SI
+	MOVL         (SI)(CX*4), SI
+	LEAQ         (SI)(SI*2), DI
+	MOVQ         296(AX), R8
+	LEAQ         (R8)(DI*8), DI
+	MOVQ         96(AX), R8
+	MOVWQZX      (R8)(SI*2), SI
+	MOVQ         280(AX), R8
+	MOVQ         (DX), DX
+	CMPQ         R8, 8(DI)
+	JNE          malformed117
+	ADDQ         344(AX), DX
+	PREFETCHT0   -1(DX)(R8*8)
+	MOVQ         (DI), DI
+	MOVQ         24(AX), R8
+	VBROADCASTSD noSign<>+0(SB), Y3
+	PREFETCHT0   (DX)(BX*8)
+	VMASKMOVPD   (DI)(BX*8), Y0, Y5
+	VMASKMOVPD   32(DI)(BX*8), Y1, Y6
+	VMULPD       (R8)(BX*8), Y5, Y5
+	VMULPD       32(R8)(BX*8), Y6, Y6
+	VANDPD       Y3, Y5, Y2
+	VANDPD       Y3, Y6, Y4
+	XORL         R9, R9
+	LEAQ         -8(BX), R10
+	CMPQ         R9, R10
+	JGE          done120
+
+loop119:
+	PREFETCHT0 (DX)(R9*8)
+	VMOVUPD    (DI)(R9*8), Y7
+	VMOVUPD    32(DI)(R9*8), Y8
+	VMULPD     (R8)(R9*8), Y7, Y7
+	VMULPD     32(R8)(R9*8), Y8, Y8
+	PREFETCHT0 64(DX)(R9*8)
+	VMOVUPD    64(DI)(R9*8), Y9
+	VMOVUPD    96(DI)(R9*8), Y10
+	VMULPD     64(R8)(R9*8), Y9, Y9
+	VMULPD     96(R8)(R9*8), Y10, Y10
+	VADDPD     Y7, Y9, Y11
+	VADDPD     Y8, Y10, Y12
+	VANDPD     Y3, Y7, Y7
+	VANDPD     Y3, Y8, Y8
+	VANDPD     Y3, Y9, Y9
+	VANDPD     Y3, Y10, Y10
+	VADDPD     Y7, Y9, Y9
+	VADDPD     Y8, Y10, Y10
+	VADDPD     Y11, Y5, Y5
+	VADDPD     Y12, Y6, Y6
+	VADDPD     Y9, Y2, Y2
+	VADDPD     Y10, Y4, Y4
+	ADDQ       $0x00000010, R9
+	CMPQ       R9, R10
+	JL         loop119
+
+done120:
+	CMPQ R9, BX
+	JGE  done122
+
+loop121:
+	PREFETCHT0 (DX)(R9*8)
+	VMOVUPD    (DI)(R9*8), Y7
+	VMOVUPD    32(DI)(R9*8), Y8
+	VMULPD     (R8)(R9*8), Y7, Y7
+	VMULPD     32(R8)(R9*8), Y8, Y8
+	VANDPD     Y3, Y7, Y9
+	VANDPD     Y3, Y8, Y10
+	VADDPD     Y7, Y5, Y5
+	VADDPD     Y8, Y6, Y6
+	VADDPD     Y9, Y2, Y2
+	VADDPD     Y10, Y4, Y4
+	ADDQ       $0x00000008, R9
+	CMPQ       R9, BX
+	JL         loop121
+
+done122:
+	VADDPD       Y6, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X3
+	VADDPD       X3, X5, X3
+	VADDPD       Y4, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X4
+	VADDPD       X4, X2, X4
+	VUNPCKLPD    X4, X3, X2
+	VUNPCKHPD    X4, X3, X3
+	VADDPD       X3, X2, X2
+	VUNPCKHPD    X2, X2, X3
+	VMOVSD       64(R8)(BX*8), X2
+	VADDSD       X2, X3, X3
+	VMULSD       four<>+0(SB), X3, X3
+	VMULSD       328(AX), X3, X3
+	VADDSD       tiny<>+0(SB), X3, X3
+	MOVQ         48(AX), DX
+	MOVQ         (AX), R8
+	MOVQ         72(AX), R9
+	SHLQ         $0x03, R9
 	XORL         R10, R10
-	CMPQ         R10, R8
-	JGE          done24
+	CMPQ         R10, 56(AX)
+	JGE          done124
 
-loop23:
-	VMOVUPD (R11)(R10*8), Y4
-	VMOVUPD 32(R11)(R10*8), Y6
-	VMULPD  Y3, Y4, Y4
-	VMULPD  Y3, Y6, Y6
-	VADDPD  (CX)(R10*8), Y4, Y4
-	VADDPD  32(CX)(R10*8), Y6, Y6
-	VMOVUPD Y4, (CX)(R10*8)
-	VMOVUPD Y6, 32(CX)(R10*8)
+loop123:
+	LEAQ   (R9)(R9*2), R11
+	LEAQ   64(R8)(BX*8), R12
+	VXORPD Y2, Y2, Y2
+	VXORPD Y4, Y4, Y4
+	VMOVSD (R12), X2
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VMOVSD (R12)(R9*1), X5
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	VMOVSD (R12)(R9*2), X7
+	VXORPD Y9, Y9, Y9
+	VXORPD Y10, Y10, Y10
+	VMOVSD (R12)(R11*1), X9
+	XORL   R13, R13
+	CMPQ   R13, BX
+	JGE    done126
+
+loop125:
+	VMOVUPD     (DI)(R13*8), Y11
+	VMOVUPD     32(DI)(R13*8), Y12
+	LEAQ        (R8)(R13*8), R12
+	VFMADD231PD (R12), Y11, Y2
+	VFMADD231PD 32(R12), Y12, Y4
+	VFMADD231PD (R12)(R9*1), Y11, Y5
+	VFMADD231PD 32(R12)(R9*1), Y12, Y6
+	VFMADD231PD (R12)(R9*2), Y11, Y7
+	VFMADD231PD 32(R12)(R9*2), Y12, Y8
+	VFMADD231PD (R12)(R11*1), Y11, Y9
+	VFMADD231PD 32(R12)(R11*1), Y12, Y10
+	ADDQ        $0x00000008, R13
+	CMPQ        R13, BX
+	JL          loop125
+
+done126:
+	VMASKMOVPD  (DI)(BX*8), Y0, Y11
+	VMASKMOVPD  32(DI)(BX*8), Y1, Y12
+	LEAQ        (R8)(BX*8), R12
+	VFMADD231PD (R12), Y11, Y2
+	VFMADD231PD 32(R12), Y12, Y4
+	VFMADD231PD (R12)(R9*1), Y11, Y5
+	VFMADD231PD 32(R12)(R9*1), Y12, Y6
+	VFMADD231PD (R12)(R9*2), Y11, Y7
+	VFMADD231PD 32(R12)(R9*2), Y12, Y8
+	VFMADD231PD (R12)(R11*1), Y11, Y9
+	VFMADD231PD 32(R12)(R11*1), Y12, Y10
+	VUNPCKLPD   Y5, Y2, Y11
+	VUNPCKLPD   Y6, Y4, Y12
+	VUNPCKHPD   Y5, Y2, Y2
+	VUNPCKHPD   Y6, Y4, Y4
+	VADDPD      Y2, Y11, Y11
+	VADDPD      Y4, Y12, Y12
+	VADDPD      Y12, Y11, Y2
+	VUNPCKLPD   Y9, Y7, Y4
+	VUNPCKLPD   Y10, Y8, Y5
+	VUNPCKHPD   Y9, Y7, Y7
+	VUNPCKHPD   Y10, Y8, Y8
+	VADDPD      Y7, Y4, Y4
+	VADDPD      Y8, Y5, Y5
+	VADDPD      Y5, Y4, Y4
+	VPERM2F128  $0x21, Y4, Y2, Y5
+	VBLENDPD    $0x0c, Y4, Y2, Y2
+	VADDPD      Y5, Y2, Y2
+	VMOVUPD     Y2, (DX)(R10*8)
+	LEAQ        (R8)(R9*4), R8
+	ADDQ        $0x00000004, R10
+	CMPQ        R10, 56(AX)
+	JL          loop123
+
+done124:
+	MOVQ         48(AX), DX
+	VMOVQ        SI, X2
+	VPBROADCASTQ X2, Y2
+	VPBROADCASTQ 56(AX), Y6
+	VMOVDQU      laneNumbers<>+0(SB), Y7
+	VPBROADCASTQ laneNumbers<>+32(SB), Y8
+	VBROADCASTSD infinity<>+8(SB), Y9
+	VMOVAPD      Y9, Y4
+	VMOVAPD      Y9, Y5
+	VPXOR        Y10, Y10, Y10
+	XORL         R8, R8
+	CMPQ         R8, 56(AX)
+	JGE          done128
+
+loop127:
+	VPCMPEQQ  Y2, Y7, Y11
+	VPCMPGTQ  Y7, Y6, Y12
+	VPANDN    Y12, Y11, Y12
+	VBLENDVPD Y12, (DX)(R8*8), Y9, Y11
+	VMINPD    Y11, Y4, Y12
+	VMAXPD    Y12, Y5, Y5
+	VCMPPD    $0x1e, Y4, Y11, Y12
+	VBLENDVPD Y12, Y7, Y10, Y10
+	VMAXPD    Y11, Y4, Y4
+	VPADDQ    Y8, Y7, Y7
+	ADDQ      $0x00000004, R8
+	CMPQ      R8, 56(AX)
+	JL        loop127
+
+done128:
+	VPERM2F128 $0x01, Y4, Y4, Y2
+	VPERM2F128 $0x01, Y5, Y5, Y6
+	VPERM2F128 $0x01, Y10, Y10, Y7
+	VMAXPD     Y6, Y5, Y5
+	VMINPD     Y2, Y4, Y6
+	VMAXPD     Y6, Y5, Y5
+	VCMPPD     $0x1e, Y4, Y2, Y6
+	VBLENDVPD  Y6, Y7, Y10, Y10
+	VMAXPD     Y2, Y4, Y4
+	VPERMILPD  $0x05, Y4, Y2
+	VPERMILPD  $0x05, Y5, Y6
+	VPERMILPD  $0x05, Y10, Y7
+	VMAXPD     Y6, Y5, Y5
+	VMINPD     Y2, Y4, Y6
+	VMAXPD     Y6, Y5, Y5
+	VCMPPD     $0x1e, Y4, Y2, Y6
+	VBLENDVPD  Y6, Y7, Y10, Y10
+	VMAXPD     Y2, Y4, Y4
+	VMOVQ      X10, R8
+	VMOVSD     (DX)(SI*8), X2
+	VSUBSD     X4, X2, X2
+	VADDSD     X3, X3, X3
+	VSUBSD     X5, X4, X4
+	MOVQ       $-1, DX
+	VUCOMISD   X3, X4
+	CMOVQLS    DX, R8
+	VUCOMISD   88(AX), X2
+	JLS        behind115
+	VSUBSD     88(AX), X2, X4
+	VUCOMISD   X3, X4
+	JLS        report118
+	INCQ       CX
+	CMPQ       CX, 152(AX)
+	JL         next114
+	JMP        stop116
+
+behind115:
+	CMPQ         160(AX), $0x00
+	JEQ          report118
+	VMULSD       signs<>+0(SB), X2, X4
+	VUCOMISD     X3, X4
+	JLS          report118
+	TESTQ        R8, R8
+	JS           report118
+	MOVQ         72(AX), DX
+	IMULQ        R8, DX
+	MOVQ         (AX), R8
+	LEAQ         (R8)(DX*8), DX
+	MOVQ         24(AX), R8
+	VMOVSD       signs<>+0(SB), X3
+	VMULSD       160(AX), X3, X2
+	VMULSD       168(AX), X3, X3
+	VADDSD       64(DX)(BX*8), X3, X3
+	VMOVSD       X3, 64(DX)(BX*8)
+	VANDPD       noSign<>+0(SB), X3, X3
+	VMAXSD       64(R8)(BX*8), X3, X3
+	VMOVSD       X3, 64(R8)(BX*8)
+	VBROADCASTSD X2, Y2
+	XORL         R9, R9
+	CMPQ         R9, BX
+	JGE          done130
+
+loop129:
+	VMOVUPD      (DI)(R9*8), Y3
+	VMOVUPD      32(DI)(R9*8), Y4
+	VMULPD       Y2, Y3, Y3
+	VMULPD       Y2, Y4, Y4
+	VADDPD       (DX)(R9*8), Y3, Y3
+	VADDPD       32(DX)(R9*8), Y4, Y4
+	VMOVUPD      Y3, (DX)(R9*8)
+	VMOVUPD      Y4, 32(DX)(R9*8)
+	VBROADCASTSD noSign<>+0(SB), Y5
+	VANDPD       Y5, Y3, Y3
+	VANDPD       Y5, Y4, Y4
+	VMAXPD       (R8)(R9*8), Y3, Y3
+	VMAXPD       32(R8)(R9*8), Y4, Y4
+	VMOVUPD      Y3, (R8)(R9*8)
+	VMOVUPD      Y4, 32(R8)(R9*8)
+	ADDQ         $0x00000008, R9
+	CMPQ         R9, BX
+	JL           loop129
+
+done130:
+	VMASKMOVPD   (DI)(BX*8), Y0, Y3
+	VMASKMOVPD   32(DI)(BX*8), Y1, Y4
+	VMULPD       Y2, Y3, Y3
+	VMULPD       Y2, Y4, Y2
+	VADDPD       (DX)(BX*8), Y3, Y3
+	VADDPD       32(DX)(BX*8), Y2, Y2
+	VMOVUPD      Y3, (DX)(BX*8)
+	VMOVUPD      Y2, 32(DX)(BX*8)
+	VBROADCASTSD noSign<>+0(SB), Y4
+	VANDPD       Y4, Y3, Y3
+	VANDPD       Y4, Y2, Y2
+	VMAXPD       (R8)(BX*8), Y3, Y3
+	VMAXPD       32(R8)(BX*8), Y2, Y2
+	VMOVUPD      Y3, (R8)(BX*8)
+	VMOVUPD      Y2, 32(R8)(BX*8)
+	MOVQ         72(AX), DX
+	IMULQ        SI, DX
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DX*8), DX
+	MOVQ         24(AX), SI
+	VMOVSD       signs<>+8(SB), X3
+	VMULSD       160(AX), X3, X2
+	VMULSD       168(AX), X3, X3
+	VADDSD       64(DX)(BX*8), X3, X3
+	VMOVSD       X3, 64(DX)(BX*8)
+	VANDPD       noSign<>+0(SB), X3, X3
+	VMAXSD       64(SI)(BX*8), X3, X3
+	VMOVSD       X3, 64(SI)(BX*8)
+	VBROADCASTSD X2, Y2
+	XORL         R8, R8
+	CMPQ         R8, BX
+	JGE          done132
+
+loop131:
+	VMOVUPD      (DI)(R8*8), Y3
+	VMOVUPD      32(DI)(R8*8), Y4
+	VMULPD       Y2, Y3, Y3
+	VMULPD       Y2, Y4, Y4
+	VADDPD       (DX)(R8*8), Y3, Y3
+	VADDPD       32(DX)(R8*8), Y4, Y4
+	VMOVUPD      Y3, (DX)(R8*8)
+	VMOVUPD      Y4, 32(DX)(R8*8)
+	VBROADCASTSD noSign<>+0(SB), Y5
+	VANDPD       Y5, Y3, Y3
+	VANDPD       Y5, Y4, Y4
+	VMAXPD       (SI)(R8*8), Y3, Y3
+	VMAXPD       32(SI)(R8*8), Y4, Y4
+	VMOVUPD      Y3, (SI)(R8*8)
+	VMOVUPD      Y4, 32(SI)(R8*8)
+	ADDQ         $0x00000008, R8
+	CMPQ         R8, BX
+	JL           loop131
+
+done132:
+	VMASKMOVPD   (DI)(BX*8), Y0, Y3
+	VMASKMOVPD   32(DI)(BX*8), Y1, Y4
+	VMULPD       Y2, Y3, Y3
+	VMULPD       Y2, Y4, Y2
+	VADDPD       (DX)(BX*8), Y3, Y3
+	VADDPD       32(DX)(BX*8), Y2, Y2
+	VMOVUPD      Y3, (DX)(BX*8)
+	VMOVUPD      Y2, 32(DX)(BX*8)
+	VBROADCASTSD noSign<>+0(SB), Y4
+	VANDPD       Y4, Y3, Y3
+	VANDPD       Y4, Y2, Y2
+	VMAXPD       (SI)(BX*8), Y3, Y3
+	VMAXPD       32(SI)(BX*8), Y2, Y2
+	VMOVUPD      Y3, (SI)(BX*8)
+	VMOVUPD      Y2, 32(SI)(BX*8)
+	INCQ         176(AX)
+	INCQ         CX
+	CMPQ         CX, 152(AX)
+	JL           next114
+	JMP          stop116
+
+report118:
+	MOVQ   R8, 184(AX)
+	VMOVSD X2, 192(AX)
+	VMOVSD X3, 200(AX)
+	JMP    stop116
+
+malformed117:
+	MOVQ infinity<>+0(SB), DX
+	MOVQ DX, 200(AX)
+
+stop116:
+	MOVQ CX, 144(AX)
+	JMP  done100
+
+skip113:
+	CMPQ    288(AX), $0x02
+	JNE     skip133
+	MOVQ    144(AX), CX
+	MOVQ    280(AX), DX
+	LEAQ    -1(DX), BX
+	ANDQ    $-8, BX
+	MOVQ    BX, SI
+	SUBQ    DX, SI
+	LEAQ    tailMasks<>+0(SB), DX
+	VMOVUPD 64(DX)(SI*8), Y0
+	VMOVUPD 96(DX)(SI*8), Y1
+	CMPQ    CX, 152(AX)
+	JGE     stop136
+
+next134:
+	MOVQ       336(AX), DX
+	LEAQ       (CX)(DX*2), SI
+	ADDQ       CX, DX
+	CMPQ       SI, 128(AX)
+	CMOVQGE    CX, SI
+	CMPQ       DX, 128(AX)
+	CMOVQGE    CX, DX
+	MOVQ       120(AX), DI
+	MOVL       (DI)(SI*4), SI
+	LEAQ       (SI)(SI*2), DI
+	MOVQ       296(AX), R8
+	LEAQ       (R8)(DI*8), DI
+	MOVQ       96(AX), R8
+	PREFETCHT0 (DI)
+	PREFETCHT0 8(DI)
+	PREFETCHT0 (R8)(SI*2)
+	MOVQ       120(AX), SI
+	MOVL       (SI)(DX*4), DX
+	LEAQ       (DX)(DX*2), DX
+	MOVQ       296(AX), SI
+	LEAQ       (SI)(DX*8), DX
+	MOVQ       96(AX), SI
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	LEAQ       (SI)(SI*2), DI
+	MOVQ       296(AX), R8
+	LEAQ       (R8)(DI*8), DI
+	MOVQ       96(AX), R8
+	MOVWQZX    (R8)(SI*2), SI
+	MOVQ       280(AX), R8
+	MOVQ       (DX), DX
+	CMPQ       R8, 8(DI)
+	JNE        malformed137
+	ADDQ       344(AX), DX
+	PREFETCHT0 -1(DX)(R8*4)
+	MOVQ       304(AX), R9
+	MOVQ       (DI), DI
+	XORL       R10, R10
+	LEAQ       -7(R8), R11
+	CMPQ       R10, R11
+	JGE        done140
+
+loop139:
+	PREFETCHT0 (DX)(R10*4)
+	VCVTPS2PD  (DI)(R10*4), Y2
+	VCVTPS2PD  16(DI)(R10*4), Y3
+	VMOVUPD    Y2, (R9)(R10*8)
+	VMOVUPD    Y3, 32(R9)(R10*8)
+	ADDQ       $0x00000008, R10
+	CMPQ       R10, R11
+	JL         loop139
+
+done140:
+	PREFETCHT0 (DX)(R10*4)
+	CMPQ       R10, R8
+	JGE        done142
+
+loop141:
+	VMOVSS    (DI)(R10*4), X2
+	VCVTSS2SD X2, X2, X2
+	VMOVSD    X2, (R9)(R10*8)
+	ADDQ      $0x00000001, R10
+	CMPQ      R10, R8
+	JL        loop141
+
+done142:
+	MOVQ         (AX), DX
+	VBROADCASTSD noSign<>+0(SB), Y2
+	VMASKMOVPD   (R9)(BX*8), Y0, Y5
+	VMASKMOVPD   32(R9)(BX*8), Y1, Y6
+	VMULPD       (DX)(BX*8), Y5, Y5
+	VMULPD       32(DX)(BX*8), Y6, Y6
+	VANDPD       Y2, Y5, Y3
+	VANDPD       Y2, Y6, Y4
+	XORL         DI, DI
+	LEAQ         -8(BX), R8
+	CMPQ         DI, R8
+	JGE          done144
+
+loop143:
+	VMOVUPD (R9)(DI*8), Y7
+	VMOVUPD 32(R9)(DI*8), Y8
+	VMULPD  (DX)(DI*8), Y7, Y7
+	VMULPD  32(DX)(DI*8), Y8, Y8
+	VMOVUPD 64(R9)(DI*8), Y9
+	VMOVUPD 96(R9)(DI*8), Y10
+	VMULPD  64(DX)(DI*8), Y9, Y9
+	VMULPD  96(DX)(DI*8), Y10, Y10
+	VADDPD  Y7, Y9, Y11
+	VADDPD  Y8, Y10, Y12
+	VANDPD  Y2, Y7, Y7
+	VANDPD  Y2, Y8, Y8
+	VANDPD  Y2, Y9, Y9
+	VANDPD  Y2, Y10, Y10
+	VADDPD  Y7, Y9, Y9
+	VADDPD  Y8, Y10, Y10
+	VADDPD  Y11, Y5, Y5
+	VADDPD  Y12, Y6, Y6
+	VADDPD  Y9, Y3, Y3
+	VADDPD  Y10, Y4, Y4
+	ADDQ    $0x00000010, DI
+	CMPQ    DI, R8
+	JL      loop143
+
+done144:
+	CMPQ DI, BX
+	JGE  done146
+
+loop145:
+	VMOVUPD (R9)(DI*8), Y7
+	VMOVUPD 32(R9)(DI*8), Y8
+	VMULPD  (DX)(DI*8), Y7, Y7
+	VMULPD  32(DX)(DI*8), Y8, Y8
+	VANDPD  Y2, Y7, Y9
+	VANDPD  Y2, Y8, Y10
+	VADDPD  Y7, Y5, Y5
+	VADDPD  Y8, Y6, Y6
+	VADDPD  Y9, Y3, Y3
+	VADDPD  Y10, Y4, Y4
+	ADDQ    $0x00000008, DI
+	CMPQ    DI, BX
+	JL      loop145
+
+done146:
+	VADDPD       Y6, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X2
+	VADDPD       X2, X5, X2
+	VADDPD       Y4, Y3, Y4
+	VEXTRACTF128 $0x01, Y4, X3
+	VADDPD       X3, X4, X3
+	VUNPCKLPD    X3, X2, X5
+	VUNPCKHPD    X3, X2, X6
+	VADDPD       X6, X5, X5
+	VUNPCKHPD    X5, X5, X6
+	VMOVSD       64(DX)(BX*8), X2
+	VMOVSD       80(AX), X3
+	VSUBSD       X3, X2, X4
+	VADDSD       X4, X5, X5
+	VANDPD       noSign<>+0(SB), X2, X2
+	VANDPD       noSign<>+0(SB), X3, X3
+	VADDSD       X3, X2, X2
+	VADDSD       X2, X6, X6
+	VMULSD       four<>+0(SB), X6, X6
+	VMULSD       328(AX), X6, X6
+	VADDSD       tiny<>+0(SB), X6, X6
+	MOVQ         SI, DX
+	XORQ         $0x01, DX
+	LEAQ         signs<>+0(SB), DI
+	VMULSD       (DI)(SI*8), X5, X5
+	VUCOMISD     88(AX), X5
+	JLS          behind135
+	VSUBSD       88(AX), X5, X2
+	VUCOMISD     X6, X2
+	JLS          report138
+	INCQ         CX
+	CMPQ         CX, 152(AX)
+	JL           next134
+	JMP          stop136
+
+behind135:
+	CMPQ         160(AX), $0x00
+	JEQ          report138
+	VMULSD       signs<>+0(SB), X5, X2
+	VUCOMISD     X6, X2
+	JLS          report138
+	MOVQ         (AX), DX
+	LEAQ         signs<>+0(SB), DI
+	VMOVSD       (DI)(SI*8), X3
+	VMULSD       160(AX), X3, X2
+	VMULSD       168(AX), X3, X3
+	VADDSD       64(DX)(BX*8), X3, X3
+	VMOVSD       X3, 64(DX)(BX*8)
+	VBROADCASTSD X2, Y2
+	XORL         SI, SI
+	CMPQ         SI, BX
+	JGE          done148
+
+loop147:
+	VMOVUPD (R9)(SI*8), Y3
+	VMOVUPD 32(R9)(SI*8), Y4
+	VMULPD  Y2, Y3, Y3
+	VMULPD  Y2, Y4, Y4
+	VADDPD  (DX)(SI*8), Y3, Y3
+	VADDPD  32(DX)(SI*8), Y4, Y4
+	VMOVUPD Y3, (DX)(SI*8)
+	VMOVUPD Y4, 32(DX)(SI*8)
+	ADDQ    $0x00000008, SI
+	CMPQ    SI, BX
+	JL      loop147
+
+done148:
+	VMASKMOVPD (R9)(BX*8), Y0, Y3
+	VMASKMOVPD 32(R9)(BX*8), Y1, Y4
+	VMULPD     Y2, Y3, Y3
+	VMULPD     Y2, Y4, Y2
+	VADDPD     (DX)(BX*8), Y3, Y3
+	VADDPD     32(DX)(BX*8), Y2, Y2
+	VMOVUPD    Y3, (DX)(BX*8)
+	VMOVUPD    Y2, 32(DX)(BX*8)
+	INCQ       176(AX)
+	INCQ       CX
+	CMPQ       CX, 152(AX)
+	JL         next134
+	JMP        stop136
+
+report138:
+	MOVQ   DX, 184(AX)
+	VMOVSD X5, 192(AX)
+	VMOVSD X6, 200(AX)
+	JMP    stop136
+
+malformed137:
+	MOVQ infinity<>+0(SB), DX
+	MOVQ DX, 200(AX)
+
+stop136:
+	MOVQ CX, 144(AX)
+	JMP  done100
+
+skip133:
+	CMPQ    288(AX), $0x03
+	JNE     skip149
+	MOVQ    144(AX), CX
+	MOVQ    280(AX), DX
+	LEAQ    -1(DX), BX
+	ANDQ    $-8, BX
+	MOVQ    BX, SI
+	SUBQ    DX, SI
+	LEAQ    tailMasks<>+0(SB), DX
+	VMOVUPD 64(DX)(SI*8), Y0
+	VMOVUPD 96(DX)(SI*8), Y1
+	CMPQ    CX, 152(AX)
+	JGE     stop152
+
+next150:
+	MOVQ       336(AX), DX
+	LEAQ       (CX)(DX*2), SI
+	ADDQ       CX, DX
+	CMPQ       SI, 128(AX)
+	CMOVQGE    CX, SI
+	CMPQ       DX, 128(AX)
+	CMOVQGE    CX, DX
+	MOVQ       120(AX), DI
+	MOVL       (DI)(SI*4), SI
+	LEAQ       (SI)(SI*2), DI
+	MOVQ       296(AX), R8
+	LEAQ       (R8)(DI*8), DI
+	MOVQ       96(AX), R8
+	PREFETCHT0 (DI)
+	PREFETCHT0 8(DI)
+	PREFETCHT0 (R8)(SI*2)
+	MOVQ       120(AX), SI
+	MOVL       (SI)(DX*4), DX
+	LEAQ       (DX)(DX*2), DX
+	MOVQ       296(AX), SI
+	LEAQ       (SI)(DX*8), DX
+	MOVQ       96(AX), SI
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	LEAQ       (SI)(SI*2), DI
+	MOVQ       296(AX), R8
+	LEAQ       (R8)(DI*8), DI
+	MOVQ       96(AX), R8
+	MOVWQZX    (R8)(SI*2), SI
+	MOVQ       280(AX), R8
+	MOVQ       (DX), DX
+	CMPQ       R8, 8(DI)
+	JNE        malformed153
+	ADDQ       344(AX), DX
+	PREFETCHT0 -1(DX)(R8*4)
+	MOVQ       304(AX), R9
+	MOVQ       (DI), DI
+	XORL       R10, R10
+	LEAQ       -7(R8), R11
+	CMPQ       R10, R11
+	JGE        done156
+
+loop155:
+	PREFETCHT0 (DX)(R10*4)
+	VCVTPS2PD  (DI)(R10*4), Y2
+	VCVTPS2PD  16(DI)(R10*4), Y3
+	VMOVUPD    Y2, (R9)(R10*8)
+	VMOVUPD    Y3, 32(R9)(R10*8)
+	ADDQ       $0x00000008, R10
+	CMPQ       R10, R11
+	JL         loop155
+
+done156:
+	PREFETCHT0 (DX)(R10*4)
+	CMPQ       R10, R8
+	JGE        done158
+
+loop157:
+	VMOVSS    (DI)(R10*4), X2
+	VCVTSS2SD X2, X2, X2
+	VMOVSD    X2, (R9)(R10*8)
+	ADDQ      $0x00000001, R10
+	CMPQ      R10, R8
+	JL        loop157
+
+done158:
+	MOVQ         24(AX), DX
+	VBROADCASTSD noSign<>+0(SB), Y3
+	VMASKMOVPD   (R9)(BX*8), Y0, Y5
+	VMASKMOVPD   32(R9)(BX*8), Y1, Y6
+	VMULPD       (DX)(BX*8), Y5, Y5
+	VMULPD       32(DX)(BX*8), Y6, Y6
+	VANDPD       Y3, Y5, Y2
+	VANDPD       Y3, Y6, Y4
+	XORL         DI, DI
+	LEAQ         -8(BX), R8
+	CMPQ         DI, R8
+	JGE          done160
+
+loop159:
+	VMOVUPD (R9)(DI*8), Y7
+	VMOVUPD 32(R9)(DI*8), Y8
+	VMULPD  (DX)(DI*8), Y7, Y7
+	VMULPD  32(DX)(DI*8), Y8, Y8
+	VMOVUPD 64(R9)(DI*8), Y9
+	VMOVUPD 96(R9)(DI*8), Y10
+	VMULPD  64(DX)(DI*8), Y9, Y9
+	VMULPD  96(DX)(DI*8), Y10, Y10
+	VADDPD  Y7, Y9, Y11
+	VADDPD  Y8, Y10, Y12
+	VANDPD  Y3, Y7, Y7
+	VANDPD  Y3, Y8, Y8
+	VANDPD  Y3, Y9, Y9
+	VANDPD  Y3, Y10, Y10
+	VADDPD  Y7, Y9, Y9
+	VADDPD  Y8, Y10, Y10
+	VADDPD  Y11, Y5, Y5
+	VADDPD  Y12, Y6, Y6
+	VADDPD  Y9, Y2, Y2
+	VADDPD  Y10, Y4, Y4
+	ADDQ    $0x00000010, DI
+	CMPQ    DI, R8
+	JL      loop159
+
+done160:
+	CMPQ DI, BX
+	JGE  done162
+
+loop161:
+	VMOVUPD (R9)(DI*8), Y7
+	VMOVUPD 32(R9)(DI*8), Y8
+	VMULPD  (DX)(DI*8), Y7, Y7
+	VMULPD  32(DX)(DI*8), Y8, Y8
+	VANDPD  Y3, Y7, Y9
+	VANDPD  Y3, Y8, Y10
+	VADDPD  Y7, Y5, Y5
+	VADDPD  Y8, Y6, Y6
+	VADDPD  Y9, Y2, Y2
+	VADDPD  Y10, Y4, Y4
+	ADDQ    $0x00000008, DI
+	CMPQ    DI, BX
+	JL      loop161
+
+done162:
+	VADDPD       Y6, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X3
+	VADDPD       X3, X5, X3
+	VADDPD       Y4, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X4
+	VADDPD       X4, X2, X4
+	VUNPCKLPD    X4, X3, X2
+	VUNPCKHPD    X4, X3, X3
+	VADDPD       X3, X2, X2
+	VUNPCKHPD    X2, X2, X3
+	VMOVSD       64(DX)(BX*8), X2
+	VADDSD       X2, X3, X3
+	VMULSD       four<>+0(SB), X3, X3
+	VMULSD       328(AX), X3, X3
+	VADDSD       tiny<>+0(SB), X3, X3
+	MOVQ         48(AX), DX
+	MOVQ         (AX), DI
+	MOVQ         72(AX), R8
+	SHLQ         $0x03, R8
+	XORL         R10, R10
+	CMPQ         R10, 56(AX)
+	JGE          done164
+
+loop163:
+	LEAQ   (R8)(R8*2), R11
+	LEAQ   64(DI)(BX*8), R12
+	VXORPD Y2, Y2, Y2
+	VXORPD Y4, Y4, Y4
+	VMOVSD (R12), X2
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VMOVSD (R12)(R8*1), X5
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	VMOVSD (R12)(R8*2), X7
+	VXORPD Y9, Y9, Y9
+	VXORPD Y10, Y10, Y10
+	VMOVSD (R12)(R11*1), X9
+	XORL   R13, R13
+	CMPQ   R13, BX
+	JGE    done166
+
+loop165:
+	VMOVUPD     (R9)(R13*8), Y11
+	VMOVUPD     32(R9)(R13*8), Y12
+	LEAQ        (DI)(R13*8), R12
+	VFMADD231PD (R12), Y11, Y2
+	VFMADD231PD 32(R12), Y12, Y4
+	VFMADD231PD (R12)(R8*1), Y11, Y5
+	VFMADD231PD 32(R12)(R8*1), Y12, Y6
+	VFMADD231PD (R12)(R8*2), Y11, Y7
+	VFMADD231PD 32(R12)(R8*2), Y12, Y8
+	VFMADD231PD (R12)(R11*1), Y11, Y9
+	VFMADD231PD 32(R12)(R11*1), Y12, Y10
+	ADDQ        $0x00000008, R13
+	CMPQ        R13, BX
+	JL          loop165
+
+done166:
+	VMASKMOVPD  (R9)(BX*8), Y0, Y11
+	VMASKMOVPD  32(R9)(BX*8), Y1, Y12
+	LEAQ        (DI)(BX*8), R12
+	VFMADD231PD (R12), Y11, Y2
+	VFMADD231PD 32(R12), Y12, Y4
+	VFMADD231PD (R12)(R8*1), Y11, Y5
+	VFMADD231PD 32(R12)(R8*1), Y12, Y6
+	VFMADD231PD (R12)(R8*2), Y11, Y7
+	VFMADD231PD 32(R12)(R8*2), Y12, Y8
+	VFMADD231PD (R12)(R11*1), Y11, Y9
+	VFMADD231PD 32(R12)(R11*1), Y12, Y10
+	VUNPCKLPD   Y5, Y2, Y11
+	VUNPCKLPD   Y6, Y4, Y12
+	VUNPCKHPD   Y5, Y2, Y2
+	VUNPCKHPD   Y6, Y4, Y4
+	VADDPD      Y2, Y11, Y11
+	VADDPD      Y4, Y12, Y12
+	VADDPD      Y12, Y11, Y2
+	VUNPCKLPD   Y9, Y7, Y4
+	VUNPCKLPD   Y10, Y8, Y5
+	VUNPCKHPD   Y9, Y7, Y7
+	VUNPCKHPD   Y10, Y8, Y8
+	VADDPD      Y7, Y4, Y4
+	VADDPD      Y8, Y5, Y5
+	VADDPD      Y5, Y4, Y4
+	VPERM2F128  $0x21, Y4, Y2, Y5
+	VBLENDPD    $0x0c, Y4, Y2, Y2
+	VADDPD      Y5, Y2, Y2
+	VMOVUPD     Y2, (DX)(R10*8)
+	LEAQ        (DI)(R8*4), DI
+	ADDQ        $0x00000004, R10
+	CMPQ        R10, 56(AX)
+	JL          loop163
+
+done164:
+	MOVQ         48(AX), DX
+	VMOVQ        SI, X2
+	VPBROADCASTQ X2, Y2
+	VPBROADCASTQ 56(AX), Y6
+	VMOVDQU      laneNumbers<>+0(SB), Y7
+	VPBROADCASTQ laneNumbers<>+32(SB), Y8
+	VBROADCASTSD infinity<>+8(SB), Y9
+	VMOVAPD      Y9, Y4
+	VMOVAPD      Y9, Y5
+	VPXOR        Y10, Y10, Y10
+	XORL         DI, DI
+	CMPQ         DI, 56(AX)
+	JGE          done168
+
+loop167:
+	VPCMPEQQ  Y2, Y7, Y11
+	VPCMPGTQ  Y7, Y6, Y12
+	VPANDN    Y12, Y11, Y12
+	VBLENDVPD Y12, (DX)(DI*8), Y9, Y11
+	VMINPD    Y11, Y4, Y12
+	VMAXPD    Y12, Y5, Y5
+	VCMPPD    $0x1e, Y4, Y11, Y12
+	VBLENDVPD Y12, Y7, Y10, Y10
+	VMAXPD    Y11, Y4, Y4
+	VPADDQ    Y8, Y7, Y7
+	ADDQ      $0x00000004, DI
+	CMPQ      DI, 56(AX)
+	JL        loop167
+
+done168:
+	VPERM2F128 $0x01, Y4, Y4, Y2
+	VPERM2F128 $0x01, Y5, Y5, Y6
+	VPERM2F128 $0x01, Y10, Y10, Y7
+	VMAXPD     Y6, Y5, Y5
+	VMINPD     Y2, Y4, Y6
+	VMAXPD     Y6, Y5, Y5
+	VCMPPD     $0x1e, Y4, Y2, Y6
+	VBLENDVPD  Y6, Y7, Y10, Y10
+	VMAXPD     Y2, Y4, Y4
+	VPERMILPD  $0x05, Y4, Y2
+	VPERMILPD  $0x05, Y5, Y6
+	VPERMILPD  $0x05, Y10, Y7
+	VMAXPD     Y6, Y5, Y5
+	VMINPD     Y2, Y4, Y6
+	VMAXPD     Y6, Y5, Y5
+	VCMPPD     $0x1e, Y4, Y2, Y6
+	VBLENDVPD  Y6, Y7, Y10, Y10
+	VMAXPD     Y2, Y4, Y4
+	VMOVQ      X10, DI
+	VMOVSD     (DX)(SI*8), X2
+	VSUBSD     X4, X2, X2
+	VADDSD     X3, X3, X3
+	VSUBSD     X5, X4, X4
+	MOVQ       $-1, DX
+	VUCOMISD   X3, X4
+	CMOVQLS    DX, DI
+	VUCOMISD   88(AX), X2
+	JLS        behind151
+	VSUBSD     88(AX), X2, X4
+	VUCOMISD   X3, X4
+	JLS        report154
+	INCQ       CX
+	CMPQ       CX, 152(AX)
+	JL         next150
+	JMP        stop152
+
+behind151:
+	CMPQ         160(AX), $0x00
+	JEQ          report154
+	VMULSD       signs<>+0(SB), X2, X4
+	VUCOMISD     X3, X4
+	JLS          report154
+	TESTQ        DI, DI
+	JS           report154
+	MOVQ         72(AX), DX
+	IMULQ        DI, DX
+	MOVQ         (AX), DI
+	LEAQ         (DI)(DX*8), DX
+	MOVQ         24(AX), DI
+	VMOVSD       signs<>+0(SB), X3
+	VMULSD       160(AX), X3, X2
+	VMULSD       168(AX), X3, X3
+	VADDSD       64(DX)(BX*8), X3, X3
+	VMOVSD       X3, 64(DX)(BX*8)
+	VANDPD       noSign<>+0(SB), X3, X3
+	VMAXSD       64(DI)(BX*8), X3, X3
+	VMOVSD       X3, 64(DI)(BX*8)
+	VBROADCASTSD X2, Y2
+	XORL         R8, R8
+	CMPQ         R8, BX
+	JGE          done170
+
+loop169:
+	VMOVUPD      (R9)(R8*8), Y3
+	VMOVUPD      32(R9)(R8*8), Y4
+	VMULPD       Y2, Y3, Y3
+	VMULPD       Y2, Y4, Y4
+	VADDPD       (DX)(R8*8), Y3, Y3
+	VADDPD       32(DX)(R8*8), Y4, Y4
+	VMOVUPD      Y3, (DX)(R8*8)
+	VMOVUPD      Y4, 32(DX)(R8*8)
+	VBROADCASTSD noSign<>+0(SB), Y5
+	VANDPD       Y5, Y3, Y3
+	VANDPD       Y5, Y4, Y4
+	VMAXPD       (DI)(R8*8), Y3, Y3
+	VMAXPD       32(DI)(R8*8), Y4, Y4
+	VMOVUPD      Y3, (DI)(R8*8)
+	VMOVUPD      Y4, 32(DI)(R8*8)
+	ADDQ         $0x00000008, R8
+	CMPQ         R8, BX
+	JL           loop169
+
+done170:
+	VMASKMOVPD   (R9)(BX*8), Y0, Y3
+	VMASKMOVPD   32(R9)(BX*8), Y1, Y4
+	VMULPD       Y2, Y3, Y3
+	VMULPD       Y2, Y4, Y2
+	VADDPD       (DX)(BX*8), Y3, Y3
+	VADDPD       32(DX)(BX*8), Y2, Y2
+	VMOVUPD      Y3, (DX)(BX*8)
+	VMOVUPD      Y2, 32(DX)(BX*8)
+	VBROADCASTSD noSign<>+0(SB), Y4
+	VANDPD       Y4, Y3, Y3
+	VANDPD       Y4, Y2, Y2
+	VMAXPD       (DI)(BX*8), Y3, Y3
+	VMAXPD       32(DI)(BX*8), Y2, Y2
+	VMOVUPD      Y3, (DI)(BX*8)
+	VMOVUPD      Y2, 32(DI)(BX*8)
+	MOVQ         72(AX), DX
+	IMULQ        SI, DX
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DX*8), DX
+	MOVQ         24(AX), SI
+	VMOVSD       signs<>+8(SB), X3
+	VMULSD       160(AX), X3, X2
+	VMULSD       168(AX), X3, X3
+	VADDSD       64(DX)(BX*8), X3, X3
+	VMOVSD       X3, 64(DX)(BX*8)
+	VANDPD       noSign<>+0(SB), X3, X3
+	VMAXSD       64(SI)(BX*8), X3, X3
+	VMOVSD       X3, 64(SI)(BX*8)
+	VBROADCASTSD X2, Y2
+	XORL         DI, DI
+	CMPQ         DI, BX
+	JGE          done172
+
+loop171:
+	VMOVUPD      (R9)(DI*8), Y3
+	VMOVUPD      32(R9)(DI*8), Y4
+	VMULPD       Y2, Y3, Y3
+	VMULPD       Y2, Y4, Y4
+	VADDPD       (DX)(DI*8), Y3, Y3
+	VADDPD       32(DX)(DI*8), Y4, Y4
+	VMOVUPD      Y3, (DX)(DI*8)
+	VMOVUPD      Y4, 32(DX)(DI*8)
+	VBROADCASTSD noSign<>+0(SB), Y5
+	VANDPD       Y5, Y3, Y3
+	VANDPD       Y5, Y4, Y4
+	VMAXPD       (SI)(DI*8), Y3, Y3
+	VMAXPD       32(SI)(DI*8), Y4, Y4
+	VMOVUPD      Y3, (SI)(DI*8)
+	VMOVUPD      Y4, 32(SI)(DI*8)
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, BX
+	JL           loop171
+
+done172:
+	VMASKMOVPD   (R9)(BX*8), Y0, Y3
+	VMASKMOVPD   32(R9)(BX*8), Y1, Y4
+	VMULPD       Y2, Y3, Y3
+	VMULPD       Y2, Y4, Y2
+	VADDPD       (DX)(BX*8), Y3, Y3
+	VADDPD       32(DX)(BX*8), Y2, Y2
+	VMOVUPD      Y3, (DX)(BX*8)
+	VMOVUPD      Y2, 32(DX)(BX*8)
+	VBROADCASTSD noSign<>+0(SB), Y4
+	VANDPD       Y4, Y3, Y3
+	VANDPD       Y4, Y2, Y2
+	VMAXPD       (SI)(BX*8), Y3, Y3
+	VMAXPD       32(SI)(BX*8), Y2, Y2
+	VMOVUPD      Y3, (SI)(BX*8)
+	VMOVUPD      Y2, 32(SI)(BX*8)
+	INCQ         176(AX)
+	INCQ         CX
+	CMPQ         CX, 152(AX)
+	JL           next150
+	JMP          stop152
+
+report154:
+	MOVQ   DI, 184(AX)
+	VMOVSD X2, 192(AX)
+	VMOVSD X3, 200(AX)
+	JMP    stop152
+
+malformed153:
+	MOVQ infinity<>+0(SB), DX
+	MOVQ DX, 200(AX)
+
+stop152:
+	MOVQ CX, 144(AX)
+	JMP  done100
+
+skip149:
+	CMPQ 288(AX), $0x04
+	JNE  skip173
+	MOVQ 144(AX), CX
+	CMPQ CX, 152(AX)
+	JGE  stop176
+
+next174:
+	MOVQ       336(AX), DX
+	LEAQ       (CX)(DX*2), BX
+	ADDQ       CX, DX
+	CMPQ       BX, 128(AX)
+	CMOVQGE    CX, BX
+	CMPQ       DX, 128(AX)
+	CMOVQGE    CX, DX
+	MOVQ       120(AX), SI
+	MOVL       (SI)(BX*4), BX
+	LEAQ       (BX)(BX*2), SI
+	ADDQ       SI, SI
+	MOVQ       296(AX), DI
+	LEAQ       (DI)(SI*8), SI
+	MOVQ       96(AX), DI
+	PREFETCHT0 (SI)
+	PREFETCHT0 32(SI)
+	PREFETCHT0 (DI)(BX*2)
+	MOVQ       120(AX), BX
+	MOVL       (BX)(DX*4), DX
+	LEAQ       (DX)(DX*2), DX
+	ADDQ       DX, DX
+	MOVQ       296(AX), BX
+	LEAQ       (BX)(DX*8), DX
+	MOVQ       96(AX), BX
+	MOVQ       120(AX), BX
+	MOVL       (BX)(CX*4), BX
+	LEAQ       (BX)(BX*2), SI
+	ADDQ       SI, SI
+	MOVQ       296(AX), DI
+	LEAQ       (DI)(SI*8), SI
+	MOVQ       96(AX), DI
+	MOVWQZX    (DI)(BX*2), BX
+	MOVQ       (DX), DI
+	MOVQ       24(DX), DX
+	MOVQ       280(AX), R8
+	XORL       R9, R9
+	ADDQ       $0x08, R8
+	CMPQ       R9, R8
+	JGE        done180
+
+loop179:
+	PREFETCHNTA (DI)(R9*4)
+	PREFETCHNTA (DX)(R9*8)
+	ADDQ        $0x00000008, R9
+	CMPQ        R9, R8
+	JL          loop179
+
+done180:
+	MOVQ   (SI), DX
+	MOVQ   24(SI), DI
+	MOVQ   8(SI), R8
+	CMPQ   R8, 32(SI)
+	JNE    malformed177
+	MOVQ   (AX), SI
+	VXORPD X0, X0, X0
+	MOVQ   72(AX), R9
+	XORL   R10, R10
+	CMPQ   R10, R8
+	JGE    done182
+
+loop181:
+	MOVL   (DX)(R10*4), R11
+	INCQ   R11
+	IMULQ  R9, R11
+	VMOVSD (SI)(R11*8), X1
+	VMULSD (DI)(R10*8), X1, X1
+	VADDSD X1, X0, X0
+	ADDQ   $0x00000001, R10
+	CMPQ   R10, R8
+	JL     loop181
+
+done182:
+	VADDSD   (SI), X0, X0
+	VSUBSD   X0, X0, X1
+	VSUBSD   80(AX), X0, X0
+	MOVQ     BX, DX
+	XORQ     $0x01, DX
+	LEAQ     signs<>+0(SB), SI
+	VMULSD   (SI)(BX*8), X0, X0
+	VUCOMISD 88(AX), X0
+	JLS      behind175
+	VSUBSD   88(AX), X0, X2
+	VUCOMISD X1, X2
+	JLS      report178
+	INCQ     CX
+	CMPQ     CX, 152(AX)
+	JL       next174
+	JMP      stop176
+
+behind175:
+report178:
+	MOVQ   DX, 184(AX)
+	VMOVSD X0, 192(AX)
+	VMOVSD X1, 200(AX)
+	JMP    stop176
+
+malformed177:
+	MOVQ infinity<>+0(SB), DX
+	MOVQ DX, 200(AX)
+
+stop176:
+	MOVQ CX, 144(AX)
+	JMP  done100
+
+skip173:
+	CMPQ 288(AX), $0x05
+	JNE  skip183
+	MOVQ 144(AX), CX
+	CMPQ CX, 152(AX)
+	JGE  stop186
+
+next184:
+	MOVQ       336(AX), DX
+	LEAQ       (CX)(DX*2), BX
+	ADDQ       CX, DX
+	CMPQ       BX, 128(AX)
+	CMOVQGE    CX, BX
+	CMPQ       DX, 128(AX)
+	CMOVQGE    CX, DX
+	MOVQ       120(AX), SI
+	MOVL       (SI)(BX*4), BX
+	LEAQ       (BX)(BX*2), SI
+	ADDQ       SI, SI
+	MOVQ       296(AX), DI
+	LEAQ       (DI)(SI*8), SI
+	MOVQ       96(AX), DI
+	PREFETCHT0 (SI)
+	PREFETCHT0 32(SI)
+	PREFETCHT0 (DI)(BX*2)
+	MOVQ       120(AX), BX
+	MOVL       (BX)(DX*4), DX
+	LEAQ       (DX)(DX*2), DX
+	ADDQ       DX, DX
+	MOVQ       296(AX), BX
+	LEAQ       (BX)(DX*8), DX
+	MOVQ       96(AX), BX
+	MOVQ       120(AX), BX
+	MOVL       (BX)(CX*4), BX
+	LEAQ       (BX)(BX*2), SI
+	ADDQ       SI, SI
+	MOVQ       296(AX), DI
+	LEAQ       (DI)(SI*8), SI
+	MOVQ       96(AX), DI
+	MOVWQZX    (DI)(BX*2), BX
+	MOVQ       (DX), DI
+	MOVQ       24(DX), DX
+	MOVQ       280(AX), R8
+	XORL       R9, R9
+	ADDQ       $0x08, R8
+	CMPQ       R9, R8
+	JGE        done190
+
+loop189:
+	PREFETCHNTA (DI)(R9*4)
+	PREFETCHNTA (DX)(R9*8)
+	ADDQ        $0x00000008, R9
+	CMPQ        R9, R8
+	JL          loop189
+
+done190:
+	MOVQ   (SI), DX
+	MOVQ   24(SI), DI
+	MOVQ   8(SI), R8
+	CMPQ   R8, 32(SI)
+	JNE    malformed187
+	MOVQ   (AX), SI
+	MOVQ   48(AX), R9
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	XORL   R10, R10
+	CMPQ   R10, 56(AX)
+	JGE    done192
+
+loop191:
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	XORL   R11, R11
+	CMPQ   R11, R8
+	JGE    done194
+
+loop193:
+	MOVL         (DX)(R11*4), R12
+	INCQ         R12
+	IMULQ        72(AX), R12
+	VBROADCASTSD (DI)(R11*8), Y4
+	ADDQ         R10, R12
+	VMOVUPD      (SI)(R12*8), Y5
+	VMOVUPD      32(SI)(R12*8), Y6
+	VMULPD       Y4, Y5, Y5
+	VMULPD       Y4, Y6, Y4
+	VADDPD       Y5, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, R8
+	JL           loop193
+
+done194:
+	XORL    R11, R11
+	ADDQ    R10, R11
+	VMOVUPD (SI)(R11*8), Y4
+	VMOVUPD 32(SI)(R11*8), Y5
+	VADDPD  Y4, Y2, Y2
+	VADDPD  Y5, Y3, Y3
+	VMOVUPD Y2, (R9)(R10*8)
+	VMOVUPD Y3, 32(R9)(R10*8)
+	VSUBPD  Y2, Y2, Y2
+	VSUBPD  Y3, Y3, Y3
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
 	ADDQ    $0x00000008, R10
-	CMPQ    R10, R8
-	JL      loop23
+	CMPQ    R10, 56(AX)
+	JL      loop191
 
-done24:
-	VMASKMOVPD (R11)(R8*8), Y0, Y4
-	VMASKMOVPD 32(R11)(R8*8), Y1, Y6
-	VMULPD     Y3, Y4, Y4
-	VMULPD     Y3, Y6, Y3
-	VADDPD     (CX)(R8*8), Y4, Y4
-	VADDPD     32(CX)(R8*8), Y3, Y3
-	VMOVUPD    Y4, (CX)(R8*8)
-	VMOVUPD    Y3, 32(CX)(R8*8)
-	VMULSD     144(AX), X5, X5
-	VADDSD     (R9), X5, X5
-	VMOVSD     X5, (R9)
-	VMOVSD     (R9), X4
-	VMOVSD     32(AX), X5
-	VSUBSD     X5, X4, X3
-	VANDPD     noSign<>+0(SB), X4, X4
-	VANDPD     noSign<>+0(SB), X5, X5
-	VADDSD     X5, X4, X4
-	INCQ       152(AX)
-	INCQ       SI
-	JMP        next14
+done192:
+	VADDPD       Y1, Y0, Y3
+	VEXTRACTF128 $0x01, Y3, X2
+	VADDPD       X2, X3, X2
+	VADDPD       Y1, Y0, Y1
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X0
+	VUNPCKLPD    X0, X2, X1
+	VUNPCKHPD    X0, X2, X0
+	VADDPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	MOVQ         48(AX), DX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	VPBROADCASTQ 56(AX), Y4
+	VMOVDQU      laneNumbers<>+0(SB), Y5
+	VPBROADCASTQ laneNumbers<>+32(SB), Y6
+	VBROADCASTSD infinity<>+8(SB), Y7
+	VMOVAPD      Y7, Y2
+	VMOVAPD      Y7, Y3
+	VPXOR        Y8, Y8, Y8
+	XORL         SI, SI
+	CMPQ         SI, 56(AX)
+	JGE          done196
 
-ragged16:
-	VMOVSD infinity<>+0(SB), X6
-	VMOVSD infinity<>+0(SB), X8
+loop195:
+	VPCMPEQQ  Y0, Y5, Y9
+	VPCMPGTQ  Y5, Y4, Y10
+	VPANDN    Y10, Y9, Y10
+	VBLENDVPD Y10, (DX)(SI*8), Y7, Y9
+	VMINPD    Y9, Y2, Y10
+	VMAXPD    Y10, Y3, Y3
+	VCMPPD    $0x1e, Y2, Y9, Y10
+	VBLENDVPD Y10, Y5, Y8, Y8
+	VMAXPD    Y9, Y2, Y2
+	VPADDQ    Y6, Y5, Y5
+	ADDQ      $0x00000004, SI
+	CMPQ      SI, 56(AX)
+	JL        loop195
 
-report17:
-	VMOVSD X8, 160(AX)
-	VMOVSD X6, 168(AX)
+done196:
+	VPERM2F128 $0x01, Y2, Y2, Y0
+	VPERM2F128 $0x01, Y3, Y3, Y4
+	VPERM2F128 $0x01, Y8, Y8, Y5
+	VMAXPD     Y4, Y3, Y3
+	VMINPD     Y0, Y2, Y4
+	VMAXPD     Y4, Y3, Y3
+	VCMPPD     $0x1e, Y2, Y0, Y4
+	VBLENDVPD  Y4, Y5, Y8, Y8
+	VMAXPD     Y0, Y2, Y2
+	VPERMILPD  $0x05, Y2, Y0
+	VPERMILPD  $0x05, Y3, Y4
+	VPERMILPD  $0x05, Y8, Y5
+	VMAXPD     Y4, Y3, Y3
+	VMINPD     Y0, Y2, Y4
+	VMAXPD     Y4, Y3, Y3
+	VCMPPD     $0x1e, Y2, Y0, Y4
+	VBLENDVPD  Y4, Y5, Y8, Y8
+	VMAXPD     Y0, Y2, Y2
+	VMOVQ      X8, SI
+	VMOVSD     (DX)(BX*8), X0
+	VSUBSD     X2, X0, X0
+	VADDSD     X1, X1, X1
+	VSUBSD     X3, X2, X2
+	MOVQ       $-1, DX
+	VUCOMISD   X1, X2
+	CMOVQLS    DX, SI
+	VUCOMISD   88(AX), X0
+	JLS        behind185
+	VSUBSD     88(AX), X0, X2
+	VUCOMISD   X1, X2
+	JLS        report188
+	INCQ       CX
+	CMPQ       CX, 152(AX)
+	JL         next184
+	JMP        stop186
 
-stop18:
-	MOVQ SI, 120(AX)
+behind185:
+report188:
+	MOVQ   SI, 184(AX)
+	VMOVSD X0, 192(AX)
+	VMOVSD X1, 200(AX)
+	JMP    stop186
+
+malformed187:
+	MOVQ infinity<>+0(SB), DX
+	MOVQ DX, 200(AX)
+
+stop186:
+	MOVQ CX, 144(AX)
+	JMP  done100
+
+skip183:
+done100:
 	VZEROUPPER
 	RET
 
@@ -676,46 +3338,47 @@ done6:
 	VUNPCKHPD     X0, X0, X1
 	VMOVSD        X1, mass+104(FP)
 	MOVQ          scores_base+0(FP), DX
-	MOVQ          stride+48(FP), BX
-	SHLQ          $0x03, BX
+	MOVQ          scores_len+8(FP), BX
 	MOVQ          neurons_base+24(FP), SI
-	XORL          R10, R10
-	MOVQ          scores_len+8(FP), R11
-	CMPQ          R10, R11
+	MOVQ          stride+48(FP), DI
+	SHLQ          $0x03, DI
+	XORL          R8, R8
+	CMPQ          R8, BX
 	JGE           done8
 
 loop7:
+	LEAQ   (DI)(DI*2), R9
+	LEAQ   64(SI)(CX*8), R10
 	VXORPD Z0, Z0, Z0
-	VMOVSD 64(SI)(CX*8), X0
-	LEAQ   (SI)(BX*1), DI
+	VMOVSD (R10), X0
 	VXORPD Z1, Z1, Z1
-	VMOVSD 64(DI)(CX*8), X1
-	LEAQ   (DI)(BX*1), R8
+	VMOVSD (R10)(DI*1), X1
 	VXORPD Z2, Z2, Z2
-	VMOVSD 64(R8)(CX*8), X2
-	LEAQ   (R8)(BX*1), R9
+	VMOVSD (R10)(DI*2), X2
 	VXORPD Z3, Z3, Z3
-	VMOVSD 64(R9)(CX*8), X3
-	XORL   R12, R12
-	CMPQ   R12, CX
+	VMOVSD (R10)(R9*1), X3
+	XORL   R11, R11
+	CMPQ   R11, CX
 	JGE    done10
 
 loop9:
-	VMOVUPD     (AX)(R12*8), Z4
-	VFMADD231PD (SI)(R12*8), Z4, Z0
-	VFMADD231PD (DI)(R12*8), Z4, Z1
-	VFMADD231PD (R8)(R12*8), Z4, Z2
-	VFMADD231PD (R9)(R12*8), Z4, Z3
-	ADDQ        $0x00000008, R12
-	CMPQ        R12, CX
+	VMOVUPD     (AX)(R11*8), Z4
+	LEAQ        (SI)(R11*8), R10
+	VFMADD231PD (R10), Z4, Z0
+	VFMADD231PD (R10)(DI*1), Z4, Z1
+	VFMADD231PD (R10)(DI*2), Z4, Z2
+	VFMADD231PD (R10)(R9*1), Z4, Z3
+	ADDQ        $0x00000008, R11
+	CMPQ        R11, CX
 	JL          loop9
 
 done10:
 	VMOVUPD.Z     (AX)(CX*8), K1, Z4
-	VFMADD231PD   (SI)(CX*8), Z4, Z0
-	VFMADD231PD   (DI)(CX*8), Z4, Z1
-	VFMADD231PD   (R8)(CX*8), Z4, Z2
-	VFMADD231PD   (R9)(CX*8), Z4, Z3
+	LEAQ          (SI)(CX*8), R10
+	VFMADD231PD   (R10), Z4, Z0
+	VFMADD231PD   (R10)(DI*1), Z4, Z1
+	VFMADD231PD   (R10)(DI*2), Z4, Z2
+	VFMADD231PD   (R10)(R9*1), Z4, Z3
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z4
@@ -729,10 +3392,10 @@ done10:
 	VPERM2F128    $0x21, Y2, Y0, Y1
 	VBLENDPD      $0x0c, Y2, Y0, Y0
 	VADDPD        Y1, Y0, Y0
-	VMOVUPD       Y0, (DX)(R10*8)
-	LEAQ          (R9)(BX*1), SI
-	ADDQ          $0x00000004, R10
-	CMPQ          R10, R11
+	VMOVUPD       Y0, (DX)(R8*8)
+	LEAQ          (SI)(DI*4), SI
+	ADDQ          $0x00000004, R8
+	CMPQ          R8, BX
 	JL            loop7
 
 done8:
@@ -819,60 +3482,61 @@ done14:
 	VUNPCKHPD    X4, X4, X2
 	VMOVSD       X2, mass+104(FP)
 	MOVQ         scores_base+0(FP), DX
-	MOVQ         stride+48(FP), BX
-	SHLQ         $0x03, BX
+	MOVQ         scores_len+8(FP), BX
 	MOVQ         neurons_base+24(FP), SI
-	XORL         R10, R10
-	MOVQ         scores_len+8(FP), R11
-	CMPQ         R10, R11
+	MOVQ         stride+48(FP), DI
+	SHLQ         $0x03, DI
+	XORL         R8, R8
+	CMPQ         R8, BX
 	JGE          done16
 
 loop15:
+	LEAQ   (DI)(DI*2), R9
+	LEAQ   64(SI)(CX*8), R10
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
-	VMOVSD 64(SI)(CX*8), X2
-	LEAQ   (SI)(BX*1), DI
+	VMOVSD (R10), X2
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
-	VMOVSD 64(DI)(CX*8), X4
-	LEAQ   (DI)(BX*1), R8
+	VMOVSD (R10)(DI*1), X4
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	VMOVSD 64(R8)(CX*8), X6
-	LEAQ   (R8)(BX*1), R9
+	VMOVSD (R10)(DI*2), X6
 	VXORPD Y8, Y8, Y8
 	VXORPD Y9, Y9, Y9
-	VMOVSD 64(R9)(CX*8), X8
-	XORL   R12, R12
-	CMPQ   R12, CX
+	VMOVSD (R10)(R9*1), X8
+	XORL   R11, R11
+	CMPQ   R11, CX
 	JGE    done18
 
 loop17:
-	VMOVUPD     (AX)(R12*8), Y10
-	VMOVUPD     32(AX)(R12*8), Y11
-	VFMADD231PD (SI)(R12*8), Y10, Y2
-	VFMADD231PD 32(SI)(R12*8), Y11, Y3
-	VFMADD231PD (DI)(R12*8), Y10, Y4
-	VFMADD231PD 32(DI)(R12*8), Y11, Y5
-	VFMADD231PD (R8)(R12*8), Y10, Y6
-	VFMADD231PD 32(R8)(R12*8), Y11, Y7
-	VFMADD231PD (R9)(R12*8), Y10, Y8
-	VFMADD231PD 32(R9)(R12*8), Y11, Y9
-	ADDQ        $0x00000008, R12
-	CMPQ        R12, CX
+	VMOVUPD     (AX)(R11*8), Y10
+	VMOVUPD     32(AX)(R11*8), Y11
+	LEAQ        (SI)(R11*8), R10
+	VFMADD231PD (R10), Y10, Y2
+	VFMADD231PD 32(R10), Y11, Y3
+	VFMADD231PD (R10)(DI*1), Y10, Y4
+	VFMADD231PD 32(R10)(DI*1), Y11, Y5
+	VFMADD231PD (R10)(DI*2), Y10, Y6
+	VFMADD231PD 32(R10)(DI*2), Y11, Y7
+	VFMADD231PD (R10)(R9*1), Y10, Y8
+	VFMADD231PD 32(R10)(R9*1), Y11, Y9
+	ADDQ        $0x00000008, R11
+	CMPQ        R11, CX
 	JL          loop17
 
 done18:
 	VMASKMOVPD  (AX)(CX*8), Y0, Y10
 	VMASKMOVPD  32(AX)(CX*8), Y1, Y11
-	VFMADD231PD (SI)(CX*8), Y10, Y2
-	VFMADD231PD 32(SI)(CX*8), Y11, Y3
-	VFMADD231PD (DI)(CX*8), Y10, Y4
-	VFMADD231PD 32(DI)(CX*8), Y11, Y5
-	VFMADD231PD (R8)(CX*8), Y10, Y6
-	VFMADD231PD 32(R8)(CX*8), Y11, Y7
-	VFMADD231PD (R9)(CX*8), Y10, Y8
-	VFMADD231PD 32(R9)(CX*8), Y11, Y9
+	LEAQ        (SI)(CX*8), R10
+	VFMADD231PD (R10), Y10, Y2
+	VFMADD231PD 32(R10), Y11, Y3
+	VFMADD231PD (R10)(DI*1), Y10, Y4
+	VFMADD231PD 32(R10)(DI*1), Y11, Y5
+	VFMADD231PD (R10)(DI*2), Y10, Y6
+	VFMADD231PD 32(R10)(DI*2), Y11, Y7
+	VFMADD231PD (R10)(R9*1), Y10, Y8
+	VFMADD231PD 32(R10)(R9*1), Y11, Y9
 	VUNPCKLPD   Y4, Y2, Y10
 	VUNPCKLPD   Y5, Y3, Y11
 	VUNPCKHPD   Y4, Y2, Y2
@@ -890,10 +3554,10 @@ done18:
 	VPERM2F128  $0x21, Y3, Y2, Y4
 	VBLENDPD    $0x0c, Y3, Y2, Y2
 	VADDPD      Y4, Y2, Y2
-	VMOVUPD     Y2, (DX)(R10*8)
-	LEAQ        (R9)(BX*1), SI
-	ADDQ        $0x00000004, R10
-	CMPQ        R10, R11
+	VMOVUPD     Y2, (DX)(R8*8)
+	LEAQ        (SI)(DI*4), SI
+	ADDQ        $0x00000004, R8
+	CMPQ        R8, BX
 	JL          loop15
 
 done16:
@@ -1488,63 +4152,63 @@ TEXT ·gather(SB), NOSPLIT, $0-121
 skip1:
 	CMPB         ·useAVX512+0(SB), $0x00
 	JEQ          skip2
-	MOVQ         scores_base+0(FP), AX
+	MOVQ         lag+104(FP), AX
+	VBROADCASTSD share+112(FP), Z0
 	MOVQ         blocks_base+24(FP), CX
 	MOVQ         slots_base+56(FP), DX
 	MOVQ         values_base+80(FP), BX
-	MOVQ         stride+48(FP), SI
-	MOVQ         lag+104(FP), DI
-	MOVQ         slots_len+64(FP), R8
-	VBROADCASTSD share+112(FP), Z0
+	MOVQ         slots_len+64(FP), SI
+	MOVQ         scores_base+0(FP), DI
+	MOVQ         scores_len+8(FP), R8
+	MOVQ         stride+48(FP), R9
 	VXORPD       Z1, Z1, Z1
-	XORL         R9, R9
-	MOVQ         scores_len+8(FP), R10
-	CMPQ         R9, R10
+	XORL         R10, R10
+	CMPQ         R10, R8
 	JGE          done4
 
 loop3:
 	VXORPD Z2, Z2, Z2
 	XORL   R11, R11
-	CMPQ   R11, R8
+	CMPQ   R11, SI
 	JGE    done6
 
 loop5:
-	MOVL    (DX)(R11*4), R12
-	INCQ    R12
-	IMULQ   SI, R12
-	ADDQ    R9, R12
-	VMOVUPD (CX)(R12*8), Z3
-	TESTQ   DI, DI
-	JZ      skip7
-	ADDQ    DI, R12
-	VMULPD  (CX)(R12*8), Z0, Z4
-	VSUBPD  Z4, Z3, Z3
+	MOVL         (DX)(R11*4), R12
+	INCQ         R12
+	IMULQ        R9, R12
+	VBROADCASTSD (BX)(R11*8), Z3
+	ADDQ         R10, R12
+	VMOVUPD      (CX)(R12*8), Z4
+	TESTQ        AX, AX
+	JZ           skip7
+	ADDQ         AX, R12
+	VMULPD       (CX)(R12*8), Z0, Z5
+	VSUBPD       Z5, Z4, Z4
 
 skip7:
-	VBROADCASTSD (BX)(R11*8), Z4
-	VMULPD       Z4, Z3, Z3
-	VADDPD       Z3, Z2, Z2
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, R8
-	JL           loop5
+	VMULPD Z3, Z4, Z3
+	VADDPD Z3, Z2, Z2
+	ADDQ   $0x00000001, R11
+	CMPQ   R11, SI
+	JL     loop5
 
 done6:
 	XORL    R11, R11
-	ADDQ    R9, R11
+	ADDQ    R10, R11
 	VMOVUPD (CX)(R11*8), Z3
-	TESTQ   DI, DI
+	TESTQ   AX, AX
 	JZ      skip8
-	ADDQ    DI, R11
+	ADDQ    AX, R11
 	VMULPD  (CX)(R11*8), Z0, Z4
 	VSUBPD  Z4, Z3, Z3
 
 skip8:
 	VADDPD  Z3, Z2, Z2
-	VMOVUPD Z2, (AX)(R9*8)
+	VMOVUPD Z2, (DI)(R10*8)
 	VSUBPD  Z2, Z2, Z2
 	VADDPD  Z2, Z1, Z1
-	ADDQ    $0x00000008, R9
-	CMPQ    R9, R10
+	ADDQ    $0x00000008, R10
+	CMPQ    R10, R8
 	JL      loop3
 
 done4:
@@ -1566,61 +4230,61 @@ done4:
 	RET
 
 skip2:
-	MOVQ         scores_base+0(FP), AX
+	MOVQ         lag+104(FP), AX
+	VBROADCASTSD share+112(FP), Y0
 	MOVQ         blocks_base+24(FP), CX
 	MOVQ         slots_base+56(FP), DX
 	MOVQ         values_base+80(FP), BX
-	MOVQ         stride+48(FP), SI
-	MOVQ         lag+104(FP), DI
-	MOVQ         slots_len+64(FP), R8
-	VBROADCASTSD share+112(FP), Y0
+	MOVQ         slots_len+64(FP), SI
+	MOVQ         scores_base+0(FP), DI
+	MOVQ         scores_len+8(FP), R8
+	MOVQ         stride+48(FP), R9
 	VXORPD       Y1, Y1, Y1
 	VXORPD       Y2, Y2, Y2
-	XORL         R9, R9
-	MOVQ         scores_len+8(FP), R10
-	CMPQ         R9, R10
+	XORL         R10, R10
+	CMPQ         R10, R8
 	JGE          done10
 
 loop9:
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
 	XORL   R11, R11
-	CMPQ   R11, R8
+	CMPQ   R11, SI
 	JGE    done12
 
 loop11:
-	MOVL    (DX)(R11*4), R12
-	INCQ    R12
-	IMULQ   SI, R12
-	ADDQ    R9, R12
-	VMOVUPD (CX)(R12*8), Y5
-	VMOVUPD 32(CX)(R12*8), Y6
-	TESTQ   DI, DI
-	JZ      skip13
-	ADDQ    DI, R12
-	VMULPD  (CX)(R12*8), Y0, Y7
-	VMULPD  32(CX)(R12*8), Y0, Y8
-	VSUBPD  Y7, Y5, Y5
-	VSUBPD  Y8, Y6, Y6
+	MOVL         (DX)(R11*4), R12
+	INCQ         R12
+	IMULQ        R9, R12
+	VBROADCASTSD (BX)(R11*8), Y5
+	ADDQ         R10, R12
+	VMOVUPD      (CX)(R12*8), Y6
+	VMOVUPD      32(CX)(R12*8), Y7
+	TESTQ        AX, AX
+	JZ           skip13
+	ADDQ         AX, R12
+	VMULPD       (CX)(R12*8), Y0, Y8
+	VMULPD       32(CX)(R12*8), Y0, Y9
+	VSUBPD       Y8, Y6, Y6
+	VSUBPD       Y9, Y7, Y7
 
 skip13:
-	VBROADCASTSD (BX)(R11*8), Y7
-	VMULPD       Y7, Y5, Y5
-	VMULPD       Y7, Y6, Y6
-	VADDPD       Y5, Y3, Y3
-	VADDPD       Y6, Y4, Y4
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, R8
-	JL           loop11
+	VMULPD Y5, Y6, Y6
+	VMULPD Y5, Y7, Y5
+	VADDPD Y6, Y3, Y3
+	VADDPD Y5, Y4, Y4
+	ADDQ   $0x00000001, R11
+	CMPQ   R11, SI
+	JL     loop11
 
 done12:
 	XORL    R11, R11
-	ADDQ    R9, R11
+	ADDQ    R10, R11
 	VMOVUPD (CX)(R11*8), Y5
 	VMOVUPD 32(CX)(R11*8), Y6
-	TESTQ   DI, DI
+	TESTQ   AX, AX
 	JZ      skip14
-	ADDQ    DI, R11
+	ADDQ    AX, R11
 	VMULPD  (CX)(R11*8), Y0, Y7
 	VMULPD  32(CX)(R11*8), Y0, Y8
 	VSUBPD  Y7, Y5, Y5
@@ -1629,14 +4293,14 @@ done12:
 skip14:
 	VADDPD  Y5, Y3, Y3
 	VADDPD  Y6, Y4, Y4
-	VMOVUPD Y3, (AX)(R9*8)
-	VMOVUPD Y4, 32(AX)(R9*8)
+	VMOVUPD Y3, (DI)(R10*8)
+	VMOVUPD Y4, 32(DI)(R10*8)
 	VSUBPD  Y3, Y3, Y3
 	VSUBPD  Y4, Y4, Y4
 	VADDPD  Y3, Y1, Y1
 	VADDPD  Y4, Y2, Y2
-	ADDQ    $0x00000008, R9
-	CMPQ    R9, R10
+	ADDQ    $0x00000008, R10
+	CMPQ    R10, R8
 	JL      loop9
 
 done10:
@@ -1664,8 +4328,9 @@ TEXT ·top(SB), NOSPLIT, $0-56
 
 skip1:
 	MOVQ         scores_base+0(FP), AX
-	MOVQ         scores_len+8(FP), CX
-	VPBROADCASTQ skip+24(FP), Y0
+	MOVQ         skip+24(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
 	VPBROADCASTQ scores_len+8(FP), Y1
 	VMOVDQU      laneNumbers<>+0(SB), Y2
 	VPBROADCASTQ laneNumbers<>+32(SB), Y3
@@ -1673,23 +4338,23 @@ skip1:
 	VMOVAPD      Y4, Y5
 	VMOVAPD      Y4, Y6
 	VPXOR        Y7, Y7, Y7
-	XORL         DX, DX
-	CMPQ         DX, CX
+	XORL         CX, CX
+	CMPQ         CX, scores_len+8(FP)
 	JGE          done3
 
 loop2:
 	VPCMPEQQ  Y0, Y2, Y8
 	VPCMPGTQ  Y2, Y1, Y9
 	VPANDN    Y9, Y8, Y9
-	VBLENDVPD Y9, (AX)(DX*8), Y4, Y8
+	VBLENDVPD Y9, (AX)(CX*8), Y4, Y8
 	VMINPD    Y8, Y5, Y9
 	VMAXPD    Y9, Y6, Y6
 	VCMPPD    $0x1e, Y5, Y8, Y9
 	VBLENDVPD Y9, Y2, Y7, Y7
 	VMAXPD    Y8, Y5, Y5
 	VPADDQ    Y3, Y2, Y2
-	ADDQ      $0x00000004, DX
-	CMPQ      DX, CX
+	ADDQ      $0x00000004, CX
+	CMPQ      CX, scores_len+8(FP)
 	JL        loop2
 
 done3:
@@ -1711,7 +4376,8 @@ done3:
 	VCMPPD     $0x1e, Y5, Y0, Y1
 	VBLENDVPD  Y1, Y2, Y7, Y7
 	VMAXPD     Y0, Y5, Y5
-	VMOVQ      X7, index+32(FP)
+	VMOVQ      X7, AX
+	MOVQ       AX, index+32(FP)
 	VMOVSD     X5, best+40(FP)
 	VMOVSD     X6, second+48(FP)
 	VZEROUPPER

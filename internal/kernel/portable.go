@@ -15,33 +15,6 @@ func dotGo(w, x []float64) (sum, mass float64) {
 	return sum, mass
 }
 
-func sweepGo(s *Sweep) {
-	for n := len(s.Weights); s.Pos < s.End; s.Pos++ {
-		if next := s.Pos + s.ahead; next < len(s.Order) && s.ahead > 0 {
-			Prefetch(s.Rows[s.Order[next]])
-		}
-		row := s.Order[s.Pos]
-		x := s.Rows[row]
-		if len(x) != n {
-			s.Doubt = math.Inf(1)
-			return
-		}
-		sum, mass := Dot(s.Weights, x)
-		sign := float64(2*int(s.Fires[row]) - 1)
-		s.Lead = sign * (sum + *s.Bias - s.Threshold)
-		s.Doubt = Doubt(n, mass+math.Abs(*s.Bias)+math.Abs(s.Threshold))
-		if s.Lead-s.Margin > s.Doubt {
-			continue
-		}
-		if wrong := -s.Lead > s.Doubt; !wrong || s.Step == 0 {
-			return
-		}
-		Add(s.Weights, nil, nil, x, sign*s.Step, 0)
-		*s.Bias += float64(sign * s.BiasStep)
-		s.Mended++
-	}
-}
-
 func dotsGo(scores, neurons []float64, stride int, envelope, x []float64) (mass float64) {
 	for k := range scores {
 		w := neurons[k*stride:]
@@ -133,18 +106,20 @@ func widenGo(dst []float64, x []float32) {
 }
 
 func gatherGo(scores, blocks []float64, stride int, slots []uint32, values []float64, lag int, share float64) (finite bool) {
-	take := func(block []float64, v float64) {
-		for k, w := range block[:len(scores)] {
+	values, finite = values[:len(slots)], true
+	for k := range scores {
+		weight := func(at int) float64 {
 			if lag > 0 {
-				w -= float64(block[lag+k] * share)
+				return blocks[at+k] - float64(blocks[at+k+lag]*share)
 			}
-			scores[k] += float64(w * v)
+			return blocks[at+k]
 		}
+		sum := 0.0
+		for i, slot := range slots {
+			sum += float64(weight((int(slot)+1)*stride) * values[i])
+		}
+		sum += weight(0)
+		scores[k], finite = sum, finite && sum-sum == 0
 	}
-	clear(scores)
-	for i, slot := range slots {
-		take(blocks[(int(slot)+1)*stride:], values[i])
-	}
-	take(blocks, 1)
-	return Finite(scores)
+	return finite
 }

@@ -1,47 +1,173 @@
 package kernel
 
-// A Sweep walks rows past one threshold neuron. A row's lead is its score less
-// the threshold, negated if the row should not fire.
-type Sweep struct {
-	Weights   []float64 // padded, and not empty
-	Bias      *float64
-	Threshold float64
-	Margin    float64 // a row must lead by more than this to be passed
+import (
+	"math"
+	"unsafe"
+)
 
-	Rows     [][]float64
-	Fires    []uint16 // per row: 1 if it should fire, else 0
+// A Verdict compares a row's class with its best rival. The lead of the one
+// over the other is known to within Doubt, which is +Inf or NaN if nothing is known.
+type Verdict struct {
+	Rival       int // -1 if two classes are too close to name one
+	Lead, Doubt float64
+}
+
+// Judge gives the verdict on scores that are each within doubt of the exact
+// ones. A lone neuron should fire for class 1 and not for class 0.
+func Judge(scores []float64, class int, threshold, doubt float64) Verdict {
+	if len(scores) == 1 {
+		return Verdict{1 - class, float64(2*class-1) * (scores[0] - threshold), doubt}
+	}
+	rival, best, second := Top(scores, class)
+	if apart := best-second > 2*doubt; !apart {
+		rival = -1
+	}
+	return Verdict{rival, scores[class] - best, 2 * doubt}
+}
+
+// Clears reports whether the row is certain to be right by more than the margin.
+func (v Verdict) Clears(margin float64) bool { return v.Lead-margin > v.Doubt }
+
+// Settles reports whether the exact scores are certain to give the same decision.
+func (v Verdict) Settles(margin float64) bool {
+	return v.Rival >= 0 && math.Abs(v.Lead) > v.Doubt && math.Abs(v.Lead-margin) > v.Doubt
+}
+
+// Entries is a sparse row: each value, and the slot where its weights lie.
+type Entries struct {
+	Slots  []uint32
+	Values []float64
+}
+
+// A Table is the rows for a [Sweep], in one of three forms.
+type Table struct {
+	Float64 [][]float64
+	Float32 [][]float32
+	Sparse  []Entries
+	Width   int // of a dense row, or of a typical sparse one
+}
+
+// A Sweep walks rows past threshold neurons, up to the next that needs a step.
+type Sweep struct {
+	// The neurons are laid out as for [Dots] if the rows are dense, and as for
+	// [Gather] if they are sparse. Scores is scratch space, one for each.
+	Weights, Envelope, Scores []float64
+	Stride                    int
+	Threshold, Margin         float64
+
+	Classes  []uint16 // per row
 	Order    []uint32 // the rows to visit
 	Pos, End int      // the part of Order still to do
 
-	// Step, unless zero, lets Run mend a certain mistake and go on, by adding
-	// ±Step times the row to Weights and ±BiasStep to Bias. Mended counts these.
+	// Step, unless zero, lets Run mend a certain mistake on a dense row and go
+	// on: it adds ±Step times the row to the weights, and ±BiasStep to the bias.
 	Step, BiasStep float64
 	Mended         int
 
-	// Lead estimates, to within Doubt, the lead of the row that stopped Run.
-	// Doubt is +Inf or NaN if the row has the wrong length or is not finite.
-	Lead, Doubt float64
+	// Verdict is on the row that stopped Run. A row of the wrong length stops it too.
+	Verdict Verdict
 
+	table       Table
+	form        int            // which loop the assembly runs
+	headers     unsafe.Pointer // of the table's rows
+	wide        []float64      // a float32 row, widened
 	slack       float64
 	ahead, skew int // prefetch this many rows, and then bytes, further on
 }
 
-// Run advances Pos to End, or to the first row that it can neither pass nor mend.
-func (s *Sweep) Run() {
-	n := len(s.Weights)
-	s.slack = slack(n)
-	if s.ahead == 0 && s.skew == 0 {
-		s.ahead, s.skew = lookahead(n)
+// SetTable sets the rows. It must follow the setting of Scores.
+func (s *Sweep) SetTable(t Table) {
+	bytes := 8 * t.Width
+	switch s.table = t; {
+	case t.Float64 != nil:
+		s.form, s.headers = 0, unsafe.Pointer(&t.Float64[0])
+	case t.Float32 != nil:
+		s.form, s.headers = 2, unsafe.Pointer(&t.Float32[0])
+		s.wide, bytes = make([]float64, Pad(t.Width)), bytes/2
+	default:
+		s.form, s.headers = 4, unsafe.Pointer(&t.Sparse[0])
 	}
-	sweep(s)
+	if len(s.Scores) > 1 {
+		s.form++
+	}
+	s.slack = slack(t.Width)
+
+	// Prefetch far enough ahead to hide the latency of memory, and near enough
+	// to stay in the first-level cache.
+	const distance = 4096
+	if s.ahead = min(1+distance/(bytes+1), 24); bytes > 4*distance {
+		s.ahead, s.skew = 0, distance
+	}
 }
 
-// lookahead says how far ahead of a row of n values to prefetch: far enough to
-// hide the latency of memory, near enough to stay in the first-level cache.
-func lookahead(n int) (rows, bytes int) {
-	const distance = 4096
-	if n*8 > 4*distance {
-		return 0, distance
+// Prefetch starts loading the rows that come soon after order[pos].
+func (s *Sweep) Prefetch(order []uint32, pos int) {
+	if s.ahead == 0 || pos+2*s.ahead >= len(order) {
+		return
 	}
-	return min(1+distance/(n*8), 24), 0
+	switch t, near, far := &s.table, order[pos+s.ahead], order[pos+2*s.ahead]; {
+	case t.Float64 != nil:
+		Prefetch(t.Float64[far:][:1])
+		Prefetch(t.Float64[near])
+	case t.Float32 != nil:
+		Prefetch(t.Float32[far:][:1])
+		Prefetch(t.Float32[near])
+	default:
+		Prefetch(t.Sparse[far:][:1])
+		Prefetch(t.Sparse[near].Slots)
+		Prefetch(t.Sparse[near].Values)
+	}
+}
+
+// Run advances Pos to End, or to the first row that it can neither clear nor mend.
+func (s *Sweep) Run() { sweep(s) }
+
+func sweepGo(s *Sweep) {
+	for ; s.Pos < s.End; s.Pos++ {
+		s.Prefetch(s.Order, s.Pos)
+		row := s.Order[s.Pos]
+		x, doubt := s.estimate(row)
+		class := int(s.Classes[row])
+		v := Judge(s.Scores, class, s.Threshold, doubt)
+		if v.Clears(s.Margin) {
+			continue
+		}
+		if wrong := -v.Lead > v.Doubt && v.Rival >= 0; !wrong || s.Step == 0 || x == nil {
+			s.Verdict = v
+			return
+		}
+		if s.Mended++; len(s.Scores) == 1 {
+			s.mend(0, x, float64(2*class-1))
+		} else {
+			s.mend(class, x, 1)
+			s.mend(v.Rival, x, -1)
+		}
+	}
+}
+
+// estimate sets the scores for a row, and returns its values if it is dense.
+func (s *Sweep) estimate(row uint32) (x []float64, doubt float64) {
+	switch t := &s.table; {
+	case t.Float64 != nil:
+		x = t.Float64[row]
+	case t.Float32 != nil:
+		if len(t.Float32[row]) == t.Width {
+			x = s.wide[:t.Width]
+			Widen(x, t.Float32[row])
+		}
+	default:
+		e := t.Sparse[row]
+		if len(e.Slots) == len(e.Values) && Gather(s.Scores, s.Weights, s.Stride, e.Slots, e.Values, 0, 0) {
+			return nil, 0
+		}
+		return nil, math.Inf(1)
+	}
+	if len(x) != s.table.Width {
+		return nil, math.Inf(1)
+	}
+	return x, Estimate(s.Scores, s.Weights, s.Stride, s.Envelope, x, s.Threshold)
+}
+
+func (s *Sweep) mend(neuron int, x []float64, sign float64) {
+	Step(s.Weights[neuron*s.Stride:], nil, s.Envelope, x, sign*s.Step, float64(sign*s.BiasStep), 0)
 }

@@ -65,28 +65,9 @@ func (w *vectors) exact(x, scores []float64) {
 	}
 }
 
-func (w *vectors) estimate(x []float64, threshold float64, scores []float64) (doubt float64) {
-	if len(scores) == 1 {
-		scores[0], doubt = w.estimateOne(x, threshold)
-		return doubt
-	}
-	mass := kernel.Dots(scores, w.data, w.stride, w.envelope, x)
-	return kernel.Doubt(len(x), mass+w.envelope[kernel.Pad(len(x))])
-}
-
-func (w *vectors) estimateOne(x []float64, threshold float64) (score, doubt float64) {
-	bias := w.data[kernel.Pad(len(x))]
-	if len(x) <= kernel.Width { // too short to repay a kernel
-		score = kernel.Exact(w.data, x) + bias
-		return score, score - score
-	}
-	sum, mass := kernel.Dot(w.data, x)
-	return sum + bias, kernel.Doubt(len(x), mass+math.Abs(bias)+math.Abs(threshold))
-}
-
 // EstimateOne is [Layer.Estimate] of the [Shown] weights, for a dense layer of one neuron.
 func (l *Layer) EstimateOne(x []float64, threshold float64) (score, doubt float64) {
-	return l.dense(Shown).estimateOne(x, threshold)
+	return kernel.EstimateOne(l.dense(Shown).data, x, threshold)
 }
 
 // ExactOne is [Layer.Exact] of the [Shown] weights, for a dense layer of one neuron.
@@ -107,15 +88,7 @@ func (l *Layer) addDense(neuron int, x []float64, step, biasStep, age float64) {
 	at := neuron * l.neuronStride
 	l.journal.keep(l.data, at, l.neuronStride)
 	w := l.data[at : at+l.neuronStride]
-	lag, envelope := w[len(w)-l.lag:], l.running.envelope
-	kernel.Add(w, lag, envelope, x, step, step*age)
-	w[l.bias] += biasStep
-	if len(lag) > 0 {
-		lag[l.bias] += float64(biasStep * age)
-	}
-	if size := math.Abs(w[l.bias]); len(envelope) > 0 && !(size <= envelope[l.bias]) {
-		envelope[l.bias] = size
-	}
+	kernel.Step(w, w[len(w)-l.lag:], l.running.envelope, x, step, biasStep, age)
 }
 
 // refit brings the running vectors into line with data that has been replaced.
@@ -159,12 +132,3 @@ func (l *Layer) Shrink(columns []Shrinkage) {
 	}
 	l.refit()
 }
-
-// Aim points a sweep at the running weights of a dense layer of one neuron.
-func (l *Layer) Aim(s *kernel.Sweep) {
-	s.Weights, s.Bias = l.data[:l.features], &l.data[l.bias]
-}
-
-// Mendable reports whether a sweep may add to the weights by itself: there is
-// no average to keep, and the journal already holds them all.
-func (l *Layer) Mendable() bool { return !l.averaged && l.journal.whole }

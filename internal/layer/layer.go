@@ -149,7 +149,8 @@ func (l *Layer) Exact(v View, x *rows.Row, scores []float64) {
 // doubt of the exact one. The doubt is not finite if any score may not be.
 func (l *Layer) Estimate(v View, x *rows.Row, threshold float64, scores []float64) (doubt float64) {
 	if !l.sparse {
-		return l.dense(v).estimate(x.Values, threshold, scores)
+		w := l.dense(v)
+		return kernel.Estimate(scores, w.data, w.stride, w.envelope, x.Values, threshold)
 	}
 	if l.scoreSparse(v, x, scores) {
 		return 0
@@ -173,6 +174,15 @@ func (l *Layer) Add(neuron int, x *rows.Row, step, biasStep float64, before uint
 		l.addDense(neuron, x.Values, step, biasStep, age)
 	}
 }
+
+// Aim points a sweep at the running weights.
+func (l *Layer) Aim(s *kernel.Sweep) {
+	s.Weights, s.Envelope, s.Stride = l.data, l.running.envelope, max(l.neuronStride, l.featureStride)
+}
+
+// Mendable reports whether a sweep may add to the weights by itself: there is
+// no average to keep, and the journal already holds them all.
+func (l *Layer) Mendable() bool { return !l.averaged && l.journal.whole }
 
 // Grow enlarges the layer, with zeros. A lone neuron stands for two classes
 // with opposite weights, so growing past one gives neuron 0 its negation and

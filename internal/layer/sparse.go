@@ -11,12 +11,7 @@ func (l *Layer) scoreSparse(v View, x *rows.Row, scores []float64) (finite bool)
 	if share != 0 {
 		lag = l.lag
 	}
-	if l.neurons > 1 || lag > 0 {
-		return kernel.Gather(scores, l.data, l.featureStride, x.Slots, x.Values, lag, share)
-	}
-	score := kernel.ExactSparse(l.data[l.first:], l.featureStride, x.Slots, x.Values) + l.data[l.bias]
-	scores[0] = score
-	return score-score == 0
+	return kernel.Gather(scores, l.data, l.featureStride, x.Slots, x.Values, lag, share)
 }
 
 func (l *Layer) addSparse(neuron int, x *rows.Row, step, biasStep, age float64) {

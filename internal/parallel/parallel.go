@@ -23,27 +23,28 @@ func Over(items, cost int) Split {
 	return Split{items, max(1, chunkWork/(cost+overhead))}
 }
 
-// Chunks returns the number of chunks.
-func (s Split) Chunks() int { return (s.items + s.size - 1) / s.size }
+func (s Split) chunks() int { return (s.items + s.size - 1) / s.size }
 
-// Each calls work for every chunk, which is the items from lo up to hi, and
-// waits for all the calls to finish.
-func (s Split) Each(work func(chunk, lo, hi int)) {
-	_ = s.Try(func(chunk, lo, hi int) error {
-		work(chunk, lo, hi)
+// Map calls work for every chunk, which is the items from lo up to hi, and
+// returns the results in order.
+func Map[T any](s Split, work func(lo, hi int) T) []T {
+	results := make([]T, s.chunks())
+	_ = s.Try(func(lo, hi int) error {
+		results[lo/s.size] = work(lo, hi)
 		return nil
 	})
+	return results
 }
 
-// Try is [Split.Each] for work that may fail. After an error no further chunk is
-// begun, and the error of the earliest failed chunk is returned.
-func (s Split) Try(work func(chunk, lo, hi int) error) error {
-	chunks := s.Chunks()
+// Try calls work for every chunk, and waits for all the calls. After an error no
+// further chunk is begun, and the error of the earliest failed chunk is returned.
+func (s Split) Try(work func(lo, hi int) error) error {
+	chunks := s.chunks()
 	if chunks <= 1 {
 		if chunks == 0 {
 			return nil
 		}
-		return work(0, 0, s.items)
+		return work(0, s.items)
 	}
 	var (
 		next   atomic.Int64
@@ -59,7 +60,7 @@ func (s Split) Try(work func(chunk, lo, hi int) error) error {
 				return
 			}
 			lo := chunk * s.size
-			if err := work(chunk, lo, lo+min(s.size, s.items-lo)); err != nil {
+			if err := work(lo, lo+min(s.size, s.items-lo)); err != nil {
 				errs[chunk] = err
 				failed.Store(true)
 			}

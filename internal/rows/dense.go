@@ -57,8 +57,10 @@ func CheckDense[T float32 | float64](i int, x []T, width int) error {
 	return checkValues(i, x, func(j int) uint32 { return uint32(j) })
 }
 
-// Prefetch implements [Set].
-func (d *Dense[T]) Prefetch(near, far int) {
-	kernel.Prefetch(d.X[far : far+1])
-	kernel.Prefetch(d.X[near])
+// Table implements [Set].
+func (d *Dense[T]) Table() kernel.Table {
+	t := kernel.Table{Width: d.Schema.Width}
+	t.Float64, _ = any(d.X).([][]float64)
+	t.Float32, _ = any(d.X).([][]float32)
+	return t
 }

@@ -2,103 +2,102 @@ package rows
 
 import (
 	"fmt"
+	"slices"
+	"unsafe"
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/parallel"
 )
 
-// entries has the fields of perceptron.Sparse.
-type entries = struct {
+// indexed is a set of sparse rows.
+type indexed struct {
+	schema   *Schema
+	given    []kernel.Entries // with the caller's indices in place of slots
+	admitted []kernel.Entries // the given rows if every index is its own slot, or else the cache's
+	cache    cache
+}
+
+// Indexed returns a set of sparse rows. S has the layout of [kernel.Entries].
+func Indexed[S ~struct {
 	Indices []uint32
 	Values  []float64
+}](schema *Schema, x []S) Set {
+	return &indexed{schema: schema, given: unsafe.Slice((*kernel.Entries)(unsafe.Pointer(unsafe.SliceData(x))), len(x))}
 }
 
-// Indexed is a set of sparse rows.
-type Indexed[S ~entries] struct {
-	Schema *Schema
-	X      []S
+func (s *indexed) Len() int { return len(s.given) }
 
-	direct bool // every index is its own slot
-	cache  slotCache
+func (s *indexed) Size() int {
+	return typicalSize(len(s.given), func(i int) int { return len(s.given[i].Slots) })
 }
 
-// Len implements [Set].
-func (s *Indexed[S]) Len() int { return len(s.X) }
-
-// Size implements [Set].
-func (s *Indexed[S]) Size() int {
-	return typicalSize(len(s.X), func(i int) int { return len(s.indices(i)) })
-}
-
-func (s *Indexed[S]) indices(i int) []uint32 { return entries(s.X[i]).Indices }
-
-// Admit implements [Set].
-func (s *Indexed[S]) Admit(weights int) error {
-	total, greatest := 0, uint32(0)
-	for i := range s.X {
-		x := entries(s.X[i])
-		if len(x.Indices) != len(x.Values) {
+func (s *indexed) Admit(weights int) error {
+	total := 0
+	for i, x := range s.given {
+		if len(x.Slots) != len(x.Values) {
 			return s.Check(i)
 		}
-		total += len(x.Indices)
-		greatest = max(greatest, greatestOf(x.Indices))
+		total += len(x.Slots)
 	}
-	table := &s.Schema.indices
-	if s.Schema.Limit == 0 {
-		table.extendDirect(greatest, total, weights, s.indices)
+	table, greatest := &s.schema.indices, s.greatest()
+	if s.schema.Limit == 0 {
+		table.extendDirect(greatest, total, weights, s.given)
 	}
-	if s.direct = greatest < table.direct; s.direct {
+	if s.admitted = s.given; greatest < table.direct {
 		return nil
 	}
 
 	// The cache stays within a quarter of the rows' own size: an entry takes 12
-	// bytes there and 4 here. Rows that do not fit are looked up on each visit.
-	room := min(total, total-total/4+8*len(s.X)+1<<12)
-	s.cache.reset(len(s.X), room)
-	for i := range s.X {
-		start := len(s.cache.slots)
-		for _, index := range s.indices(i) {
-			if slot, ok := table.admit(index, s.Schema.hasRoom()); ok && len(s.cache.slots) < room {
-				s.cache.slots = append(s.cache.slots, slot)
+	// bytes there and 4 here. A row that does not fit, or that has an ignored
+	// feature, is left short, and is looked up on each visit.
+	c, room := &s.cache, min(total, total-total/4+1<<16)
+	c.reset(len(s.given), room)
+	for _, x := range s.given {
+		start := len(c.slots)
+		for _, index := range x.Slots {
+			if slot, ok := table.admit(index, s.schema.hasRoom()); ok && len(c.slots) < room {
+				c.slots = append(c.slots, slot)
 			}
 		}
-		if len(s.cache.slots)-start < len(s.indices(i)) {
-			s.cache.slots = s.cache.slots[:start]
-		}
-		s.cache.endRow()
+		c.rows = append(c.rows, kernel.Entries{Slots: c.slots[start:], Values: x.Values})
 	}
+	s.admitted = c.rows
 	return nil
 }
 
-func greatestOf(indices []uint32) (greatest uint32) {
-	for _, index := range indices {
-		greatest = max(greatest, index)
+func (s *indexed) greatest() uint32 {
+	if len(s.given) == 1 {
+		return greatestOf(s.given)
+	}
+	return slices.Max(parallel.Map(parallel.Over(s.Len(), s.Size()), func(lo, hi int) uint32 { return greatestOf(s.given[lo:hi]) }))
+}
+
+func greatestOf(rows []kernel.Entries) (greatest uint32) {
+	for i := range rows {
+		for _, index := range rows[i].Slots {
+			greatest = max(greatest, index)
+		}
 	}
 	return greatest
 }
 
-// Read implements [Set].
-func (s *Indexed[S]) Read(i int, r *Row) bool {
-	x := entries(s.X[i])
-	r.Slots, r.Values = x.Indices, x.Values
-	if s.direct {
-		return true
-	}
-	if s.cache.filled() {
-		if r.Slots = s.cache.row(i); len(r.Slots) == len(x.Values) {
+func (s *indexed) Read(i int, r *Row) bool {
+	if i < len(s.admitted) {
+		if r.Slots, r.Values = s.admitted[i].Slots, s.admitted[i].Values; len(r.Slots) == len(r.Values) {
 			return true
 		}
 	}
-	if len(x.Indices) != len(x.Values) {
+	x, table := &s.given[i], &s.schema.indices
+	if len(x.Slots) != len(x.Values) {
 		return false
 	}
-	table := &s.Schema.indices
-	if table.direct > 0 && greatestOf(x.Indices) < table.direct {
-		r.Slots = x.Indices
+	if table.direct > 0 && greatestOf(s.given[i:i+1]) < table.direct {
+		r.Slots, r.Values = x.Slots, x.Values
 		return true
 	}
 	r.slots, r.values = r.slots[:0], r.values[:0]
-	for j, index := range x.Indices {
+	for j, index := range x.Slots {
 		if slot, ok := table.find(index); ok {
 			r.slots, r.values = append(r.slots, slot), append(r.values, x.Values[j])
 		} else if v := x.Values[j]; v-v != 0 {
@@ -109,23 +108,12 @@ func (s *Indexed[S]) Read(i int, r *Row) bool {
 	return true
 }
 
-// Check implements [Set].
-func (s *Indexed[S]) Check(i int) error {
-	x := entries(s.X[i])
-	if len(x.Indices) != len(x.Values) {
-		return fmt.Errorf("%w: row %d has %d indices and %d values", fault.ErrShape, i, len(x.Indices), len(x.Values))
+func (s *indexed) Check(i int) error {
+	x := s.given[i]
+	if len(x.Slots) != len(x.Values) {
+		return fmt.Errorf("%w: row %d has %d indices and %d values", fault.ErrShape, i, len(x.Slots), len(x.Values))
 	}
-	return checkValues(i, x.Values, func(j int) uint32 { return x.Indices[j] })
+	return checkValues(i, x.Values, func(j int) uint32 { return x.Slots[j] })
 }
 
-// Prefetch implements [Set].
-func (s *Indexed[S]) Prefetch(near, far int) {
-	kernel.Prefetch(s.X[far : far+1])
-	kernel.Prefetch(entries(s.X[near]).Values)
-	if s.direct || !s.cache.filled() {
-		kernel.Prefetch(s.indices(near))
-	} else {
-		kernel.Prefetch(s.cache.ends[far : far+2])
-		kernel.Prefetch(s.cache.row(near))
-	}
-}
+func (s *indexed) Table() kernel.Table { return kernel.Table{Sparse: s.admitted, Width: s.Size()} }

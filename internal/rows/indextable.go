@@ -3,6 +3,8 @@ package rows
 import (
 	"math/bits"
 	"math/rand/v2"
+
+	"github.com/perceptron/perceptron/internal/kernel"
 )
 
 // An indexTable gives sparse indices their slots. While indices are packed
@@ -21,8 +23,8 @@ func (t *indexTable) len() int { return int(t.direct) + len(t.keys) }
 
 // extendDirect makes every index up to greatest its own slot, if the unused
 // slots that this leaves cost no more than 64 bytes for each new feature.
-// indices(i) lists the rows, which have total entries.
-func (t *indexTable) extendDirect(greatest uint32, total, weights int, indices func(i int) []uint32) {
+// The rows have total entries.
+func (t *indexTable) extendDirect(greatest uint32, total, weights int, rows []kernel.Entries) {
 	if len(t.keys) > 0 || greatest < t.direct || int64(greatest)*int64(weights) >= 1<<26 {
 		return
 	}
@@ -32,14 +34,13 @@ func (t *indexTable) extendDirect(greatest uint32, total, weights int, indices f
 		return
 	}
 	seen := make([]uint64, (span+63)/64)
-	for i := 0; total > 0 && needed > 0; i++ {
-		for _, index := range indices(i) {
+	for i := 0; i < len(rows) && needed > 0; i++ {
+		for _, index := range rows[i].Slots {
 			if at := index - t.direct; index >= t.direct {
 				needed -= int64(^seen[at/64] >> (at % 64) & 1)
 				seen[at/64] |= 1 << (at % 64)
 			}
 		}
-		total -= len(indices(i))
 	}
 	if needed <= 0 {
 		t.direct = greatest + 1

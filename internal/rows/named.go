@@ -6,7 +6,8 @@ import "github.com/perceptron/perceptron/internal/kernel"
 type Named struct {
 	Schema *Schema
 	X      [][]string
-	cache  slotCache
+	cache  cache
+	ones   []float64
 }
 
 // Len implements [Set].
@@ -21,45 +22,40 @@ func (n *Named) Admit(int) error {
 	for _, names := range n.X {
 		entries += len(names)
 	}
-	n.cache.reset(len(n.X), entries)
+	c := &n.cache
+	c.reset(len(n.X), entries)
 	for _, names := range n.X {
+		start := len(c.slots)
 		for _, name := range names {
 			if slot, ok := n.Schema.names.admit(name, n.Schema.hasRoom()); ok {
-				n.cache.slots = append(n.cache.slots, slot)
+				c.slots = append(c.slots, slot)
 			}
 		}
-		n.cache.endRow()
+		n.ones = ones(n.ones, len(names))
+		c.rows = append(c.rows, kernel.Entries{Slots: c.slots[start:], Values: n.ones[:len(c.slots)-start]})
 	}
 	return nil
 }
 
 // Read implements [Set].
 func (n *Named) Read(i int, r *Row) bool {
-	if n.cache.filled() {
-		r.Slots = n.cache.row(i)
-	} else {
-		r.slots = r.slots[:0]
-		for _, name := range n.X[i] {
-			if slot, ok := n.Schema.names.slots[name]; ok {
-				r.slots = append(r.slots, slot)
-			}
+	if i < len(n.cache.rows) {
+		r.Slots, r.Values = n.cache.rows[i].Slots, n.cache.rows[i].Values
+		return true
+	}
+	r.slots = r.slots[:0]
+	for _, name := range n.X[i] {
+		if slot, ok := n.Schema.names.slots[name]; ok {
+			r.slots = append(r.slots, slot)
 		}
-		r.Slots = r.slots
 	}
-	for len(r.ones) < len(r.Slots) {
-		r.ones = append(r.ones, 1)
-	}
-	r.Values = r.ones[:len(r.Slots)]
+	r.ones = ones(r.ones, len(r.slots))
+	r.Slots, r.Values = r.slots, r.ones[:len(r.slots)]
 	return true
 }
 
 // Check implements [Set]. Any list of names is a good row.
 func (n *Named) Check(int) error { return nil }
 
-// Prefetch implements [Set].
-func (n *Named) Prefetch(near, far int) {
-	if n.cache.filled() {
-		kernel.Prefetch(n.cache.ends[far : far+2])
-		kernel.Prefetch(n.cache.row(near))
-	}
-}
+// Table implements [Set].
+func (n *Named) Table() kernel.Table { return kernel.Table{Sparse: n.cache.rows, Width: n.Size()} }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/kernel"
 )
 
 // A Row is one input, valid until the next Read into it. Its slices may be the
@@ -33,8 +34,9 @@ type Set interface {
 	Read(i int, r *Row) bool
 	// Check returns what is wrong with row i, if anything.
 	Check(i int) error
-	// Prefetch starts loading the values of row near and the header of row far.
-	Prefetch(near, far int)
+	// Table returns the rows for a kernel to walk. Sparse rows must have been
+	// admitted, and any that is given with too few slots must be Read instead.
+	Table() kernel.Table
 }
 
 func checkValues[T float32 | float64](row int, values []T, column func(int) uint32) error {
@@ -58,18 +60,22 @@ func typicalSize(n int, size func(i int) int) int {
 // resize returns s with length n and unspecified contents.
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
-// A slotCache holds the slots of each row, so that training looks a feature up
+// A cache holds rows with their features looked up, so that training does that
 // once and not once an epoch.
-type slotCache struct {
+type cache struct {
+	rows  []kernel.Entries
 	slots []uint32
-	ends  []int // ends[i+1] is where row i ends
 }
 
-func (c *slotCache) reset(rows, entries int) {
-	c.slots = slices.Grow(c.slots[:0], entries)
-	c.ends = append(slices.Grow(c.ends[:0], rows+1), 0)
+// reset makes room for so many rows, with so many slots in all.
+func (c *cache) reset(rows, slots int) {
+	c.rows, c.slots = slices.Grow(c.rows[:0], rows), slices.Grow(c.slots[:0], slots)
 }
 
-func (c *slotCache) endRow()            { c.ends = append(c.ends, len(c.slots)) }
-func (c *slotCache) filled() bool       { return len(c.ends) > 0 }
-func (c *slotCache) row(i int) []uint32 { return c.slots[c.ends[i]:c.ends[i+1]] }
+// ones returns a slice of at least n ones, in place of a shorter one.
+func ones(have []float64, n int) []float64 {
+	for len(have) < n {
+		have = append(have, 1)
+	}
+	return have
+}

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/perceptron/perceptron/internal/kernel"
 )
 
 // A Schema is the features that a model has seen, each with a slot numbered
@@ -51,7 +53,8 @@ func LoadNames[T ~string](s *Schema, names []T) {
 // weights is the number of values stored for each feature.
 func (s *Schema) LoadIndices(indices []uint32, weights int) []uint32 {
 	if s.Limit == 0 {
-		s.indices.extendDirect(greatestOf(indices), len(indices), weights, func(int) []uint32 { return indices })
+		row := []kernel.Entries{{Slots: indices}}
+		s.indices.extendDirect(greatestOf(row), len(indices), weights, row)
 	}
 	slots := make([]uint32, len(indices))
 	for i, index := range indices {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/parallel"
@@ -95,13 +96,11 @@ func parseAll(text []byte) []Block {
 		}
 		pieces, text = append(pieces, text[:end]), text[end:]
 	}
-	blocks := make([]Block, len(pieces))
-	parallel.Over(len(pieces), blockSize).Each(func(_, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			var b Block // apart from its neighbours, which other cores are writing
-			b.parse(pieces[i])
-			blocks[i] = b
+	return slices.Concat(parallel.Map(parallel.Over(len(pieces), blockSize), func(lo, hi int) []Block {
+		blocks := make([]Block, hi-lo)
+		for i, piece := range pieces[lo:hi] {
+			blocks[i].parse(piece)
 		}
-	})
-	return blocks
+		return blocks
+	})...)
 }

@@ -45,14 +45,23 @@ func (a isa) observe() {
 	})
 }
 
-func widen() {
-	dst, x, n, i := base("dst"), base("x"), length("x"), counter()
-	body := GP64()
+func widen() { widenRow(base("dst"), base("x"), length("x"), nil) }
+
+// widenRow converts n values. If ahead is not nil, that row is prefetched along the way.
+func widenRow(dst, x, n, ahead reg.Register) {
+	i, body := counter(), GP64()
 	LEAQ(Mem{Base: n, Disp: -7}, body)
+	fetch := func() {
+		if ahead != nil {
+			PREFETCHT0(Mem{Base: ahead, Index: i, Scale: 4})
+		}
+	}
 	loop(i, body, 8, func() {
+		fetch()
 		from := Mem{Base: x, Index: i, Scale: 4}
 		each(VMOVUPD, avx2.apply(VCVTPS2PD, vector{from, from.Offset(16)}), avx2.at(dst, i))
 	})
+	fetch()
 	loop(i, n, 1, func() {
 		v := XMM()
 		VMOVSS(Mem{Base: x, Index: i, Scale: 4}, v)

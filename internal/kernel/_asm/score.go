@@ -61,29 +61,39 @@ func (a isa) dots() {
 	s, x := a.span(length("x")), base("x")
 	_, mass := s.products(base("envelope"), x, nil, true, a.splat(noSign))
 	VMOVSD(mass, address(Return("mass")))
+	s.scoreAll(base("scores"), length("scores"), base("neurons"), integer("stride"), x)
+}
 
-	scores, stride := base("scores"), integer("stride")
+// scoreAll scores x under n neurons, four at a time. It overwrites neurons and
+// stride.
+func (s span) scoreAll(scores reg.Register, n Op, neurons, stride, x reg.Register) {
 	SHLQ(U8(3), stride)
-	w := [4]reg.Register{base("neurons"), GP64(), GP64(), GP64()}
-	k := counter()
-	loop(k, length("scores"), len(w), func() {
+	k, third := counter(), GP64()
+	loop(k, n, 4, func() {
 		var sums [4]vector
-		for j := range w {
-			if j > 0 {
-				LEAQ(Mem{Base: w[j-1], Index: stride, Scale: 1}, w[j])
-			}
+		// weights is neuron j's vector that w points to in neuron 0.
+		weights := func(w reg.Register, j int) Mem {
+			return [...]Mem{
+				{Base: w}, {Base: w, Index: stride, Scale: 1}, {Base: w, Index: stride, Scale: 2}, {Base: w, Index: third, Scale: 1},
+			}[j]
+		}
+		LEAQ(Mem{Base: stride, Index: stride, Scale: 2}, third)
+		w := GP64()
+		LEAQ(s.bias(neurons), w)
+		for j := range sums {
 			// A sum starts as the bias in one lane and zeros in the others.
-			sums[j] = a.zero()
-			VMOVSD(Mem{Base: w[j], Index: s.body, Scale: 8, Disp: 64}, sums[j][0].(reg.VecVirtual).AsX())
+			sums[j] = s.zero()
+			VMOVSD(weights(w, j), sums[j][0].(reg.VecVirtual).AsX())
 		}
 		s.walk(func(i reg.Register, load loader) {
 			v := load(x)
-			for j := range w {
-				each(VFMADD231PD, a.at(w[j], i), v, sums[j])
+			LEAQ(Mem{Base: neurons, Index: i, Scale: 8}, w)
+			for j := range sums {
+				each(VFMADD231PD, s.memory(weights(w, j)), v, sums[j])
 			}
 		})
-		VMOVUPD(a.totals4(sums), Mem{Base: scores, Index: k, Scale: 8})
-		LEAQ(Mem{Base: w[3], Index: stride, Scale: 1}, w[0])
+		VMOVUPD(s.totals4(sums), Mem{Base: scores, Index: k, Scale: 8})
+		LEAQ(Mem{Base: neurons, Index: stride, Scale: 4}, neurons)
 	})
 }
 
@@ -101,87 +111,4 @@ func (a isa) totals4(v [4]vector) reg.VecVirtual {
 	VBLENDPD(U8(0b1100), pairs[1], pairs[0], straight)
 	VADDPD(crossed, straight, straight)
 	return straight
-}
-
-// top keeps the best and second best score of each lane, then merges the lanes.
-func top() {
-	scores, n := base("scores"), length("scores")
-	skip, limit, lanes, stride, lowest := YMM(), YMM(), YMM(), YMM(), YMM()
-	VPBROADCASTQ(address(Param("skip")), skip)
-	VPBROADCASTQ(address(Param("scores").Len()), limit)
-	VMOVDQU(laneNumbers, lanes)
-	VPBROADCASTQ(laneNumbers.Offset(32), stride)
-	VBROADCASTSD(infinity.Offset(8), lowest)
-	best, second, index := YMM(), YMM(), YMM()
-	VMOVAPD(lowest, best)
-	VMOVAPD(lowest, second)
-	VPXOR(index, index, index)
-
-	challenge := func(score, at reg.VecVirtual) {
-		loser, wins := YMM(), YMM()
-		VMINPD(score, best, loser)
-		VMAXPD(loser, second, second)
-		VCMPPD(U8(0x1e), best, score, wins) // greater than
-		VBLENDVPD(wins, at, index, index)
-		VMAXPD(score, best, best)
-	}
-	k := counter()
-	loop(k, n, 4, func() {
-		skipped, counts, score := YMM(), YMM(), YMM()
-		VPCMPEQQ(skip, lanes, skipped)
-		VPCMPGTQ(lanes, limit, counts)
-		VPANDN(counts, skipped, counts)
-		VBLENDVPD(counts, Mem{Base: scores, Index: k, Scale: 8}, lowest, score)
-		challenge(score, lanes)
-		VPADDQ(stride, lanes, lanes)
-	})
-	for _, swap := range []func(from, to Op){
-		func(from, to Op) { VPERM2F128(U8(1), from, from, to) },
-		func(from, to Op) { VPERMILPD(U8(0b0101), from, to) },
-	} {
-		otherBest, otherSecond, otherIndex := YMM(), YMM(), YMM()
-		swap(best, otherBest)
-		swap(second, otherSecond)
-		swap(index, otherIndex)
-		VMAXPD(otherSecond, second, second)
-		challenge(otherBest, otherIndex)
-	}
-	VMOVQ(index.AsX(), address(Return("index")))
-	VMOVSD(best.AsX(), address(Return("best")))
-	VMOVSD(second.AsX(), address(Return("second")))
-}
-
-// gather gives each neuron a lane, which then sums from left to right.
-func (a isa) gather() {
-	scores, blocks, slots, values := base("scores"), base("blocks"), base("slots"), base("values")
-	stride, lag, entries := integer("stride"), integer("lag"), length("slots")
-	share, faults := a.splat(float("share")), a.zero()
-	k := counter()
-	weights := func(at reg.Register) vector {
-		ADDQ(k, at)
-		w := a.apply(VMOVUPD, a.at(blocks, at))
-		ifNotZero(lag, func() {
-			ADDQ(lag, at)
-			each(VSUBPD, a.apply(VMULPD, a.at(blocks, at), share), w, w)
-		})
-		return w
-	}
-	loop(k, length("scores"), 8, func() {
-		sum, i := a.zero(), counter()
-		loop(i, entries, 1, func() {
-			at := GP64()
-			MOVL(Mem{Base: slots, Index: i, Scale: 4}, at.As32())
-			INCQ(at)
-			IMULQ(stride, at)
-			w := weights(at)
-			each(VMULPD, a.splat(Mem{Base: values, Index: i, Scale: 8}), w, w)
-			each(VADDPD, w, sum, sum)
-		})
-		each(VADDPD, weights(counter()), sum, sum)
-		each(VMOVUPD, sum, a.at(scores, k))
-		each(VADDPD, a.apply(VSUBPD, sum, sum), faults, faults)
-	})
-	total, _ := a.totals(faults, faults)
-	VUCOMISD(total, total)
-	SETPC(address(Return("finite")))
 }

@@ -2,117 +2,186 @@ package main
 
 import (
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// A sweeper emits one form of the sweep: a kind of row, for one neuron or many.
+type sweeper struct {
+	span
+	state             gotypes.Component
+	rows              rowKind
+	many              bool
+	pos               reg.Register
+	malformed, report string // labels
+}
+
+type rowKind int
+
+// In the order of Sweep.form.
+const (
+	float64Rows rowKind = iota
+	float32Rows
+	sparseRows
+)
+
+// A verdict is kernel.Verdict in registers.
+type verdict struct {
+	rival       reg.GPVirtual
+	lead, doubt reg.VecVirtual
+}
+
 func (a isa) sweep() {
-	state := Dereference(Param("s"))
-	field := func(name string) Mem { return address(state.Field(name)) }
-	w, n := Load(state.Field("Weights").Base(), GP64()), address(state.Field("Weights").Len())
-	rows, order := Load(state.Field("Rows").Base(), GP64()), Load(state.Field("Order").Base(), GP64())
-	pos := Load(state.Field("Pos"), GP64())
-	s, abs := a.span(Load(state.Field("Weights").Len(), GP64())), a.splat(noSign)
-	last := Load(state.Field("Order").Len(), GP64())
-	DECQ(last)
+	state, done := Dereference(Param("s")), label("done")
+	for form := range 6 {
+		CMPQ(address(state.Field("form")), U8(form))
+		unless(JNE, func() {
+			s := sweeper{span: span{isa: a}, state: state, rows: rowKind(form / 2), many: form%2 == 1}
+			s.emit()
+			JMP(LabelRef(done))
+		})
+	}
+	Label(done)
+}
 
-	// offset is the bias less the threshold, and floor is their mass.
-	offset, floor, biasAt := XMM(), XMM(), GP64()
-	MOVQ(field("Bias"), biasAt)
-	readBias := func() {
-		bias, threshold := XMM(), XMM()
-		VMOVSD(Mem{Base: biasAt}, bias)
-		VMOVSD(field("Threshold"), threshold)
-		VSUBSD(threshold, bias, offset)
-		VANDPD(noSign, bias, bias)
-		VANDPD(noSign, threshold, threshold)
-		VADDSD(threshold, bias, floor)
-	}
-	// header returns the slice header and the number of the row at a place in the order.
-	header := func(place reg.Register) (Mem, reg.GPVirtual) {
-		row, thrice := GP64(), GP64()
-		MOVL(Mem{Base: order, Index: place, Scale: 4}, row.As32())
-		LEAQ(Mem{Base: row, Index: row, Scale: 2}, thrice)
-		return Mem{Base: rows, Index: thrice, Scale: 8}, row
-	}
-	further := func(from reg.Register) reg.GPVirtual {
-		place := GP64()
-		MOVQ(field("ahead"), place)
-		ADDQ(from, place)
-		CMPQ(place, last)
-		CMOVQGT(last, place)
-		return place
-	}
-	fires := func(row reg.Register) Mem {
-		return Mem{Base: Load(state.Field("Fires").Base(), GP64()), Index: row, Scale: 2}
-	}
+func (s *sweeper) field(name string) Mem         { return address(s.state.Field(name)) }
+func (s *sweeper) load(name string) reg.Register { return word(s.field(name)) }
+func (s *sweeper) base(name string) reg.Register { return Load(s.state.Field(name).Base(), GP64()) }
+func (s *sweeper) length(name string) Mem        { return address(s.state.Field(name).Len()) }
+func (s *sweeper) width() reg.Register {
+	return Load(s.state.Field("table").Field("Width"), GP64())
+}
 
-	next, behind, ragged, report, stop := label("next"), label("behind"), label("ragged"), label("report"), label("stop")
-	readBias()
-	Label(next)
-	CMPQ(pos, field("End"))
+func (s *sweeper) emit() {
+	next, behind, stop := label("next"), label("behind"), label("stop")
+	s.malformed, s.report = label("malformed"), label("report")
+	s.pos = s.load("Pos")
+	if s.rows != sparseRows {
+		s.span = s.isa.span(s.width())
+	}
+	advance := func() {
+		INCQ(s.pos)
+		CMPQ(s.pos, s.field("End"))
+		JL(LabelRef(next))
+		JMP(LabelRef(stop))
+	}
+	CMPQ(s.pos, s.field("End"))
 	JGE(LabelRef(stop))
 
-	Comment("Prefetch a far row's header and target, and the end of a near row.")
-	near := further(pos)
-	farHeader, farRow := header(further(near))
-	PREFETCHT0(farHeader)
-	PREFETCHT0(fires(farRow))
-	nearHeader, _ := header(near)
-	ahead := GP64()
-	MOVQ(nearHeader, ahead)
-	ADDQ(field("skew"), ahead)
-	width := GP64()
-	MOVQ(n, width)
-	PREFETCHT0(Mem{Base: ahead, Index: width, Scale: 8, Disp: -1})
+	Label(next)
+	ahead := s.lookAhead()
+	header, target := s.locate(s.pos)
+	class := GP64()
+	MOVWQZX(target, class)
+	var v verdict
+	var x reg.Register
+	if s.rows == sparseRows {
+		v = s.judgeSparse(header, ahead, class)
+	} else {
+		x, ahead = s.denseRow(header, ahead)
+		v = s.judgeDense(x, ahead, class)
+	}
 
-	thisHeader, row := header(pos)
-	CMPQ(width, thisHeader.Offset(8))
-	JNE(LabelRef(ragged))
-	x, target, table, sign := GP64(), GP64(), GP64(), XMM()
-	MOVQ(thisHeader, x)
-	MOVWQZX(fires(row), target)
-	LEAQ(signs, table)
-	VMOVSD(Mem{Base: table, Index: target, Scale: 8}, sign)
-
-	lead, doubt := s.products(w, x, ahead, true, abs)
-	VADDSD(offset, lead, lead)
-	VMULSD(sign, lead, lead)
-	VADDSD(floor, doubt, doubt)
-	VMULSD(four, doubt, doubt)
-	VMULSD(field("slack"), doubt, doubt)
-	VADDSD(tiny, doubt, doubt)
+	// The first branch is the one that cannot be predicted, so it waits for as little as it can.
+	VUCOMISD(s.field("Margin"), v.lead)
+	JLS(LabelRef(behind))
 	gap := XMM()
-	VSUBSD(field("Margin"), lead, gap)
-	VUCOMISD(doubt, gap)
-	JLS(LabelRef(behind)) // also taken on NaN
-	INCQ(pos)
-	JMP(LabelRef(next))
+	VSUBSD(s.field("Margin"), v.lead, gap)
+	s.reportUnlessOver(gap, v.doubt)
+	advance()
 
 	Label(behind)
-	CMPQ(field("Step"), U8(0))
-	JEQ(LabelRef(report))
-	VMULSD(signs, lead, gap)
-	VUCOMISD(doubt, gap)
-	JLS(LabelRef(report))
-	step := XMM()
-	VMULSD(field("Step"), sign, step)
-	steps := a.splat(step)
-	s.walk(func(i reg.Register, load loader) { a.addTo(a.at(w, i), steps, load(x)) })
-	VMULSD(field("BiasStep"), sign, sign)
-	VADDSD(Mem{Base: biasAt}, sign, sign)
-	VMOVSD(sign, Mem{Base: biasAt})
-	readBias()
-	INCQ(field("Mended"))
-	INCQ(pos)
-	JMP(LabelRef(next))
+	if s.rows != sparseRows {
+		CMPQ(s.field("Step"), U8(0))
+		JEQ(LabelRef(s.report))
+		VMULSD(signs, v.lead, gap)
+		s.reportUnlessOver(gap, v.doubt)
+		s.mend(x, class, v.rival)
+		INCQ(s.field("Mended"))
+		advance()
+	}
 
-	Label(ragged)
-	VMOVSD(infinity, doubt)
-	VMOVSD(infinity, lead)
-	Label(report)
-	VMOVSD(lead, field("Lead"))
-	VMOVSD(doubt, field("Doubt"))
+	out := s.state.Field("Verdict")
+	Label(s.report)
+	MOVQ(v.rival, address(out.Field("Rival")))
+	VMOVSD(v.lead, address(out.Field("Lead")))
+	VMOVSD(v.doubt, address(out.Field("Doubt")))
+	JMP(LabelRef(stop))
+
+	Label(s.malformed)
+	unknown := GP64()
+	MOVQ(infinity, unknown)
+	MOVQ(unknown, address(out.Field("Doubt")))
 	Label(stop)
-	MOVQ(pos, field("Pos"))
+	MOVQ(s.pos, s.field("Pos"))
+}
+
+// reportUnlessOver stops the sweep unless gap > doubt, and so on NaN.
+func (s *sweeper) reportUnlessOver(gap, doubt reg.Register) {
+	VUCOMISD(doubt, gap)
+	JLS(LabelRef(s.report))
+}
+
+// locate returns the header and the class of the row at a place in the order.
+func (s *sweeper) locate(place reg.Register) (header, class Mem) {
+	row, at := GP64(), GP64()
+	MOVL(Mem{Base: s.base("Order"), Index: place, Scale: 4}, row.As32())
+	LEAQ(Mem{Base: row, Index: row, Scale: 2}, at)
+	if s.rows == sparseRows { // two slices
+		ADDQ(at, at)
+	}
+	LEAQ(Mem{Base: s.load("headers"), Index: at, Scale: 8}, at)
+	return Mem{Base: at}, Mem{Base: s.base("Classes"), Index: row, Scale: 2}
+}
+
+// lookAhead prefetches the header and the class of a far row, and returns the
+// header of a nearer one.
+func (s *sweeper) lookAhead() Mem {
+	near, far := GP64(), GP64()
+	MOVQ(s.field("ahead"), near)
+	LEAQ(Mem{Base: s.pos, Index: near, Scale: 2}, far)
+	ADDQ(s.pos, near)
+	CMPQ(far, s.length("Order"))
+	CMOVQGE(s.pos, far)
+	CMPQ(near, s.length("Order"))
+	CMOVQGE(s.pos, near)
+	header, class := s.locate(far)
+	PREFETCHT0(header)
+	if s.rows == sparseRows {
+		PREFETCHT0(header.Offset(32))
+	} else {
+		PREFETCHT0(header.Offset(8))
+	}
+	PREFETCHT0(class)
+	header, _ = s.locate(near)
+	return header
+}
+
+// judge is kernel.Judge. For one neuron, score is its score less the threshold.
+func (s *sweeper) judge(score, doubt reg.VecVirtual, class reg.Register) verdict {
+	if !s.many {
+		rival := GP64()
+		MOVQ(class, rival)
+		XORQ(U8(1), rival)
+		VMULSD(sign(class), score, score)
+		return verdict{rival, score, doubt}
+	}
+	scores, lead, apart, none := s.base("Scores"), XMM(), XMM(), GP64()
+	rival, best, second := topTwo(scores, s.length("Scores"), class)
+	VMOVSD(Mem{Base: scores, Index: class, Scale: 8}, lead)
+	VSUBSD(best, lead, lead)
+	VADDSD(doubt, doubt, doubt)
+	VSUBSD(second, best, apart)
+	MOVQ(I32(-1), none)
+	VUCOMISD(doubt, apart)
+	CMOVQLS(none, rival)
+	return verdict{rival, lead, doubt}
+}
+
+// sign is -1 for class 0 and 1 for class 1.
+func sign(class reg.Register) Mem {
+	table := GP64()
+	LEAQ(signs, table)
+	return Mem{Base: table, Index: class, Scale: 8}
 }

@@ -22,12 +22,15 @@ func (a isa) add() {
 		v := load(x)
 		sum := a.addTo(a.at(w, i), step, v)
 		ifNotZero(hasLag, func() { a.addTo(a.at(lag, i), lagStep, v) })
-		ifNotZero(hasEnvelope, func() {
-			each(VANDPD, abs, sum, sum)
-			each(VMAXPD, a.at(envelope, i), sum, sum)
-			each(VMOVUPD, sum, a.at(envelope, i))
-		})
+		ifNotZero(hasEnvelope, func() { raise(a.at(envelope, i), sum, abs) })
 	})
+}
+
+// raise lifts the vector in memory at envelope to the magnitudes of w, which it overwrites.
+func raise(envelope, w, abs vector) {
+	each(VANDPD, abs, w, w)
+	each(VMAXPD, envelope, w, w)
+	each(VMOVUPD, w, envelope)
 }
 
 func (a isa) direction() {

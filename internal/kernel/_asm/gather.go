@@ -1,0 +1,59 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A sparseRow is the registers that describe one.
+type sparseRow struct{ slots, values, n reg.Register }
+
+// each emits body for every entry, with the place of its block and of its value.
+func (x sparseRow) each(stride Op, body func(block reg.GPVirtual, value Mem)) {
+	i := counter()
+	loop(i, x.n, 1, func() {
+		block := GP64()
+		MOVL(Mem{Base: x.slots, Index: i, Scale: 4}, block.As32())
+		INCQ(block)
+		IMULQ(stride, block)
+		body(block, Mem{Base: x.values, Index: i, Scale: 8})
+	})
+}
+
+func (a isa) gather() {
+	lag, share := integer("lag"), a.splat(float("share"))
+	blocks, x := base("blocks"), sparseRow{base("slots"), base("values"), length("slots")}
+	faults := a.scoreSparse(base("scores"), length("scores"), blocks, integer("stride"), x, func(w vector, at reg.Register) {
+		ifNotZero(lag, func() {
+			ADDQ(lag, at)
+			each(VSUBPD, a.apply(VMULPD, a.at(blocks, at), share), w, w)
+		})
+	})
+	VUCOMISD(faults, faults)
+	SETPC(address(Return("finite")))
+}
+
+// scoreSparse gives each of n neurons a lane, which then sums from left to
+// right. adjust may change the weights loaded from blocks[at]. The result is 0
+// if every score is finite, and otherwise NaN.
+func (a isa) scoreSparse(scores reg.Register, n Op, blocks reg.Register, stride Op, x sparseRow, adjust func(w vector, at reg.Register)) reg.VecVirtual {
+	faults, k := a.zero(), counter()
+	weights := func(at reg.Register) vector {
+		ADDQ(k, at)
+		w := a.apply(VMOVUPD, a.at(blocks, at))
+		adjust(w, at)
+		return w
+	}
+	loop(k, n, 8, func() {
+		sum := a.zero()
+		x.each(stride, func(block reg.GPVirtual, value Mem) {
+			each(VADDPD, a.apply(VMULPD, a.splat(value), weights(block)), sum, sum)
+		})
+		each(VADDPD, weights(counter()), sum, sum)
+		each(VMOVUPD, sum, a.at(scores, k))
+		each(VADDPD, a.apply(VSUBPD, sum, sum), faults, faults)
+	})
+	total, _ := a.totals(faults, faults)
+	return total
+}
