@@ -29,6 +29,7 @@ type Pass struct {
 	job Job
 	Reader
 	tuning
+	sketching
 
 	ctx      context.Context
 	order    []uint32
@@ -124,7 +125,9 @@ func (p *Pass) Next() bool {
 func (p *Pass) Add(n Neuron, step float64) {
 	if step != 0 {
 		p.m.Layer.Add(n.index, p.direction, step, float64(step*p.biasInput), p.start+uint64(p.pos))
-		p.stepped = true
+		if p.stepped = true; p.sketch != nil {
+			p.repack(n.index)
+		}
 	}
 }
 

@@ -18,6 +18,9 @@ func (p *Pass) skip() (v kernel.Verdict, found bool) {
 	if p.job.WatchAll {
 		return kernel.Verdict{Rival: -1}, p.read()
 	}
+	if p.sketch != nil {
+		return p.skipBySketch()
+	}
 	s, m := &p.sweep, p.m
 	s.Order, s.Pos, s.End, s.Step, s.Mended = p.order, p.pos, p.end, 0, 0
 	// Where a mistake calls for the bare rule and nothing else, the kernel takes the step too.

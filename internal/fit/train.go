@@ -68,6 +68,7 @@ func (m *Model) Train(ctx context.Context, job *Job, rule Rule) (Outcome, error)
 		if job.Shuffle {
 			shuffle(order, train, m.Seed, m.Layer.Steps())
 		}
+		p.chooseSketch(job.Epochs - e.Epoch + 1)
 		if err := p.run(rule, order); err != nil {
 			if errors.Is(err, ctx.Err()) {
 				err = fmt.Errorf("perceptron: training stopped in epoch %d: %w", e.Epoch, err)

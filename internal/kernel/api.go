@@ -63,6 +63,22 @@ func Gather(scores, blocks []float64, stride int, slots []uint32, values []float
 	return gather(scores, blocks, stride, slots, values, lag, share)
 }
 
+// PackedWidth is the number of 16-bit values that [PackedDots] takes at a time.
+const PackedWidth = 32
+
+// PackingPays reports whether this CPU runs [PackedDots] faster than [Dots].
+func PackingPays() bool { return packingPays() }
+
+// Pack sets dst, which is padded, to the whole numbers nearest factor·x. They must fit.
+func Pack(dst []int16, x []float64, factor float64) { pack(dst, x, factor) }
+
+// PackedDots sets each score to (neuron·x)·scale·unit + bias. Each neuron, and
+// x, has stride values, a multiple of [PackedWidth], and their product must fit
+// 32 bits. The memory of all that is per neuron must run on to a multiple of [Group].
+func PackedDots(scores, scales, biases []float64, neurons []int16, stride int, x []int16, unit float64) {
+	packedDots(scores, scales, biases, neurons, stride, x, unit)
+}
+
 // Prefetch asks the CPU to start loading v, or its first 8 KiB.
 func Prefetch[T any](v []T) {
 	if len(v) > 0 {

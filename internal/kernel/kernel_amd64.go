@@ -9,8 +9,10 @@ import (
 // Each function below tests these, and jumps to its portable twin if neither is set.
 var (
 	useAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasPOPCNT
-	useAVX512 = useAVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ
+	useAVX512 = useAVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512BW
 )
+
+func packingPays() bool { return useAVX2 }
 
 //go:noescape
 func dot(w, x []float64) (sum, mass float64)
@@ -41,6 +43,12 @@ func widen(dst []float64, x []float32)
 
 //go:noescape
 func gather(scores, blocks []float64, stride int, slots []uint32, values []float64, lag int, share float64) (finite bool)
+
+//go:noescape
+func pack(dst []int16, x []float64, factor float64)
+
+//go:noescape
+func packedDots(scores, scales, biases []float64, neurons []int16, stride int, x []int16, unit float64)
 
 //go:noescape
 func prefetch(p *byte, bytes int)

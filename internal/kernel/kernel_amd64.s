@@ -367,32 +367,32 @@ behind6:
 	VMULSD       signs<>+0(SB), X3, X0
 	VUCOMISD     X4, X0
 	JLS          report9
-	MOVQ         (AX), DX
-	LEAQ         signs<>+0(SB), R8
-	VMOVSD       (R8)(SI*8), X1
+	LEAQ         signs<>+0(SB), DX
+	MOVQ         (AX), R8
+	VMOVSD       (DX)(SI*8), X1
 	VMULSD       160(AX), X1, X0
 	VMULSD       168(AX), X1, X1
-	VADDSD       64(DX)(BX*8), X1, X1
-	VMOVSD       X1, 64(DX)(BX*8)
+	VADDSD       64(R8)(BX*8), X1, X1
+	VMOVSD       X1, 64(R8)(BX*8)
 	VBROADCASTSD X0, Z0
-	XORL         SI, SI
-	CMPQ         SI, BX
+	XORL         DX, DX
+	CMPQ         DX, BX
 	JGE          done15
 
 loop14:
-	VMOVUPD (DI)(SI*8), Z1
+	VMOVUPD (DI)(DX*8), Z1
 	VMULPD  Z0, Z1, Z1
-	VADDPD  (DX)(SI*8), Z1, Z1
-	VMOVUPD Z1, (DX)(SI*8)
-	ADDQ    $0x00000008, SI
-	CMPQ    SI, BX
+	VADDPD  (R8)(DX*8), Z1, Z1
+	VMOVUPD Z1, (R8)(DX*8)
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, BX
 	JL      loop14
 
 done15:
 	VMOVUPD.Z (DI)(BX*8), K1, Z1
 	VMULPD    Z0, Z1, Z0
-	VADDPD    (DX)(BX*8), Z0, Z0
-	VMOVUPD   Z0, (DX)(BX*8)
+	VADDPD    (R8)(BX*8), Z0, Z0
+	VMOVUPD   Z0, (R8)(BX*8)
 	INCQ      176(AX)
 	INCQ      CX
 	CMPQ      CX, 152(AX)
@@ -661,16 +661,15 @@ behind18:
 	JLS          report21
 	TESTQ        R8, R8
 	JS           report21
-	MOVQ         72(AX), DX
-	IMULQ        R8, DX
-	MOVQ         (AX), R8
-	LEAQ         (R8)(DX*8), DX
-	MOVQ         24(AX), R8
+	MOVQ         (AX), DX
+	IMULQ        72(AX), R8
+	LEAQ         (DX)(R8*8), DX
 	VMOVSD       signs<>+0(SB), X1
 	VMULSD       160(AX), X1, X0
 	VMULSD       168(AX), X1, X1
 	VADDSD       64(DX)(BX*8), X1, X1
 	VMOVSD       X1, 64(DX)(BX*8)
+	MOVQ         24(AX), R8
 	VANDPD       noSign<>+0(SB), X1, X1
 	VMAXSD       64(R8)(BX*8), X1, X1
 	VMOVSD       X1, 64(R8)(BX*8)
@@ -701,16 +700,15 @@ done33:
 	VANDPD       Z1, Z0, Z0
 	VMAXPD       (R8)(BX*8), Z0, Z0
 	VMOVUPD      Z0, (R8)(BX*8)
-	MOVQ         72(AX), DX
-	IMULQ        SI, DX
-	MOVQ         (AX), SI
-	LEAQ         (SI)(DX*8), DX
-	MOVQ         24(AX), SI
+	MOVQ         (AX), DX
+	IMULQ        72(AX), SI
+	LEAQ         (DX)(SI*8), DX
 	VMOVSD       signs<>+8(SB), X1
 	VMULSD       160(AX), X1, X0
 	VMULSD       168(AX), X1, X1
 	VADDSD       64(DX)(BX*8), X1, X1
 	VMOVSD       X1, 64(DX)(BX*8)
+	MOVQ         24(AX), SI
 	VANDPD       noSign<>+0(SB), X1, X1
 	VMAXSD       64(SI)(BX*8), X1, X1
 	VMOVSD       X1, 64(SI)(BX*8)
@@ -926,32 +924,32 @@ behind38:
 	VMULSD       signs<>+0(SB), X3, X0
 	VUCOMISD     X4, X0
 	JLS          report41
-	MOVQ         (AX), DX
-	LEAQ         signs<>+0(SB), DI
-	VMOVSD       (DI)(SI*8), X1
+	LEAQ         signs<>+0(SB), DX
+	MOVQ         (AX), DI
+	VMOVSD       (DX)(SI*8), X1
 	VMULSD       160(AX), X1, X0
 	VMULSD       168(AX), X1, X1
-	VADDSD       64(DX)(BX*8), X1, X1
-	VMOVSD       X1, 64(DX)(BX*8)
+	VADDSD       64(DI)(BX*8), X1, X1
+	VMOVSD       X1, 64(DI)(BX*8)
 	VBROADCASTSD X0, Z0
-	XORL         SI, SI
-	CMPQ         SI, BX
+	XORL         DX, DX
+	CMPQ         DX, BX
 	JGE          done51
 
 loop50:
-	VMOVUPD (R9)(SI*8), Z1
+	VMOVUPD (R9)(DX*8), Z1
 	VMULPD  Z0, Z1, Z1
-	VADDPD  (DX)(SI*8), Z1, Z1
-	VMOVUPD Z1, (DX)(SI*8)
-	ADDQ    $0x00000008, SI
-	CMPQ    SI, BX
+	VADDPD  (DI)(DX*8), Z1, Z1
+	VMOVUPD Z1, (DI)(DX*8)
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, BX
 	JL      loop50
 
 done51:
 	VMOVUPD.Z (R9)(BX*8), K1, Z1
 	VMULPD    Z0, Z1, Z0
-	VADDPD    (DX)(BX*8), Z0, Z0
-	VMOVUPD   Z0, (DX)(BX*8)
+	VADDPD    (DI)(BX*8), Z0, Z0
+	VMOVUPD   Z0, (DI)(BX*8)
 	INCQ      176(AX)
 	INCQ      CX
 	CMPQ      CX, 152(AX)
@@ -1246,16 +1244,15 @@ behind54:
 	JLS          report57
 	TESTQ        DI, DI
 	JS           report57
-	MOVQ         72(AX), DX
-	IMULQ        DI, DX
-	MOVQ         (AX), DI
-	LEAQ         (DI)(DX*8), DX
-	MOVQ         24(AX), DI
+	MOVQ         (AX), DX
+	IMULQ        72(AX), DI
+	LEAQ         (DX)(DI*8), DX
 	VMOVSD       signs<>+0(SB), X1
 	VMULSD       160(AX), X1, X0
 	VMULSD       168(AX), X1, X1
 	VADDSD       64(DX)(BX*8), X1, X1
 	VMOVSD       X1, 64(DX)(BX*8)
+	MOVQ         24(AX), DI
 	VANDPD       noSign<>+0(SB), X1, X1
 	VMAXSD       64(DI)(BX*8), X1, X1
 	VMOVSD       X1, 64(DI)(BX*8)
@@ -1286,16 +1283,15 @@ done73:
 	VANDPD       Z1, Z0, Z0
 	VMAXPD       (DI)(BX*8), Z0, Z0
 	VMOVUPD      Z0, (DI)(BX*8)
-	MOVQ         72(AX), DX
-	IMULQ        SI, DX
-	MOVQ         (AX), SI
-	LEAQ         (SI)(DX*8), DX
-	MOVQ         24(AX), SI
+	MOVQ         (AX), DX
+	IMULQ        72(AX), SI
+	LEAQ         (DX)(SI*8), DX
 	VMOVSD       signs<>+8(SB), X1
 	VMULSD       160(AX), X1, X0
 	VMULSD       168(AX), X1, X1
 	VADDSD       64(DX)(BX*8), X1, X1
 	VMOVSD       X1, 64(DX)(BX*8)
+	MOVQ         24(AX), SI
 	VANDPD       noSign<>+0(SB), X1, X1
 	VMAXSD       64(SI)(BX*8), X1, X1
 	VMOVSD       X1, 64(SI)(BX*8)
@@ -1387,46 +1383,78 @@ next77:
 	MOVQ       96(AX), DI
 	MOVWQZX    (DI)(BX*2), BX
 	MOVQ       (DX), DI
-	MOVQ       24(DX), DX
-	MOVQ       280(AX), R8
+	MOVQ       24(DX), R8
+	MOVQ       8(DX), DX
+	MOVQ       280(AX), DX
 	XORL       R9, R9
-	ADDQ       $0x08, R8
-	CMPQ       R9, R8
+	ADDQ       $0x08, DX
+	CMPQ       R9, DX
 	JGE        done83
 
 loop82:
 	PREFETCHNTA (DI)(R9*4)
-	PREFETCHNTA (DX)(R9*8)
-	ADDQ        $0x00000008, R9
-	CMPQ        R9, R8
+	PREFETCHNTA (R8)(R9*8)
+	PREFETCHNTA 64(R8)(R9*8)
+	ADDQ        $0x00000010, R9
+	CMPQ        R9, DX
 	JL          loop82
 
 done83:
-	MOVQ   (SI), DX
-	MOVQ   24(SI), DI
-	MOVQ   8(SI), R8
-	CMPQ   R8, 32(SI)
+	MOVQ    (AX), DX
+	MOVQ    72(AX), DI
+	LEAQ    (DX)(DI*8), R8
+	MOVQ    352(AX), R9
+	TESTQ   R9, R9
+	JZ      skip84
+	ADDQ    CX, R9
+	CMPQ    R9, 128(AX)
+	CMOVQGE CX, R9
+	MOVQ    120(AX), R10
+	MOVL    (R10)(R9*4), R9
+	LEAQ    (R9)(R9*2), R9
+	ADDQ    R9, R9
+	MOVQ    296(AX), R10
+	LEAQ    (R10)(R9*8), R9
+	MOVQ    96(AX), R10
+	MOVQ    (R9), R10
+	MOVQ    24(R9), R11
+	MOVQ    8(R9), R9
+	XORL    R11, R11
+	CMPQ    R11, R9
+	JGE     done86
+
+loop85:
+	MOVL       (R10)(R11*4), R12
+	IMULQ      DI, R12
+	PREFETCHT0 (R8)(R12*8)
+	ADDQ       $0x00000001, R11
+	CMPQ       R11, R9
+	JL         loop85
+
+done86:
+skip84:
+	MOVQ   (SI), R9
+	MOVQ   24(SI), R10
+	MOVQ   8(SI), R11
+	CMPQ   R11, 32(SI)
 	JNE    malformed80
-	MOVQ   (AX), SI
 	VXORPD X0, X0, X0
-	MOVQ   72(AX), R9
-	XORL   R10, R10
-	CMPQ   R10, R8
-	JGE    done85
+	XORL   SI, SI
+	CMPQ   SI, R11
+	JGE    done88
 
-loop84:
-	MOVL   (DX)(R10*4), R11
-	INCQ   R11
-	IMULQ  R9, R11
-	VMOVSD (SI)(R11*8), X1
-	VMULSD (DI)(R10*8), X1, X1
+loop87:
+	MOVL   (R9)(SI*4), R12
+	IMULQ  DI, R12
+	VMOVSD (R8)(R12*8), X1
+	VMULSD (R10)(SI*8), X1, X1
 	VADDSD X1, X0, X0
-	ADDQ   $0x00000001, R10
-	CMPQ   R10, R8
-	JL     loop84
+	ADDQ   $0x00000001, SI
+	CMPQ   SI, R11
+	JL     loop87
 
-done85:
-	VADDSD   (SI), X0, X0
+done88:
+	VADDSD   (DX), X0, X0
 	VSUBSD   X0, X0, X1
 	VSUBSD   80(AX), X0, X0
 	MOVQ     BX, DX
@@ -1444,6 +1472,51 @@ done85:
 	JMP      stop79
 
 behind78:
+	CMPQ     160(AX), $0x00
+	JEQ      report81
+	VMULSD   signs<>+0(SB), X0, X2
+	VUCOMISD X1, X2
+	JLS      report81
+	LEAQ     signs<>+0(SB), DX
+	MOVQ     (AX), SI
+	VMOVSD   (DX)(BX*8), X1
+	VMULSD   160(AX), X1, X0
+	VMULSD   168(AX), X1, X1
+	VADDSD   (SI), X1, X1
+	VMOVSD   X1, (SI)
+	MOVQ     120(AX), DX
+	MOVL     (DX)(CX*4), DX
+	LEAQ     (DX)(DX*2), DX
+	ADDQ     DX, DX
+	MOVQ     296(AX), BX
+	LEAQ     (BX)(DX*8), DX
+	MOVQ     96(AX), BX
+	MOVQ     72(AX), BX
+	LEAQ     (SI)(BX*8), SI
+	MOVQ     (DX), DI
+	MOVQ     24(DX), R8
+	MOVQ     8(DX), DX
+	XORL     R9, R9
+	CMPQ     R9, DX
+	JGE      done90
+
+loop89:
+	MOVL   (DI)(R9*4), R10
+	IMULQ  BX, R10
+	VMULSD (R8)(R9*8), X0, X1
+	VADDSD (SI)(R10*8), X1, X1
+	VMOVSD X1, (SI)(R10*8)
+	ADDQ   $0x00000001, R9
+	CMPQ   R9, DX
+	JL     loop89
+
+done90:
+	INCQ 176(AX)
+	INCQ CX
+	CMPQ CX, 152(AX)
+	JL   next77
+	JMP  stop79
+
 report81:
 	MOVQ   DX, 184(AX)
 	VMOVSD X0, 192(AX)
@@ -1460,12 +1533,12 @@ stop79:
 
 skip76:
 	CMPQ 288(AX), $0x05
-	JNE  skip86
+	JNE  skip91
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop89
+	JGE  stop94
 
-next87:
+next92:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
@@ -1499,65 +1572,100 @@ next87:
 	MOVQ       96(AX), DI
 	MOVWQZX    (DI)(BX*2), BX
 	MOVQ       (DX), DI
-	MOVQ       24(DX), DX
-	MOVQ       280(AX), R8
+	MOVQ       24(DX), R8
+	MOVQ       8(DX), DX
+	MOVQ       280(AX), DX
 	XORL       R9, R9
-	ADDQ       $0x08, R8
-	CMPQ       R9, R8
-	JGE        done93
+	ADDQ       $0x08, DX
+	CMPQ       R9, DX
+	JGE        done98
 
-loop92:
+loop97:
 	PREFETCHNTA (DI)(R9*4)
-	PREFETCHNTA (DX)(R9*8)
-	ADDQ        $0x00000008, R9
-	CMPQ        R9, R8
-	JL          loop92
+	PREFETCHNTA (R8)(R9*8)
+	PREFETCHNTA 64(R8)(R9*8)
+	ADDQ        $0x00000010, R9
+	CMPQ        R9, DX
+	JL          loop97
 
-done93:
-	MOVQ   (SI), DX
-	MOVQ   24(SI), DI
-	MOVQ   8(SI), R8
-	CMPQ   R8, 32(SI)
-	JNE    malformed90
-	MOVQ   (AX), SI
-	MOVQ   48(AX), R9
+done98:
+	MOVQ    (AX), DX
+	MOVQ    72(AX), DI
+	LEAQ    (DX)(DI*8), R8
+	MOVQ    352(AX), R9
+	TESTQ   R9, R9
+	JZ      skip99
+	ADDQ    CX, R9
+	CMPQ    R9, 128(AX)
+	CMOVQGE CX, R9
+	MOVQ    120(AX), R10
+	MOVL    (R10)(R9*4), R9
+	LEAQ    (R9)(R9*2), R9
+	ADDQ    R9, R9
+	MOVQ    296(AX), R10
+	LEAQ    (R10)(R9*8), R9
+	MOVQ    96(AX), R10
+	MOVQ    (R9), R10
+	MOVQ    24(R9), R11
+	MOVQ    8(R9), R9
+	XORL    R11, R11
+	CMPQ    R11, R9
+	JGE     done101
+
+loop100:
+	MOVL       (R10)(R11*4), R12
+	IMULQ      DI, R12
+	PREFETCHT0 (R8)(R12*8)
+	PREFETCHT0 64(R8)(R12*8)
+	PREFETCHT0 128(R8)(R12*8)
+	ADDQ       $0x00000001, R11
+	CMPQ       R11, R9
+	JL         loop100
+
+done101:
+skip99:
+	MOVQ   (SI), R8
+	MOVQ   24(SI), R9
+	MOVQ   8(SI), R10
+	CMPQ   R10, 32(SI)
+	JNE    malformed95
+	MOVQ   48(AX), SI
 	VXORPD Z0, Z0, Z0
-	XORL   R10, R10
-	CMPQ   R10, 56(AX)
-	JGE    done95
-
-loop94:
-	VXORPD Z1, Z1, Z1
 	XORL   R11, R11
-	CMPQ   R11, R8
-	JGE    done97
+	CMPQ   R11, 56(AX)
+	JGE    done103
 
-loop96:
-	MOVL         (DX)(R11*4), R12
-	INCQ         R12
-	IMULQ        72(AX), R12
-	VBROADCASTSD (DI)(R11*8), Z2
-	ADDQ         R10, R12
-	VMOVUPD      (SI)(R12*8), Z3
+loop102:
+	VXORPD Z1, Z1, Z1
+	LEAQ   (DX)(DI*8), R12
+	XORL   R13, R13
+	CMPQ   R13, R10
+	JGE    done105
+
+loop104:
+	MOVL         (R8)(R13*4), R14
+	IMULQ        DI, R14
+	VBROADCASTSD (R9)(R13*8), Z2
+	VMOVUPD      (R12)(R14*8), Z3
 	VMULPD       Z2, Z3, Z2
 	VADDPD       Z2, Z1, Z1
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, R8
-	JL           loop96
+	ADDQ         $0x00000001, R13
+	CMPQ         R13, R10
+	JL           loop104
 
-done97:
-	XORL    R11, R11
-	ADDQ    R10, R11
-	VMOVUPD (SI)(R11*8), Z2
+done105:
+	XORL    R12, R12
+	VMOVUPD (DX)(R12*8), Z2
 	VADDPD  Z2, Z1, Z1
-	VMOVUPD Z1, (R9)(R10*8)
+	ADDQ    $0x40, DX
+	VMOVUPD Z1, (SI)(R11*8)
 	VSUBPD  Z1, Z1, Z1
 	VADDPD  Z1, Z0, Z0
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, 56(AX)
-	JL      loop94
+	ADDQ    $0x00000008, R11
+	CMPQ    R11, 56(AX)
+	JL      loop102
 
-done95:
+done103:
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y2
 	VEXTRACTF128  $0x01, Y2, X1
@@ -1582,9 +1690,9 @@ done95:
 	VPXOR         Y8, Y8, Y8
 	XORL          SI, SI
 	CMPQ          SI, 56(AX)
-	JGE           done99
+	JGE           done107
 
-loop98:
+loop106:
 	VPCMPEQQ  Y0, Y5, Y9
 	VPCMPGTQ  Y5, Y4, Y10
 	VPANDN    Y10, Y9, Y10
@@ -1597,9 +1705,9 @@ loop98:
 	VPADDQ    Y6, Y5, Y5
 	ADDQ      $0x00000004, SI
 	CMPQ      SI, 56(AX)
-	JL        loop98
+	JL        loop106
 
-done99:
+done107:
 	VPERM2F128 $0x01, Y1, Y1, Y0
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VPERM2F128 $0x01, Y8, Y8, Y5
@@ -1627,31 +1735,112 @@ done99:
 	VUCOMISD   X2, X1
 	CMOVQLS    DX, SI
 	VUCOMISD   88(AX), X0
-	JLS        behind88
+	JLS        behind93
 	VSUBSD     88(AX), X0, X1
 	VUCOMISD   X2, X1
-	JLS        report91
+	JLS        report96
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next87
-	JMP        stop89
+	JL         next92
+	JMP        stop94
 
-behind88:
-report91:
+behind93:
+	CMPQ     160(AX), $0x00
+	JEQ      report96
+	VMULSD   signs<>+0(SB), X0, X1
+	VUCOMISD X2, X1
+	JLS      report96
+	TESTQ    SI, SI
+	JS       report96
+	MOVQ     (AX), DX
+	LEAQ     (DX)(SI*8), DX
+	VMOVSD   signs<>+0(SB), X1
+	VMULSD   160(AX), X1, X0
+	VMULSD   168(AX), X1, X1
+	VADDSD   (DX), X1, X1
+	VMOVSD   X1, (DX)
+	MOVQ     120(AX), SI
+	MOVL     (SI)(CX*4), SI
+	LEAQ     (SI)(SI*2), SI
+	ADDQ     SI, SI
+	MOVQ     296(AX), DI
+	LEAQ     (DI)(SI*8), SI
+	MOVQ     96(AX), DI
+	MOVQ     72(AX), DI
+	LEAQ     (DX)(DI*8), DX
+	MOVQ     (SI), R8
+	MOVQ     24(SI), R9
+	MOVQ     8(SI), SI
+	XORL     R10, R10
+	CMPQ     R10, SI
+	JGE      done109
+
+loop108:
+	MOVL   (R8)(R10*4), R11
+	IMULQ  DI, R11
+	VMULSD (R9)(R10*8), X0, X1
+	VADDSD (DX)(R11*8), X1, X1
+	VMOVSD X1, (DX)(R11*8)
+	ADDQ   $0x00000001, R10
+	CMPQ   R10, SI
+	JL     loop108
+
+done109:
+	MOVQ   (AX), DX
+	LEAQ   (DX)(BX*8), DX
+	VMOVSD signs<>+8(SB), X1
+	VMULSD 160(AX), X1, X0
+	VMULSD 168(AX), X1, X1
+	VADDSD (DX), X1, X1
+	VMOVSD X1, (DX)
+	MOVQ   120(AX), BX
+	MOVL   (BX)(CX*4), BX
+	LEAQ   (BX)(BX*2), BX
+	ADDQ   BX, BX
+	MOVQ   296(AX), SI
+	LEAQ   (SI)(BX*8), BX
+	MOVQ   96(AX), SI
+	MOVQ   72(AX), SI
+	LEAQ   (DX)(SI*8), DX
+	MOVQ   (BX), DI
+	MOVQ   24(BX), R8
+	MOVQ   8(BX), BX
+	XORL   R9, R9
+	CMPQ   R9, BX
+	JGE    done111
+
+loop110:
+	MOVL   (DI)(R9*4), R10
+	IMULQ  SI, R10
+	VMULSD (R8)(R9*8), X0, X1
+	VADDSD (DX)(R10*8), X1, X1
+	VMOVSD X1, (DX)(R10*8)
+	ADDQ   $0x00000001, R9
+	CMPQ   R9, BX
+	JL     loop110
+
+done111:
+	INCQ 176(AX)
+	INCQ CX
+	CMPQ CX, 152(AX)
+	JL   next92
+	JMP  stop94
+
+report96:
 	MOVQ   SI, 184(AX)
 	VMOVSD X0, 192(AX)
 	VMOVSD X2, 200(AX)
-	JMP    stop89
+	JMP    stop94
 
-malformed90:
+malformed95:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop89:
+stop94:
 	MOVQ CX, 144(AX)
 	JMP  done3
 
-skip86:
+skip91:
 done3:
 	VZEROUPPER
 	RET
@@ -1659,215 +1848,6 @@ done3:
 skip2:
 	MOVQ    s+0(FP), AX
 	CMPQ    288(AX), $0x00
-	JNE     skip101
-	MOVQ    144(AX), CX
-	MOVQ    280(AX), DX
-	LEAQ    -1(DX), BX
-	ANDQ    $-8, BX
-	MOVQ    BX, SI
-	SUBQ    DX, SI
-	LEAQ    tailMasks<>+0(SB), DX
-	VMOVUPD 64(DX)(SI*8), Y0
-	VMOVUPD 96(DX)(SI*8), Y1
-	CMPQ    CX, 152(AX)
-	JGE     stop104
-
-next102:
-	MOVQ         336(AX), DX
-	LEAQ         (CX)(DX*2), SI
-	ADDQ         CX, DX
-	CMPQ         SI, 128(AX)
-	CMOVQGE      CX, SI
-	CMPQ         DX, 128(AX)
-	CMOVQGE      CX, DX
-	MOVQ         120(AX), DI
-	MOVL         (DI)(SI*4), SI
-	LEAQ         (SI)(SI*2), DI
-	MOVQ         296(AX), R8
-	LEAQ         (R8)(DI*8), DI
-	MOVQ         96(AX), R8
-	PREFETCHT0   (DI)
-	PREFETCHT0   8(DI)
-	PREFETCHT0   (R8)(SI*2)
-	MOVQ         120(AX), SI
-	MOVL         (SI)(DX*4), DX
-	LEAQ         (DX)(DX*2), DX
-	MOVQ         296(AX), SI
-	LEAQ         (SI)(DX*8), DX
-	MOVQ         96(AX), SI
-	MOVQ         120(AX), SI
-	MOVL         (SI)(CX*4), SI
-	LEAQ         (SI)(SI*2), DI
-	MOVQ         296(AX), R8
-	LEAQ         (R8)(DI*8), DI
-	MOVQ         96(AX), R8
-	MOVWQZX      (R8)(SI*2), SI
-	MOVQ         280(AX), R8
-	MOVQ         (DX), DX
-	CMPQ         R8, 8(DI)
-	JNE          malformed105
-	ADDQ         344(AX), DX
-	PREFETCHT0   -1(DX)(R8*8)
-	MOVQ         (DI), DI
-	MOVQ         (AX), R8
-	VBROADCASTSD noSign<>+0(SB), Y2
-	PREFETCHT0   (DX)(BX*8)
-	VMASKMOVPD   (DI)(BX*8), Y0, Y5
-	VMASKMOVPD   32(DI)(BX*8), Y1, Y6
-	VMULPD       (R8)(BX*8), Y5, Y5
-	VMULPD       32(R8)(BX*8), Y6, Y6
-	VANDPD       Y2, Y5, Y3
-	VANDPD       Y2, Y6, Y4
-	XORL         R9, R9
-	LEAQ         -8(BX), R10
-	CMPQ         R9, R10
-	JGE          done108
-
-loop107:
-	PREFETCHT0 (DX)(R9*8)
-	VMOVUPD    (DI)(R9*8), Y7
-	VMOVUPD    32(DI)(R9*8), Y8
-	VMULPD     (R8)(R9*8), Y7, Y7
-	VMULPD     32(R8)(R9*8), Y8, Y8
-	PREFETCHT0 64(DX)(R9*8)
-	VMOVUPD    64(DI)(R9*8), Y9
-	VMOVUPD    96(DI)(R9*8), Y10
-	VMULPD     64(R8)(R9*8), Y9, Y9
-	VMULPD     96(R8)(R9*8), Y10, Y10
-	VADDPD     Y7, Y9, Y11
-	VADDPD     Y8, Y10, Y12
-	VANDPD     Y2, Y7, Y7
-	VANDPD     Y2, Y8, Y8
-	VANDPD     Y2, Y9, Y9
-	VANDPD     Y2, Y10, Y10
-	VADDPD     Y7, Y9, Y9
-	VADDPD     Y8, Y10, Y10
-	VADDPD     Y11, Y5, Y5
-	VADDPD     Y12, Y6, Y6
-	VADDPD     Y9, Y3, Y3
-	VADDPD     Y10, Y4, Y4
-	ADDQ       $0x00000010, R9
-	CMPQ       R9, R10
-	JL         loop107
-
-done108:
-	CMPQ R9, BX
-	JGE  done110
-
-loop109:
-	PREFETCHT0 (DX)(R9*8)
-	VMOVUPD    (DI)(R9*8), Y7
-	VMOVUPD    32(DI)(R9*8), Y8
-	VMULPD     (R8)(R9*8), Y7, Y7
-	VMULPD     32(R8)(R9*8), Y8, Y8
-	VANDPD     Y2, Y7, Y9
-	VANDPD     Y2, Y8, Y10
-	VADDPD     Y7, Y5, Y5
-	VADDPD     Y8, Y6, Y6
-	VADDPD     Y9, Y3, Y3
-	VADDPD     Y10, Y4, Y4
-	ADDQ       $0x00000008, R9
-	CMPQ       R9, BX
-	JL         loop109
-
-done110:
-	VADDPD       Y6, Y5, Y5
-	VEXTRACTF128 $0x01, Y5, X2
-	VADDPD       X2, X5, X2
-	VADDPD       Y4, Y3, Y4
-	VEXTRACTF128 $0x01, Y4, X3
-	VADDPD       X3, X4, X3
-	VUNPCKLPD    X3, X2, X5
-	VUNPCKHPD    X3, X2, X6
-	VADDPD       X6, X5, X5
-	VUNPCKHPD    X5, X5, X6
-	VMOVSD       64(R8)(BX*8), X2
-	VMOVSD       80(AX), X3
-	VSUBSD       X3, X2, X4
-	VADDSD       X4, X5, X5
-	VANDPD       noSign<>+0(SB), X2, X2
-	VANDPD       noSign<>+0(SB), X3, X3
-	VADDSD       X3, X2, X2
-	VADDSD       X2, X6, X6
-	VMULSD       four<>+0(SB), X6, X6
-	VMULSD       328(AX), X6, X6
-	VADDSD       tiny<>+0(SB), X6, X6
-	MOVQ         SI, DX
-	XORQ         $0x01, DX
-	LEAQ         signs<>+0(SB), R8
-	VMULSD       (R8)(SI*8), X5, X5
-	VUCOMISD     88(AX), X5
-	JLS          behind103
-	VSUBSD       88(AX), X5, X2
-	VUCOMISD     X6, X2
-	JLS          report106
-	INCQ         CX
-	CMPQ         CX, 152(AX)
-	JL           next102
-	JMP          stop104
-
-behind103:
-	CMPQ         160(AX), $0x00
-	JEQ          report106
-	VMULSD       signs<>+0(SB), X5, X2
-	VUCOMISD     X6, X2
-	JLS          report106
-	MOVQ         (AX), DX
-	LEAQ         signs<>+0(SB), R8
-	VMOVSD       (R8)(SI*8), X3
-	VMULSD       160(AX), X3, X2
-	VMULSD       168(AX), X3, X3
-	VADDSD       64(DX)(BX*8), X3, X3
-	VMOVSD       X3, 64(DX)(BX*8)
-	VBROADCASTSD X2, Y2
-	XORL         SI, SI
-	CMPQ         SI, BX
-	JGE          done112
-
-loop111:
-	VMOVUPD (DI)(SI*8), Y3
-	VMOVUPD 32(DI)(SI*8), Y4
-	VMULPD  Y2, Y3, Y3
-	VMULPD  Y2, Y4, Y4
-	VADDPD  (DX)(SI*8), Y3, Y3
-	VADDPD  32(DX)(SI*8), Y4, Y4
-	VMOVUPD Y3, (DX)(SI*8)
-	VMOVUPD Y4, 32(DX)(SI*8)
-	ADDQ    $0x00000008, SI
-	CMPQ    SI, BX
-	JL      loop111
-
-done112:
-	VMASKMOVPD (DI)(BX*8), Y0, Y3
-	VMASKMOVPD 32(DI)(BX*8), Y1, Y4
-	VMULPD     Y2, Y3, Y3
-	VMULPD     Y2, Y4, Y2
-	VADDPD     (DX)(BX*8), Y3, Y3
-	VADDPD     32(DX)(BX*8), Y2, Y2
-	VMOVUPD    Y3, (DX)(BX*8)
-	VMOVUPD    Y2, 32(DX)(BX*8)
-	INCQ       176(AX)
-	INCQ       CX
-	CMPQ       CX, 152(AX)
-	JL         next102
-	JMP        stop104
-
-report106:
-	MOVQ   DX, 184(AX)
-	VMOVSD X5, 192(AX)
-	VMOVSD X6, 200(AX)
-	JMP    stop104
-
-malformed105:
-	MOVQ infinity<>+0(SB), DX
-	MOVQ DX, 200(AX)
-
-stop104:
-	MOVQ CX, 144(AX)
-	JMP  done100
-
-skip101:
-	CMPQ    288(AX), $0x01
 	JNE     skip113
 	MOVQ    144(AX), CX
 	MOVQ    280(AX), DX
@@ -1918,6 +1898,215 @@ next114:
 	ADDQ         344(AX), DX
 	PREFETCHT0   -1(DX)(R8*8)
 	MOVQ         (DI), DI
+	MOVQ         (AX), R8
+	VBROADCASTSD noSign<>+0(SB), Y2
+	PREFETCHT0   (DX)(BX*8)
+	VMASKMOVPD   (DI)(BX*8), Y0, Y5
+	VMASKMOVPD   32(DI)(BX*8), Y1, Y6
+	VMULPD       (R8)(BX*8), Y5, Y5
+	VMULPD       32(R8)(BX*8), Y6, Y6
+	VANDPD       Y2, Y5, Y3
+	VANDPD       Y2, Y6, Y4
+	XORL         R9, R9
+	LEAQ         -8(BX), R10
+	CMPQ         R9, R10
+	JGE          done120
+
+loop119:
+	PREFETCHT0 (DX)(R9*8)
+	VMOVUPD    (DI)(R9*8), Y7
+	VMOVUPD    32(DI)(R9*8), Y8
+	VMULPD     (R8)(R9*8), Y7, Y7
+	VMULPD     32(R8)(R9*8), Y8, Y8
+	PREFETCHT0 64(DX)(R9*8)
+	VMOVUPD    64(DI)(R9*8), Y9
+	VMOVUPD    96(DI)(R9*8), Y10
+	VMULPD     64(R8)(R9*8), Y9, Y9
+	VMULPD     96(R8)(R9*8), Y10, Y10
+	VADDPD     Y7, Y9, Y11
+	VADDPD     Y8, Y10, Y12
+	VANDPD     Y2, Y7, Y7
+	VANDPD     Y2, Y8, Y8
+	VANDPD     Y2, Y9, Y9
+	VANDPD     Y2, Y10, Y10
+	VADDPD     Y7, Y9, Y9
+	VADDPD     Y8, Y10, Y10
+	VADDPD     Y11, Y5, Y5
+	VADDPD     Y12, Y6, Y6
+	VADDPD     Y9, Y3, Y3
+	VADDPD     Y10, Y4, Y4
+	ADDQ       $0x00000010, R9
+	CMPQ       R9, R10
+	JL         loop119
+
+done120:
+	CMPQ R9, BX
+	JGE  done122
+
+loop121:
+	PREFETCHT0 (DX)(R9*8)
+	VMOVUPD    (DI)(R9*8), Y7
+	VMOVUPD    32(DI)(R9*8), Y8
+	VMULPD     (R8)(R9*8), Y7, Y7
+	VMULPD     32(R8)(R9*8), Y8, Y8
+	VANDPD     Y2, Y7, Y9
+	VANDPD     Y2, Y8, Y10
+	VADDPD     Y7, Y5, Y5
+	VADDPD     Y8, Y6, Y6
+	VADDPD     Y9, Y3, Y3
+	VADDPD     Y10, Y4, Y4
+	ADDQ       $0x00000008, R9
+	CMPQ       R9, BX
+	JL         loop121
+
+done122:
+	VADDPD       Y6, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X2
+	VADDPD       X2, X5, X2
+	VADDPD       Y4, Y3, Y4
+	VEXTRACTF128 $0x01, Y4, X3
+	VADDPD       X3, X4, X3
+	VUNPCKLPD    X3, X2, X5
+	VUNPCKHPD    X3, X2, X6
+	VADDPD       X6, X5, X5
+	VUNPCKHPD    X5, X5, X6
+	VMOVSD       64(R8)(BX*8), X2
+	VMOVSD       80(AX), X3
+	VSUBSD       X3, X2, X4
+	VADDSD       X4, X5, X5
+	VANDPD       noSign<>+0(SB), X2, X2
+	VANDPD       noSign<>+0(SB), X3, X3
+	VADDSD       X3, X2, X2
+	VADDSD       X2, X6, X6
+	VMULSD       four<>+0(SB), X6, X6
+	VMULSD       328(AX), X6, X6
+	VADDSD       tiny<>+0(SB), X6, X6
+	MOVQ         SI, DX
+	XORQ         $0x01, DX
+	LEAQ         signs<>+0(SB), R8
+	VMULSD       (R8)(SI*8), X5, X5
+	VUCOMISD     88(AX), X5
+	JLS          behind115
+	VSUBSD       88(AX), X5, X2
+	VUCOMISD     X6, X2
+	JLS          report118
+	INCQ         CX
+	CMPQ         CX, 152(AX)
+	JL           next114
+	JMP          stop116
+
+behind115:
+	CMPQ         160(AX), $0x00
+	JEQ          report118
+	VMULSD       signs<>+0(SB), X5, X2
+	VUCOMISD     X6, X2
+	JLS          report118
+	LEAQ         signs<>+0(SB), DX
+	MOVQ         (AX), R8
+	VMOVSD       (DX)(SI*8), X3
+	VMULSD       160(AX), X3, X2
+	VMULSD       168(AX), X3, X3
+	VADDSD       64(R8)(BX*8), X3, X3
+	VMOVSD       X3, 64(R8)(BX*8)
+	VBROADCASTSD X2, Y2
+	XORL         DX, DX
+	CMPQ         DX, BX
+	JGE          done124
+
+loop123:
+	VMOVUPD (DI)(DX*8), Y3
+	VMOVUPD 32(DI)(DX*8), Y4
+	VMULPD  Y2, Y3, Y3
+	VMULPD  Y2, Y4, Y4
+	VADDPD  (R8)(DX*8), Y3, Y3
+	VADDPD  32(R8)(DX*8), Y4, Y4
+	VMOVUPD Y3, (R8)(DX*8)
+	VMOVUPD Y4, 32(R8)(DX*8)
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, BX
+	JL      loop123
+
+done124:
+	VMASKMOVPD (DI)(BX*8), Y0, Y3
+	VMASKMOVPD 32(DI)(BX*8), Y1, Y4
+	VMULPD     Y2, Y3, Y3
+	VMULPD     Y2, Y4, Y2
+	VADDPD     (R8)(BX*8), Y3, Y3
+	VADDPD     32(R8)(BX*8), Y2, Y2
+	VMOVUPD    Y3, (R8)(BX*8)
+	VMOVUPD    Y2, 32(R8)(BX*8)
+	INCQ       176(AX)
+	INCQ       CX
+	CMPQ       CX, 152(AX)
+	JL         next114
+	JMP        stop116
+
+report118:
+	MOVQ   DX, 184(AX)
+	VMOVSD X5, 192(AX)
+	VMOVSD X6, 200(AX)
+	JMP    stop116
+
+malformed117:
+	MOVQ infinity<>+0(SB), DX
+	MOVQ DX, 200(AX)
+
+stop116:
+	MOVQ CX, 144(AX)
+	JMP  done112
+
+skip113:
+	CMPQ    288(AX), $0x01
+	JNE     skip125
+	MOVQ    144(AX), CX
+	MOVQ    280(AX), DX
+	LEAQ    -1(DX), BX
+	ANDQ    $-8, BX
+	MOVQ    BX, SI
+	SUBQ    DX, SI
+	LEAQ    tailMasks<>+0(SB), DX
+	VMOVUPD 64(DX)(SI*8), Y0
+	VMOVUPD 96(DX)(SI*8), Y1
+	CMPQ    CX, 152(AX)
+	JGE     stop128
+
+next126:
+	MOVQ         336(AX), DX
+	LEAQ         (CX)(DX*2), SI
+	ADDQ         CX, DX
+	CMPQ         SI, 128(AX)
+	CMOVQGE      CX, SI
+	CMPQ         DX, 128(AX)
+	CMOVQGE      CX, DX
+	MOVQ         120(AX), DI
+	MOVL         (DI)(SI*4), SI
+	LEAQ         (SI)(SI*2), DI
+	MOVQ         296(AX), R8
+	LEAQ         (R8)(DI*8), DI
+	MOVQ         96(AX), R8
+	PREFETCHT0   (DI)
+	PREFETCHT0   8(DI)
+	PREFETCHT0   (R8)(SI*2)
+	MOVQ         120(AX), SI
+	MOVL         (SI)(DX*4), DX
+	LEAQ         (DX)(DX*2), DX
+	MOVQ         296(AX), SI
+	LEAQ         (SI)(DX*8), DX
+	MOVQ         96(AX), SI
+	MOVQ         120(AX), SI
+	MOVL         (SI)(CX*4), SI
+	LEAQ         (SI)(SI*2), DI
+	MOVQ         296(AX), R8
+	LEAQ         (R8)(DI*8), DI
+	MOVQ         96(AX), R8
+	MOVWQZX      (R8)(SI*2), SI
+	MOVQ         280(AX), R8
+	MOVQ         (DX), DX
+	CMPQ         R8, 8(DI)
+	JNE          malformed129
+	ADDQ         344(AX), DX
+	PREFETCHT0   -1(DX)(R8*8)
+	MOVQ         (DI), DI
 	MOVQ         24(AX), R8
 	VBROADCASTSD noSign<>+0(SB), Y3
 	PREFETCHT0   (DX)(BX*8)
@@ -1930,9 +2119,9 @@ next114:
 	XORL         R9, R9
 	LEAQ         -8(BX), R10
 	CMPQ         R9, R10
-	JGE          done120
+	JGE          done132
 
-loop119:
+loop131:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -1957,13 +2146,13 @@ loop119:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000010, R9
 	CMPQ       R9, R10
-	JL         loop119
+	JL         loop131
 
-done120:
+done132:
 	CMPQ R9, BX
-	JGE  done122
+	JGE  done134
 
-loop121:
+loop133:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -1977,9 +2166,9 @@ loop121:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000008, R9
 	CMPQ       R9, BX
-	JL         loop121
+	JL         loop133
 
-done122:
+done134:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X3
 	VADDPD       X3, X5, X3
@@ -2001,9 +2190,9 @@ done122:
 	SHLQ         $0x03, R9
 	XORL         R10, R10
 	CMPQ         R10, 56(AX)
-	JGE          done124
+	JGE          done136
 
-loop123:
+loop135:
 	LEAQ   (R9)(R9*2), R11
 	LEAQ   64(R8)(BX*8), R12
 	VXORPD Y2, Y2, Y2
@@ -2020,9 +2209,9 @@ loop123:
 	VMOVSD (R12)(R11*1), X9
 	XORL   R13, R13
 	CMPQ   R13, BX
-	JGE    done126
+	JGE    done138
 
-loop125:
+loop137:
 	VMOVUPD     (DI)(R13*8), Y11
 	VMOVUPD     32(DI)(R13*8), Y12
 	LEAQ        (R8)(R13*8), R12
@@ -2036,9 +2225,9 @@ loop125:
 	VFMADD231PD 32(R12)(R11*1), Y12, Y10
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, BX
-	JL          loop125
+	JL          loop137
 
-done126:
+done138:
 	VMASKMOVPD  (DI)(BX*8), Y0, Y11
 	VMASKMOVPD  32(DI)(BX*8), Y1, Y12
 	LEAQ        (R8)(BX*8), R12
@@ -2071,9 +2260,9 @@ done126:
 	LEAQ        (R8)(R9*4), R8
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, 56(AX)
-	JL          loop123
+	JL          loop135
 
-done124:
+done136:
 	MOVQ         48(AX), DX
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
@@ -2086,9 +2275,9 @@ done124:
 	VPXOR        Y10, Y10, Y10
 	XORL         R8, R8
 	CMPQ         R8, 56(AX)
-	JGE          done128
+	JGE          done140
 
-loop127:
+loop139:
 	VPCMPEQQ  Y2, Y7, Y11
 	VPCMPGTQ  Y7, Y6, Y12
 	VPANDN    Y12, Y11, Y12
@@ -2101,9 +2290,9 @@ loop127:
 	VPADDQ    Y8, Y7, Y7
 	ADDQ      $0x00000004, R8
 	CMPQ      R8, 56(AX)
-	JL        loop127
+	JL        loop139
 
-done128:
+done140:
 	VPERM2F128 $0x01, Y4, Y4, Y2
 	VPERM2F128 $0x01, Y5, Y5, Y6
 	VPERM2F128 $0x01, Y10, Y10, Y7
@@ -2131,42 +2320,41 @@ done128:
 	VUCOMISD   X3, X4
 	CMOVQLS    DX, R8
 	VUCOMISD   88(AX), X2
-	JLS        behind115
+	JLS        behind127
 	VSUBSD     88(AX), X2, X4
 	VUCOMISD   X3, X4
-	JLS        report118
+	JLS        report130
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next114
-	JMP        stop116
+	JL         next126
+	JMP        stop128
 
-behind115:
+behind127:
 	CMPQ         160(AX), $0x00
-	JEQ          report118
+	JEQ          report130
 	VMULSD       signs<>+0(SB), X2, X4
 	VUCOMISD     X3, X4
-	JLS          report118
+	JLS          report130
 	TESTQ        R8, R8
-	JS           report118
-	MOVQ         72(AX), DX
-	IMULQ        R8, DX
-	MOVQ         (AX), R8
-	LEAQ         (R8)(DX*8), DX
-	MOVQ         24(AX), R8
+	JS           report130
+	MOVQ         (AX), DX
+	IMULQ        72(AX), R8
+	LEAQ         (DX)(R8*8), DX
 	VMOVSD       signs<>+0(SB), X3
 	VMULSD       160(AX), X3, X2
 	VMULSD       168(AX), X3, X3
 	VADDSD       64(DX)(BX*8), X3, X3
 	VMOVSD       X3, 64(DX)(BX*8)
+	MOVQ         24(AX), R8
 	VANDPD       noSign<>+0(SB), X3, X3
 	VMAXSD       64(R8)(BX*8), X3, X3
 	VMOVSD       X3, 64(R8)(BX*8)
 	VBROADCASTSD X2, Y2
 	XORL         R9, R9
 	CMPQ         R9, BX
-	JGE          done130
+	JGE          done142
 
-loop129:
+loop141:
 	VMOVUPD      (DI)(R9*8), Y3
 	VMOVUPD      32(DI)(R9*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -2184,9 +2372,9 @@ loop129:
 	VMOVUPD      Y4, 32(R8)(R9*8)
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, BX
-	JL           loop129
+	JL           loop141
 
-done130:
+done142:
 	VMASKMOVPD   (DI)(BX*8), Y0, Y3
 	VMASKMOVPD   32(DI)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -2202,25 +2390,24 @@ done130:
 	VMAXPD       32(R8)(BX*8), Y2, Y2
 	VMOVUPD      Y3, (R8)(BX*8)
 	VMOVUPD      Y2, 32(R8)(BX*8)
-	MOVQ         72(AX), DX
-	IMULQ        SI, DX
-	MOVQ         (AX), SI
-	LEAQ         (SI)(DX*8), DX
-	MOVQ         24(AX), SI
+	MOVQ         (AX), DX
+	IMULQ        72(AX), SI
+	LEAQ         (DX)(SI*8), DX
 	VMOVSD       signs<>+8(SB), X3
 	VMULSD       160(AX), X3, X2
 	VMULSD       168(AX), X3, X3
 	VADDSD       64(DX)(BX*8), X3, X3
 	VMOVSD       X3, 64(DX)(BX*8)
+	MOVQ         24(AX), SI
 	VANDPD       noSign<>+0(SB), X3, X3
 	VMAXSD       64(SI)(BX*8), X3, X3
 	VMOVSD       X3, 64(SI)(BX*8)
 	VBROADCASTSD X2, Y2
 	XORL         R8, R8
 	CMPQ         R8, BX
-	JGE          done132
+	JGE          done144
 
-loop131:
+loop143:
 	VMOVUPD      (DI)(R8*8), Y3
 	VMOVUPD      32(DI)(R8*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -2238,9 +2425,9 @@ loop131:
 	VMOVUPD      Y4, 32(SI)(R8*8)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, BX
-	JL           loop131
+	JL           loop143
 
-done132:
+done144:
 	VMASKMOVPD   (DI)(BX*8), Y0, Y3
 	VMASKMOVPD   32(DI)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -2259,26 +2446,26 @@ done132:
 	INCQ         176(AX)
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next114
-	JMP          stop116
+	JL           next126
+	JMP          stop128
 
-report118:
+report130:
 	MOVQ   R8, 184(AX)
 	VMOVSD X2, 192(AX)
 	VMOVSD X3, 200(AX)
-	JMP    stop116
+	JMP    stop128
 
-malformed117:
+malformed129:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop116:
+stop128:
 	MOVQ CX, 144(AX)
-	JMP  done100
+	JMP  done112
 
-skip113:
+skip125:
 	CMPQ    288(AX), $0x02
-	JNE     skip133
+	JNE     skip145
 	MOVQ    144(AX), CX
 	MOVQ    280(AX), DX
 	LEAQ    -1(DX), BX
@@ -2289,9 +2476,9 @@ skip113:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop136
+	JGE     stop148
 
-next134:
+next146:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), SI
 	ADDQ       CX, DX
@@ -2324,7 +2511,7 @@ next134:
 	MOVQ       280(AX), R8
 	MOVQ       (DX), DX
 	CMPQ       R8, 8(DI)
-	JNE        malformed137
+	JNE        malformed149
 	ADDQ       344(AX), DX
 	PREFETCHT0 -1(DX)(R8*4)
 	MOVQ       304(AX), R9
@@ -2332,9 +2519,9 @@ next134:
 	XORL       R10, R10
 	LEAQ       -7(R8), R11
 	CMPQ       R10, R11
-	JGE        done140
+	JGE        done152
 
-loop139:
+loop151:
 	PREFETCHT0 (DX)(R10*4)
 	VCVTPS2PD  (DI)(R10*4), Y2
 	VCVTPS2PD  16(DI)(R10*4), Y3
@@ -2342,22 +2529,22 @@ loop139:
 	VMOVUPD    Y3, 32(R9)(R10*8)
 	ADDQ       $0x00000008, R10
 	CMPQ       R10, R11
-	JL         loop139
+	JL         loop151
 
-done140:
+done152:
 	PREFETCHT0 (DX)(R10*4)
 	CMPQ       R10, R8
-	JGE        done142
+	JGE        done154
 
-loop141:
+loop153:
 	VMOVSS    (DI)(R10*4), X2
 	VCVTSS2SD X2, X2, X2
 	VMOVSD    X2, (R9)(R10*8)
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R8
-	JL        loop141
+	JL        loop153
 
-done142:
+done154:
 	MOVQ         (AX), DX
 	VBROADCASTSD noSign<>+0(SB), Y2
 	VMASKMOVPD   (R9)(BX*8), Y0, Y5
@@ -2369,9 +2556,9 @@ done142:
 	XORL         DI, DI
 	LEAQ         -8(BX), R8
 	CMPQ         DI, R8
-	JGE          done144
+	JGE          done156
 
-loop143:
+loop155:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2394,13 +2581,13 @@ loop143:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, R8
-	JL      loop143
+	JL      loop155
 
-done144:
+done156:
 	CMPQ DI, BX
-	JGE  done146
+	JGE  done158
 
-loop145:
+loop157:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2413,9 +2600,9 @@ loop145:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, BX
-	JL      loop145
+	JL      loop157
 
-done146:
+done158:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X2
 	VADDPD       X2, X5, X2
@@ -2442,78 +2629,78 @@ done146:
 	LEAQ         signs<>+0(SB), DI
 	VMULSD       (DI)(SI*8), X5, X5
 	VUCOMISD     88(AX), X5
-	JLS          behind135
+	JLS          behind147
 	VSUBSD       88(AX), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report138
+	JLS          report150
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next134
-	JMP          stop136
+	JL           next146
+	JMP          stop148
 
-behind135:
+behind147:
 	CMPQ         160(AX), $0x00
-	JEQ          report138
+	JEQ          report150
 	VMULSD       signs<>+0(SB), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report138
-	MOVQ         (AX), DX
-	LEAQ         signs<>+0(SB), DI
-	VMOVSD       (DI)(SI*8), X3
+	JLS          report150
+	LEAQ         signs<>+0(SB), DX
+	MOVQ         (AX), DI
+	VMOVSD       (DX)(SI*8), X3
 	VMULSD       160(AX), X3, X2
 	VMULSD       168(AX), X3, X3
-	VADDSD       64(DX)(BX*8), X3, X3
-	VMOVSD       X3, 64(DX)(BX*8)
+	VADDSD       64(DI)(BX*8), X3, X3
+	VMOVSD       X3, 64(DI)(BX*8)
 	VBROADCASTSD X2, Y2
-	XORL         SI, SI
-	CMPQ         SI, BX
-	JGE          done148
+	XORL         DX, DX
+	CMPQ         DX, BX
+	JGE          done160
 
-loop147:
-	VMOVUPD (R9)(SI*8), Y3
-	VMOVUPD 32(R9)(SI*8), Y4
+loop159:
+	VMOVUPD (R9)(DX*8), Y3
+	VMOVUPD 32(R9)(DX*8), Y4
 	VMULPD  Y2, Y3, Y3
 	VMULPD  Y2, Y4, Y4
-	VADDPD  (DX)(SI*8), Y3, Y3
-	VADDPD  32(DX)(SI*8), Y4, Y4
-	VMOVUPD Y3, (DX)(SI*8)
-	VMOVUPD Y4, 32(DX)(SI*8)
-	ADDQ    $0x00000008, SI
-	CMPQ    SI, BX
-	JL      loop147
+	VADDPD  (DI)(DX*8), Y3, Y3
+	VADDPD  32(DI)(DX*8), Y4, Y4
+	VMOVUPD Y3, (DI)(DX*8)
+	VMOVUPD Y4, 32(DI)(DX*8)
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, BX
+	JL      loop159
 
-done148:
+done160:
 	VMASKMOVPD (R9)(BX*8), Y0, Y3
 	VMASKMOVPD 32(R9)(BX*8), Y1, Y4
 	VMULPD     Y2, Y3, Y3
 	VMULPD     Y2, Y4, Y2
-	VADDPD     (DX)(BX*8), Y3, Y3
-	VADDPD     32(DX)(BX*8), Y2, Y2
-	VMOVUPD    Y3, (DX)(BX*8)
-	VMOVUPD    Y2, 32(DX)(BX*8)
+	VADDPD     (DI)(BX*8), Y3, Y3
+	VADDPD     32(DI)(BX*8), Y2, Y2
+	VMOVUPD    Y3, (DI)(BX*8)
+	VMOVUPD    Y2, 32(DI)(BX*8)
 	INCQ       176(AX)
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next134
-	JMP        stop136
+	JL         next146
+	JMP        stop148
 
-report138:
+report150:
 	MOVQ   DX, 184(AX)
 	VMOVSD X5, 192(AX)
 	VMOVSD X6, 200(AX)
-	JMP    stop136
+	JMP    stop148
 
-malformed137:
+malformed149:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop136:
+stop148:
 	MOVQ CX, 144(AX)
-	JMP  done100
+	JMP  done112
 
-skip133:
+skip145:
 	CMPQ    288(AX), $0x03
-	JNE     skip149
+	JNE     skip161
 	MOVQ    144(AX), CX
 	MOVQ    280(AX), DX
 	LEAQ    -1(DX), BX
@@ -2524,9 +2711,9 @@ skip133:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop152
+	JGE     stop164
 
-next150:
+next162:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), SI
 	ADDQ       CX, DX
@@ -2559,7 +2746,7 @@ next150:
 	MOVQ       280(AX), R8
 	MOVQ       (DX), DX
 	CMPQ       R8, 8(DI)
-	JNE        malformed153
+	JNE        malformed165
 	ADDQ       344(AX), DX
 	PREFETCHT0 -1(DX)(R8*4)
 	MOVQ       304(AX), R9
@@ -2567,9 +2754,9 @@ next150:
 	XORL       R10, R10
 	LEAQ       -7(R8), R11
 	CMPQ       R10, R11
-	JGE        done156
+	JGE        done168
 
-loop155:
+loop167:
 	PREFETCHT0 (DX)(R10*4)
 	VCVTPS2PD  (DI)(R10*4), Y2
 	VCVTPS2PD  16(DI)(R10*4), Y3
@@ -2577,22 +2764,22 @@ loop155:
 	VMOVUPD    Y3, 32(R9)(R10*8)
 	ADDQ       $0x00000008, R10
 	CMPQ       R10, R11
-	JL         loop155
+	JL         loop167
 
-done156:
+done168:
 	PREFETCHT0 (DX)(R10*4)
 	CMPQ       R10, R8
-	JGE        done158
+	JGE        done170
 
-loop157:
+loop169:
 	VMOVSS    (DI)(R10*4), X2
 	VCVTSS2SD X2, X2, X2
 	VMOVSD    X2, (R9)(R10*8)
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R8
-	JL        loop157
+	JL        loop169
 
-done158:
+done170:
 	MOVQ         24(AX), DX
 	VBROADCASTSD noSign<>+0(SB), Y3
 	VMASKMOVPD   (R9)(BX*8), Y0, Y5
@@ -2604,9 +2791,9 @@ done158:
 	XORL         DI, DI
 	LEAQ         -8(BX), R8
 	CMPQ         DI, R8
-	JGE          done160
+	JGE          done172
 
-loop159:
+loop171:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2629,13 +2816,13 @@ loop159:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, R8
-	JL      loop159
+	JL      loop171
 
-done160:
+done172:
 	CMPQ DI, BX
-	JGE  done162
+	JGE  done174
 
-loop161:
+loop173:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2648,9 +2835,9 @@ loop161:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, BX
-	JL      loop161
+	JL      loop173
 
-done162:
+done174:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X3
 	VADDPD       X3, X5, X3
@@ -2672,9 +2859,9 @@ done162:
 	SHLQ         $0x03, R8
 	XORL         R10, R10
 	CMPQ         R10, 56(AX)
-	JGE          done164
+	JGE          done176
 
-loop163:
+loop175:
 	LEAQ   (R8)(R8*2), R11
 	LEAQ   64(DI)(BX*8), R12
 	VXORPD Y2, Y2, Y2
@@ -2691,9 +2878,9 @@ loop163:
 	VMOVSD (R12)(R11*1), X9
 	XORL   R13, R13
 	CMPQ   R13, BX
-	JGE    done166
+	JGE    done178
 
-loop165:
+loop177:
 	VMOVUPD     (R9)(R13*8), Y11
 	VMOVUPD     32(R9)(R13*8), Y12
 	LEAQ        (DI)(R13*8), R12
@@ -2707,9 +2894,9 @@ loop165:
 	VFMADD231PD 32(R12)(R11*1), Y12, Y10
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, BX
-	JL          loop165
+	JL          loop177
 
-done166:
+done178:
 	VMASKMOVPD  (R9)(BX*8), Y0, Y11
 	VMASKMOVPD  32(R9)(BX*8), Y1, Y12
 	LEAQ        (DI)(BX*8), R12
@@ -2742,9 +2929,9 @@ done166:
 	LEAQ        (DI)(R8*4), DI
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, 56(AX)
-	JL          loop163
+	JL          loop175
 
-done164:
+done176:
 	MOVQ         48(AX), DX
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
@@ -2757,9 +2944,9 @@ done164:
 	VPXOR        Y10, Y10, Y10
 	XORL         DI, DI
 	CMPQ         DI, 56(AX)
-	JGE          done168
+	JGE          done180
 
-loop167:
+loop179:
 	VPCMPEQQ  Y2, Y7, Y11
 	VPCMPGTQ  Y7, Y6, Y12
 	VPANDN    Y12, Y11, Y12
@@ -2772,9 +2959,9 @@ loop167:
 	VPADDQ    Y8, Y7, Y7
 	ADDQ      $0x00000004, DI
 	CMPQ      DI, 56(AX)
-	JL        loop167
+	JL        loop179
 
-done168:
+done180:
 	VPERM2F128 $0x01, Y4, Y4, Y2
 	VPERM2F128 $0x01, Y5, Y5, Y6
 	VPERM2F128 $0x01, Y10, Y10, Y7
@@ -2802,42 +2989,41 @@ done168:
 	VUCOMISD   X3, X4
 	CMOVQLS    DX, DI
 	VUCOMISD   88(AX), X2
-	JLS        behind151
+	JLS        behind163
 	VSUBSD     88(AX), X2, X4
 	VUCOMISD   X3, X4
-	JLS        report154
+	JLS        report166
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next150
-	JMP        stop152
+	JL         next162
+	JMP        stop164
 
-behind151:
+behind163:
 	CMPQ         160(AX), $0x00
-	JEQ          report154
+	JEQ          report166
 	VMULSD       signs<>+0(SB), X2, X4
 	VUCOMISD     X3, X4
-	JLS          report154
+	JLS          report166
 	TESTQ        DI, DI
-	JS           report154
-	MOVQ         72(AX), DX
-	IMULQ        DI, DX
-	MOVQ         (AX), DI
-	LEAQ         (DI)(DX*8), DX
-	MOVQ         24(AX), DI
+	JS           report166
+	MOVQ         (AX), DX
+	IMULQ        72(AX), DI
+	LEAQ         (DX)(DI*8), DX
 	VMOVSD       signs<>+0(SB), X3
 	VMULSD       160(AX), X3, X2
 	VMULSD       168(AX), X3, X3
 	VADDSD       64(DX)(BX*8), X3, X3
 	VMOVSD       X3, 64(DX)(BX*8)
+	MOVQ         24(AX), DI
 	VANDPD       noSign<>+0(SB), X3, X3
 	VMAXSD       64(DI)(BX*8), X3, X3
 	VMOVSD       X3, 64(DI)(BX*8)
 	VBROADCASTSD X2, Y2
 	XORL         R8, R8
 	CMPQ         R8, BX
-	JGE          done170
+	JGE          done182
 
-loop169:
+loop181:
 	VMOVUPD      (R9)(R8*8), Y3
 	VMOVUPD      32(R9)(R8*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -2855,9 +3041,9 @@ loop169:
 	VMOVUPD      Y4, 32(DI)(R8*8)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, BX
-	JL           loop169
+	JL           loop181
 
-done170:
+done182:
 	VMASKMOVPD   (R9)(BX*8), Y0, Y3
 	VMASKMOVPD   32(R9)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -2873,25 +3059,24 @@ done170:
 	VMAXPD       32(DI)(BX*8), Y2, Y2
 	VMOVUPD      Y3, (DI)(BX*8)
 	VMOVUPD      Y2, 32(DI)(BX*8)
-	MOVQ         72(AX), DX
-	IMULQ        SI, DX
-	MOVQ         (AX), SI
-	LEAQ         (SI)(DX*8), DX
-	MOVQ         24(AX), SI
+	MOVQ         (AX), DX
+	IMULQ        72(AX), SI
+	LEAQ         (DX)(SI*8), DX
 	VMOVSD       signs<>+8(SB), X3
 	VMULSD       160(AX), X3, X2
 	VMULSD       168(AX), X3, X3
 	VADDSD       64(DX)(BX*8), X3, X3
 	VMOVSD       X3, 64(DX)(BX*8)
+	MOVQ         24(AX), SI
 	VANDPD       noSign<>+0(SB), X3, X3
 	VMAXSD       64(SI)(BX*8), X3, X3
 	VMOVSD       X3, 64(SI)(BX*8)
 	VBROADCASTSD X2, Y2
 	XORL         DI, DI
 	CMPQ         DI, BX
-	JGE          done172
+	JGE          done184
 
-loop171:
+loop183:
 	VMOVUPD      (R9)(DI*8), Y3
 	VMOVUPD      32(R9)(DI*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -2909,9 +3094,9 @@ loop171:
 	VMOVUPD      Y4, 32(SI)(DI*8)
 	ADDQ         $0x00000008, DI
 	CMPQ         DI, BX
-	JL           loop171
+	JL           loop183
 
-done172:
+done184:
 	VMASKMOVPD   (R9)(BX*8), Y0, Y3
 	VMASKMOVPD   32(R9)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -2930,31 +3115,31 @@ done172:
 	INCQ         176(AX)
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next150
-	JMP          stop152
+	JL           next162
+	JMP          stop164
 
-report154:
+report166:
 	MOVQ   DI, 184(AX)
 	VMOVSD X2, 192(AX)
 	VMOVSD X3, 200(AX)
-	JMP    stop152
+	JMP    stop164
 
-malformed153:
+malformed165:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop152:
+stop164:
 	MOVQ CX, 144(AX)
-	JMP  done100
+	JMP  done112
 
-skip149:
+skip161:
 	CMPQ 288(AX), $0x04
-	JNE  skip173
+	JNE  skip185
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop176
+	JGE  stop188
 
-next174:
+next186:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
@@ -2988,46 +3173,78 @@ next174:
 	MOVQ       96(AX), DI
 	MOVWQZX    (DI)(BX*2), BX
 	MOVQ       (DX), DI
-	MOVQ       24(DX), DX
-	MOVQ       280(AX), R8
+	MOVQ       24(DX), R8
+	MOVQ       8(DX), DX
+	MOVQ       280(AX), DX
 	XORL       R9, R9
-	ADDQ       $0x08, R8
-	CMPQ       R9, R8
-	JGE        done180
+	ADDQ       $0x08, DX
+	CMPQ       R9, DX
+	JGE        done192
 
-loop179:
+loop191:
 	PREFETCHNTA (DI)(R9*4)
-	PREFETCHNTA (DX)(R9*8)
-	ADDQ        $0x00000008, R9
-	CMPQ        R9, R8
-	JL          loop179
+	PREFETCHNTA (R8)(R9*8)
+	PREFETCHNTA 64(R8)(R9*8)
+	ADDQ        $0x00000010, R9
+	CMPQ        R9, DX
+	JL          loop191
 
-done180:
-	MOVQ   (SI), DX
-	MOVQ   24(SI), DI
-	MOVQ   8(SI), R8
-	CMPQ   R8, 32(SI)
-	JNE    malformed177
-	MOVQ   (AX), SI
+done192:
+	MOVQ    (AX), DX
+	MOVQ    72(AX), DI
+	LEAQ    (DX)(DI*8), R8
+	MOVQ    352(AX), R9
+	TESTQ   R9, R9
+	JZ      skip193
+	ADDQ    CX, R9
+	CMPQ    R9, 128(AX)
+	CMOVQGE CX, R9
+	MOVQ    120(AX), R10
+	MOVL    (R10)(R9*4), R9
+	LEAQ    (R9)(R9*2), R9
+	ADDQ    R9, R9
+	MOVQ    296(AX), R10
+	LEAQ    (R10)(R9*8), R9
+	MOVQ    96(AX), R10
+	MOVQ    (R9), R10
+	MOVQ    24(R9), R11
+	MOVQ    8(R9), R9
+	XORL    R11, R11
+	CMPQ    R11, R9
+	JGE     done195
+
+loop194:
+	MOVL       (R10)(R11*4), R12
+	IMULQ      DI, R12
+	PREFETCHT0 (R8)(R12*8)
+	ADDQ       $0x00000001, R11
+	CMPQ       R11, R9
+	JL         loop194
+
+done195:
+skip193:
+	MOVQ   (SI), R9
+	MOVQ   24(SI), R10
+	MOVQ   8(SI), R11
+	CMPQ   R11, 32(SI)
+	JNE    malformed189
 	VXORPD X0, X0, X0
-	MOVQ   72(AX), R9
-	XORL   R10, R10
-	CMPQ   R10, R8
-	JGE    done182
+	XORL   SI, SI
+	CMPQ   SI, R11
+	JGE    done197
 
-loop181:
-	MOVL   (DX)(R10*4), R11
-	INCQ   R11
-	IMULQ  R9, R11
-	VMOVSD (SI)(R11*8), X1
-	VMULSD (DI)(R10*8), X1, X1
+loop196:
+	MOVL   (R9)(SI*4), R12
+	IMULQ  DI, R12
+	VMOVSD (R8)(R12*8), X1
+	VMULSD (R10)(SI*8), X1, X1
 	VADDSD X1, X0, X0
-	ADDQ   $0x00000001, R10
-	CMPQ   R10, R8
-	JL     loop181
+	ADDQ   $0x00000001, SI
+	CMPQ   SI, R11
+	JL     loop196
 
-done182:
-	VADDSD   (SI), X0, X0
+done197:
+	VADDSD   (DX), X0, X0
 	VSUBSD   X0, X0, X1
 	VSUBSD   80(AX), X0, X0
 	MOVQ     BX, DX
@@ -3035,38 +3252,83 @@ done182:
 	LEAQ     signs<>+0(SB), SI
 	VMULSD   (SI)(BX*8), X0, X0
 	VUCOMISD 88(AX), X0
-	JLS      behind175
+	JLS      behind187
 	VSUBSD   88(AX), X0, X2
 	VUCOMISD X1, X2
-	JLS      report178
+	JLS      report190
 	INCQ     CX
 	CMPQ     CX, 152(AX)
-	JL       next174
-	JMP      stop176
+	JL       next186
+	JMP      stop188
 
-behind175:
-report178:
+behind187:
+	CMPQ     160(AX), $0x00
+	JEQ      report190
+	VMULSD   signs<>+0(SB), X0, X2
+	VUCOMISD X1, X2
+	JLS      report190
+	LEAQ     signs<>+0(SB), DX
+	MOVQ     (AX), SI
+	VMOVSD   (DX)(BX*8), X1
+	VMULSD   160(AX), X1, X0
+	VMULSD   168(AX), X1, X1
+	VADDSD   (SI), X1, X1
+	VMOVSD   X1, (SI)
+	MOVQ     120(AX), DX
+	MOVL     (DX)(CX*4), DX
+	LEAQ     (DX)(DX*2), DX
+	ADDQ     DX, DX
+	MOVQ     296(AX), BX
+	LEAQ     (BX)(DX*8), DX
+	MOVQ     96(AX), BX
+	MOVQ     72(AX), BX
+	LEAQ     (SI)(BX*8), SI
+	MOVQ     (DX), DI
+	MOVQ     24(DX), R8
+	MOVQ     8(DX), DX
+	XORL     R9, R9
+	CMPQ     R9, DX
+	JGE      done199
+
+loop198:
+	MOVL   (DI)(R9*4), R10
+	IMULQ  BX, R10
+	VMULSD (R8)(R9*8), X0, X1
+	VADDSD (SI)(R10*8), X1, X1
+	VMOVSD X1, (SI)(R10*8)
+	ADDQ   $0x00000001, R9
+	CMPQ   R9, DX
+	JL     loop198
+
+done199:
+	INCQ 176(AX)
+	INCQ CX
+	CMPQ CX, 152(AX)
+	JL   next186
+	JMP  stop188
+
+report190:
 	MOVQ   DX, 184(AX)
 	VMOVSD X0, 192(AX)
 	VMOVSD X1, 200(AX)
-	JMP    stop176
+	JMP    stop188
 
-malformed177:
+malformed189:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop176:
+stop188:
 	MOVQ CX, 144(AX)
-	JMP  done100
+	JMP  done112
 
-skip173:
+skip185:
 	CMPQ 288(AX), $0x05
-	JNE  skip183
+	JNE  skip200
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop186
+	JGE  stop203
 
-next184:
+next201:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
@@ -3100,75 +3362,110 @@ next184:
 	MOVQ       96(AX), DI
 	MOVWQZX    (DI)(BX*2), BX
 	MOVQ       (DX), DI
-	MOVQ       24(DX), DX
-	MOVQ       280(AX), R8
+	MOVQ       24(DX), R8
+	MOVQ       8(DX), DX
+	MOVQ       280(AX), DX
 	XORL       R9, R9
-	ADDQ       $0x08, R8
-	CMPQ       R9, R8
-	JGE        done190
+	ADDQ       $0x08, DX
+	CMPQ       R9, DX
+	JGE        done207
 
-loop189:
+loop206:
 	PREFETCHNTA (DI)(R9*4)
-	PREFETCHNTA (DX)(R9*8)
-	ADDQ        $0x00000008, R9
-	CMPQ        R9, R8
-	JL          loop189
+	PREFETCHNTA (R8)(R9*8)
+	PREFETCHNTA 64(R8)(R9*8)
+	ADDQ        $0x00000010, R9
+	CMPQ        R9, DX
+	JL          loop206
 
-done190:
-	MOVQ   (SI), DX
-	MOVQ   24(SI), DI
-	MOVQ   8(SI), R8
-	CMPQ   R8, 32(SI)
-	JNE    malformed187
-	MOVQ   (AX), SI
-	MOVQ   48(AX), R9
+done207:
+	MOVQ    (AX), DX
+	MOVQ    72(AX), DI
+	LEAQ    (DX)(DI*8), R8
+	MOVQ    352(AX), R9
+	TESTQ   R9, R9
+	JZ      skip208
+	ADDQ    CX, R9
+	CMPQ    R9, 128(AX)
+	CMOVQGE CX, R9
+	MOVQ    120(AX), R10
+	MOVL    (R10)(R9*4), R9
+	LEAQ    (R9)(R9*2), R9
+	ADDQ    R9, R9
+	MOVQ    296(AX), R10
+	LEAQ    (R10)(R9*8), R9
+	MOVQ    96(AX), R10
+	MOVQ    (R9), R10
+	MOVQ    24(R9), R11
+	MOVQ    8(R9), R9
+	XORL    R11, R11
+	CMPQ    R11, R9
+	JGE     done210
+
+loop209:
+	MOVL       (R10)(R11*4), R12
+	IMULQ      DI, R12
+	PREFETCHT0 (R8)(R12*8)
+	PREFETCHT0 64(R8)(R12*8)
+	PREFETCHT0 128(R8)(R12*8)
+	ADDQ       $0x00000001, R11
+	CMPQ       R11, R9
+	JL         loop209
+
+done210:
+skip208:
+	MOVQ   (SI), R8
+	MOVQ   24(SI), R9
+	MOVQ   8(SI), R10
+	CMPQ   R10, 32(SI)
+	JNE    malformed204
+	MOVQ   48(AX), SI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
-	XORL   R10, R10
-	CMPQ   R10, 56(AX)
-	JGE    done192
+	XORL   R11, R11
+	CMPQ   R11, 56(AX)
+	JGE    done212
 
-loop191:
+loop211:
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
-	XORL   R11, R11
-	CMPQ   R11, R8
-	JGE    done194
+	LEAQ   (DX)(DI*8), R12
+	XORL   R13, R13
+	CMPQ   R13, R10
+	JGE    done214
 
-loop193:
-	MOVL         (DX)(R11*4), R12
-	INCQ         R12
-	IMULQ        72(AX), R12
-	VBROADCASTSD (DI)(R11*8), Y4
-	ADDQ         R10, R12
-	VMOVUPD      (SI)(R12*8), Y5
-	VMOVUPD      32(SI)(R12*8), Y6
+loop213:
+	MOVL         (R8)(R13*4), R14
+	IMULQ        DI, R14
+	VBROADCASTSD (R9)(R13*8), Y4
+	VMOVUPD      (R12)(R14*8), Y5
+	VMOVUPD      32(R12)(R14*8), Y6
 	VMULPD       Y4, Y5, Y5
 	VMULPD       Y4, Y6, Y4
 	VADDPD       Y5, Y2, Y2
 	VADDPD       Y4, Y3, Y3
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, R8
-	JL           loop193
+	ADDQ         $0x00000001, R13
+	CMPQ         R13, R10
+	JL           loop213
 
-done194:
-	XORL    R11, R11
-	ADDQ    R10, R11
-	VMOVUPD (SI)(R11*8), Y4
-	VMOVUPD 32(SI)(R11*8), Y5
+done214:
+	XORL    R12, R12
+	VMOVUPD (DX)(R12*8), Y4
+	VMOVUPD 32(DX)(R12*8), Y5
 	VADDPD  Y4, Y2, Y2
 	VADDPD  Y5, Y3, Y3
-	VMOVUPD Y2, (R9)(R10*8)
-	VMOVUPD Y3, 32(R9)(R10*8)
+	ADDQ    $0x40, DX
+	VMOVUPD Y2, (SI)(R11*8)
+	VMOVUPD Y3, 32(SI)(R11*8)
 	VSUBPD  Y2, Y2, Y2
 	VSUBPD  Y3, Y3, Y3
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, 56(AX)
-	JL      loop191
+	ADDQ    $0x00000008, R11
+	CMPQ    R11, 56(AX)
+	JL      loop211
 
-done192:
+done212:
 	VADDPD       Y1, Y0, Y3
 	VEXTRACTF128 $0x01, Y3, X2
 	VADDPD       X2, X3, X2
@@ -3191,9 +3488,9 @@ done192:
 	VPXOR        Y8, Y8, Y8
 	XORL         SI, SI
 	CMPQ         SI, 56(AX)
-	JGE          done196
+	JGE          done216
 
-loop195:
+loop215:
 	VPCMPEQQ  Y0, Y5, Y9
 	VPCMPGTQ  Y5, Y4, Y10
 	VPANDN    Y10, Y9, Y10
@@ -3206,9 +3503,9 @@ loop195:
 	VPADDQ    Y6, Y5, Y5
 	ADDQ      $0x00000004, SI
 	CMPQ      SI, 56(AX)
-	JL        loop195
+	JL        loop215
 
-done196:
+done216:
 	VPERM2F128 $0x01, Y2, Y2, Y0
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VPERM2F128 $0x01, Y8, Y8, Y5
@@ -3236,32 +3533,113 @@ done196:
 	VUCOMISD   X1, X2
 	CMOVQLS    DX, SI
 	VUCOMISD   88(AX), X0
-	JLS        behind185
+	JLS        behind202
 	VSUBSD     88(AX), X0, X2
 	VUCOMISD   X1, X2
-	JLS        report188
+	JLS        report205
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next184
-	JMP        stop186
+	JL         next201
+	JMP        stop203
 
-behind185:
-report188:
+behind202:
+	CMPQ     160(AX), $0x00
+	JEQ      report205
+	VMULSD   signs<>+0(SB), X0, X2
+	VUCOMISD X1, X2
+	JLS      report205
+	TESTQ    SI, SI
+	JS       report205
+	MOVQ     (AX), DX
+	LEAQ     (DX)(SI*8), DX
+	VMOVSD   signs<>+0(SB), X1
+	VMULSD   160(AX), X1, X0
+	VMULSD   168(AX), X1, X1
+	VADDSD   (DX), X1, X1
+	VMOVSD   X1, (DX)
+	MOVQ     120(AX), SI
+	MOVL     (SI)(CX*4), SI
+	LEAQ     (SI)(SI*2), SI
+	ADDQ     SI, SI
+	MOVQ     296(AX), DI
+	LEAQ     (DI)(SI*8), SI
+	MOVQ     96(AX), DI
+	MOVQ     72(AX), DI
+	LEAQ     (DX)(DI*8), DX
+	MOVQ     (SI), R8
+	MOVQ     24(SI), R9
+	MOVQ     8(SI), SI
+	XORL     R10, R10
+	CMPQ     R10, SI
+	JGE      done218
+
+loop217:
+	MOVL   (R8)(R10*4), R11
+	IMULQ  DI, R11
+	VMULSD (R9)(R10*8), X0, X1
+	VADDSD (DX)(R11*8), X1, X1
+	VMOVSD X1, (DX)(R11*8)
+	ADDQ   $0x00000001, R10
+	CMPQ   R10, SI
+	JL     loop217
+
+done218:
+	MOVQ   (AX), DX
+	LEAQ   (DX)(BX*8), DX
+	VMOVSD signs<>+8(SB), X1
+	VMULSD 160(AX), X1, X0
+	VMULSD 168(AX), X1, X1
+	VADDSD (DX), X1, X1
+	VMOVSD X1, (DX)
+	MOVQ   120(AX), BX
+	MOVL   (BX)(CX*4), BX
+	LEAQ   (BX)(BX*2), BX
+	ADDQ   BX, BX
+	MOVQ   296(AX), SI
+	LEAQ   (SI)(BX*8), BX
+	MOVQ   96(AX), SI
+	MOVQ   72(AX), SI
+	LEAQ   (DX)(SI*8), DX
+	MOVQ   (BX), DI
+	MOVQ   24(BX), R8
+	MOVQ   8(BX), BX
+	XORL   R9, R9
+	CMPQ   R9, BX
+	JGE    done220
+
+loop219:
+	MOVL   (DI)(R9*4), R10
+	IMULQ  SI, R10
+	VMULSD (R8)(R9*8), X0, X1
+	VADDSD (DX)(R10*8), X1, X1
+	VMOVSD X1, (DX)(R10*8)
+	ADDQ   $0x00000001, R9
+	CMPQ   R9, BX
+	JL     loop219
+
+done220:
+	INCQ 176(AX)
+	INCQ CX
+	CMPQ CX, 152(AX)
+	JL   next201
+	JMP  stop203
+
+report205:
 	MOVQ   SI, 184(AX)
 	VMOVSD X0, 192(AX)
 	VMOVSD X1, 200(AX)
-	JMP    stop186
+	JMP    stop203
 
-malformed187:
+malformed204:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop186:
+stop203:
 	MOVQ CX, 144(AX)
-	JMP  done100
+	JMP  done112
 
-skip183:
-done100:
+skip200:
+done112:
 	VZEROUPPER
 	RET
 
@@ -4168,33 +4546,31 @@ skip1:
 
 loop3:
 	VXORPD Z2, Z2, Z2
-	XORL   R11, R11
-	CMPQ   R11, SI
+	LEAQ   (CX)(R9*8), R11
+	XORL   R12, R12
+	CMPQ   R12, SI
 	JGE    done6
 
 loop5:
-	MOVL         (DX)(R11*4), R12
-	INCQ         R12
-	IMULQ        R9, R12
-	VBROADCASTSD (BX)(R11*8), Z3
-	ADDQ         R10, R12
-	VMOVUPD      (CX)(R12*8), Z4
+	MOVL         (DX)(R12*4), R13
+	IMULQ        R9, R13
+	VBROADCASTSD (BX)(R12*8), Z3
+	VMOVUPD      (R11)(R13*8), Z4
 	TESTQ        AX, AX
 	JZ           skip7
-	ADDQ         AX, R12
-	VMULPD       (CX)(R12*8), Z0, Z5
+	ADDQ         AX, R13
+	VMULPD       (R11)(R13*8), Z0, Z5
 	VSUBPD       Z5, Z4, Z4
 
 skip7:
 	VMULPD Z3, Z4, Z3
 	VADDPD Z3, Z2, Z2
-	ADDQ   $0x00000001, R11
-	CMPQ   R11, SI
+	ADDQ   $0x00000001, R12
+	CMPQ   R12, SI
 	JL     loop5
 
 done6:
 	XORL    R11, R11
-	ADDQ    R10, R11
 	VMOVUPD (CX)(R11*8), Z3
 	TESTQ   AX, AX
 	JZ      skip8
@@ -4204,6 +4580,7 @@ done6:
 
 skip8:
 	VADDPD  Z3, Z2, Z2
+	ADDQ    $0x40, CX
 	VMOVUPD Z2, (DI)(R10*8)
 	VSUBPD  Z2, Z2, Z2
 	VADDPD  Z2, Z1, Z1
@@ -4248,23 +4625,22 @@ skip2:
 loop9:
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
-	XORL   R11, R11
-	CMPQ   R11, SI
+	LEAQ   (CX)(R9*8), R11
+	XORL   R12, R12
+	CMPQ   R12, SI
 	JGE    done12
 
 loop11:
-	MOVL         (DX)(R11*4), R12
-	INCQ         R12
-	IMULQ        R9, R12
-	VBROADCASTSD (BX)(R11*8), Y5
-	ADDQ         R10, R12
-	VMOVUPD      (CX)(R12*8), Y6
-	VMOVUPD      32(CX)(R12*8), Y7
+	MOVL         (DX)(R12*4), R13
+	IMULQ        R9, R13
+	VBROADCASTSD (BX)(R12*8), Y5
+	VMOVUPD      (R11)(R13*8), Y6
+	VMOVUPD      32(R11)(R13*8), Y7
 	TESTQ        AX, AX
 	JZ           skip13
-	ADDQ         AX, R12
-	VMULPD       (CX)(R12*8), Y0, Y8
-	VMULPD       32(CX)(R12*8), Y0, Y9
+	ADDQ         AX, R13
+	VMULPD       (R11)(R13*8), Y0, Y8
+	VMULPD       32(R11)(R13*8), Y0, Y9
 	VSUBPD       Y8, Y6, Y6
 	VSUBPD       Y9, Y7, Y7
 
@@ -4273,13 +4649,12 @@ skip13:
 	VMULPD Y5, Y7, Y5
 	VADDPD Y6, Y3, Y3
 	VADDPD Y5, Y4, Y4
-	ADDQ   $0x00000001, R11
-	CMPQ   R11, SI
+	ADDQ   $0x00000001, R12
+	CMPQ   R12, SI
 	JL     loop11
 
 done12:
 	XORL    R11, R11
-	ADDQ    R10, R11
 	VMOVUPD (CX)(R11*8), Y5
 	VMOVUPD 32(CX)(R11*8), Y6
 	TESTQ   AX, AX
@@ -4293,6 +4668,7 @@ done12:
 skip14:
 	VADDPD  Y5, Y3, Y3
 	VADDPD  Y6, Y4, Y4
+	ADDQ    $0x40, CX
 	VMOVUPD Y3, (DI)(R10*8)
 	VMOVUPD Y4, 32(DI)(R10*8)
 	VSUBPD  Y3, Y3, Y3
@@ -4316,6 +4692,324 @@ done10:
 	VUNPCKHPD    X2, X2, X0
 	VUCOMISD     X2, X2
 	SETPC        finite+120(FP)
+	VZEROUPPER
+	RET
+
+// func pack(dst []int16, x []float64, factor float64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·pack(SB), NOSPLIT, $0-56
+	CMPB ·useAVX2+0(SB), $0x00
+	JNE  skip1
+	JMP  ·packGo+0(SB)
+
+skip1:
+	CMPB         ·useAVX512+0(SB), $0x00
+	JEQ          skip2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSD factor+48(FP), Z0
+	MOVQ         x_len+32(FP), DX
+	LEAQ         -1(DX), BX
+	ANDQ         $-8, BX
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	LEAQ         tailMasks<>+0(SB), DX
+	VMOVUPD      64(DX)(SI*8), Z1
+	VPMOVQ2M     Z1, K1
+	XORL         DX, DX
+	CMPQ         DX, BX
+	JGE          done4
+
+loop3:
+	VMOVUPD      (CX)(DX*8), Z1
+	VMULPD       Z0, Z1, Z1
+	VCVTPD2DQ    Z1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPACKSSDW    X2, X1, X2
+	VMOVDQU      X2, (AX)(DX*2)
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, BX
+	JL           loop3
+
+done4:
+	VMOVUPD.Z    (CX)(BX*8), K1, Z1
+	VMULPD       Z0, Z1, Z0
+	VCVTPD2DQ    Z0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKSSDW    X1, X0, X1
+	VMOVDQU      X1, (AX)(BX*2)
+	VZEROUPPER
+	RET
+
+skip2:
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSD factor+48(FP), Y0
+	MOVQ         x_len+32(FP), DX
+	LEAQ         -1(DX), BX
+	ANDQ         $-8, BX
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	LEAQ         tailMasks<>+0(SB), DX
+	VMOVUPD      64(DX)(SI*8), Y1
+	VMOVUPD      96(DX)(SI*8), Y2
+	XORL         DX, DX
+	CMPQ         DX, BX
+	JGE          done6
+
+loop5:
+	VMOVUPD    (CX)(DX*8), Y3
+	VMOVUPD    32(CX)(DX*8), Y4
+	VMULPD     Y0, Y3, Y3
+	VMULPD     Y0, Y4, Y4
+	VPXOR      Y5, Y5, Y5
+	VCVTPD2DQY Y3, X5
+	VCVTPD2DQY Y4, X3
+	VPACKSSDW  X3, X5, X3
+	VMOVDQU    X3, (AX)(DX*2)
+	ADDQ       $0x00000008, DX
+	CMPQ       DX, BX
+	JL         loop5
+
+done6:
+	VMASKMOVPD (CX)(BX*8), Y1, Y1
+	VMASKMOVPD 32(CX)(BX*8), Y2, Y2
+	VMULPD     Y0, Y1, Y1
+	VMULPD     Y0, Y2, Y0
+	VPXOR      Y2, Y2, Y2
+	VCVTPD2DQY Y1, X2
+	VCVTPD2DQY Y0, X0
+	VPACKSSDW  X0, X2, X0
+	VMOVDQU    X0, (AX)(BX*2)
+	VZEROUPPER
+	RET
+
+// func packedDots(scores []float64, scales []float64, biases []float64, neurons []int16, stride int, x []int16, unit float64)
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F
+TEXT ·packedDots(SB), NOSPLIT, $0-136
+	CMPB ·useAVX2+0(SB), $0x00
+	JNE  skip1
+	JMP  ·packedDotsGo+0(SB)
+
+skip1:
+	CMPB         ·useAVX512+0(SB), $0x00
+	JEQ          skip2
+	MOVQ         scores_base+0(FP), AX
+	MOVQ         scales_base+24(FP), CX
+	MOVQ         biases_base+48(FP), DX
+	MOVQ         scores_len+8(FP), BX
+	MOVQ         neurons_base+72(FP), SI
+	MOVQ         x_base+104(FP), DI
+	MOVQ         stride+96(FP), R8
+	VBROADCASTSD unit+128(FP), Y0
+	XORL         R9, R9
+	LEAQ         -1(BX), BX
+	CMPQ         R9, BX
+	JGE          done4
+
+loop3:
+	VXORPD Z1, Z1, Z1
+	MOVQ   SI, R10
+	LEAQ   (SI)(R8*2), SI
+	VXORPD Z2, Z2, Z2
+	MOVQ   SI, R11
+	LEAQ   (SI)(R8*2), SI
+	VXORPD Z3, Z3, Z3
+	MOVQ   SI, R12
+	LEAQ   (SI)(R8*2), SI
+	VXORPD Z4, Z4, Z4
+	MOVQ   SI, R13
+	LEAQ   (SI)(R8*2), SI
+	XORL   R14, R14
+	CMPQ   R14, R8
+	JGE    done6
+
+loop5:
+	VMOVUPD  (DI)(R14*2), Z5
+	VPMADDWD (R10)(R14*2), Z5, Z6
+	VPADDD   Z6, Z1, Z1
+	VPMADDWD (R11)(R14*2), Z5, Z6
+	VPADDD   Z6, Z2, Z2
+	VPMADDWD (R12)(R14*2), Z5, Z6
+	VPADDD   Z6, Z3, Z3
+	VPMADDWD (R13)(R14*2), Z5, Z5
+	VPADDD   Z5, Z4, Z4
+	ADDQ     $0x00000020, R14
+	CMPQ     R14, R8
+	JL       loop5
+
+done6:
+	VEXTRACTF64X4 $0x01, Z1, Y5
+	VPADDD        Y5, Y1, Y5
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VPADDD        Y1, Y2, Y1
+	VEXTRACTF64X4 $0x01, Z3, Y2
+	VPADDD        Y2, Y3, Y2
+	VEXTRACTF64X4 $0x01, Z4, Y3
+	VPADDD        Y3, Y4, Y3
+	VPHADDD       Y1, Y5, Y1
+	VPHADDD       Y3, Y2, Y2
+	VPHADDD       Y2, Y1, Y1
+	VEXTRACTI128  $0x01, Y1, X2
+	VPADDD        X1, X2, X2
+	VCVTDQ2PD     X2, Y1
+	VMULPD        (CX)(R9*8), Y1, Y1
+	VMULPD        Y0, Y1, Y1
+	VADDPD        (DX)(R9*8), Y1, Y1
+	VMOVUPD       Y1, (AX)(R9*8)
+	ADDQ          $0x00000004, R9
+	CMPQ          R9, BX
+	JL            loop3
+
+done4:
+	CMPQ   R9, BX
+	JNE    skip7
+	VXORPD Z1, Z1, Z1
+	MOVQ   SI, BX
+	LEAQ   (SI)(R8*2), SI
+	XORL   SI, SI
+	CMPQ   SI, R8
+	JGE    done9
+
+loop8:
+	VMOVUPD  (DI)(SI*2), Z2
+	VPMADDWD (BX)(SI*2), Z2, Z2
+	VPADDD   Z2, Z1, Z1
+	ADDQ     $0x00000020, SI
+	CMPQ     SI, R8
+	JL       loop8
+
+done9:
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VPADDD        Y2, Y1, Y2
+	VPHADDD       Y2, Y2, Y1
+	VPHADDD       Y2, Y2, Y2
+	VPHADDD       Y2, Y1, Y1
+	VEXTRACTI128  $0x01, Y1, X2
+	VPADDD        X1, X2, X2
+	VCVTDQ2PD     X2, Y1
+	VMULPD        (CX)(R9*8), Y1, Y1
+	VMULPD        Y0, Y1, Y1
+	VADDPD        (DX)(R9*8), Y1, Y1
+	VMOVUPD       Y1, (AX)(R9*8)
+
+skip7:
+	VZEROUPPER
+	RET
+
+skip2:
+	MOVQ         scores_base+0(FP), AX
+	MOVQ         scales_base+24(FP), CX
+	MOVQ         biases_base+48(FP), DX
+	MOVQ         scores_len+8(FP), BX
+	MOVQ         neurons_base+72(FP), SI
+	MOVQ         x_base+104(FP), DI
+	MOVQ         stride+96(FP), R8
+	VBROADCASTSD unit+128(FP), Y0
+	XORL         R9, R9
+	LEAQ         -1(BX), BX
+	CMPQ         R9, BX
+	JGE          done11
+
+loop10:
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	MOVQ   SI, R10
+	LEAQ   (SI)(R8*2), SI
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	MOVQ   SI, R11
+	LEAQ   (SI)(R8*2), SI
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	MOVQ   SI, R12
+	LEAQ   (SI)(R8*2), SI
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	MOVQ   SI, R13
+	LEAQ   (SI)(R8*2), SI
+	XORL   R14, R14
+	CMPQ   R14, R8
+	JGE    done13
+
+loop12:
+	VMOVUPD  (DI)(R14*2), Y9
+	VMOVUPD  32(DI)(R14*2), Y10
+	VPMADDWD (R10)(R14*2), Y9, Y11
+	VPMADDWD 32(R10)(R14*2), Y10, Y12
+	VPADDD   Y11, Y1, Y1
+	VPADDD   Y12, Y2, Y2
+	VPMADDWD (R11)(R14*2), Y9, Y11
+	VPMADDWD 32(R11)(R14*2), Y10, Y12
+	VPADDD   Y11, Y3, Y3
+	VPADDD   Y12, Y4, Y4
+	VPMADDWD (R12)(R14*2), Y9, Y11
+	VPMADDWD 32(R12)(R14*2), Y10, Y12
+	VPADDD   Y11, Y5, Y5
+	VPADDD   Y12, Y6, Y6
+	VPMADDWD (R13)(R14*2), Y9, Y9
+	VPMADDWD 32(R13)(R14*2), Y10, Y10
+	VPADDD   Y9, Y7, Y7
+	VPADDD   Y10, Y8, Y8
+	ADDQ     $0x00000020, R14
+	CMPQ     R14, R8
+	JL       loop12
+
+done13:
+	VPADDD       Y2, Y1, Y1
+	VPADDD       Y4, Y3, Y2
+	VPADDD       Y6, Y5, Y3
+	VPADDD       Y8, Y7, Y4
+	VPHADDD      Y2, Y1, Y1
+	VPHADDD      Y4, Y3, Y2
+	VPHADDD      Y2, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPADDD       X1, X2, X2
+	VCVTDQ2PD    X2, Y1
+	VMULPD       (CX)(R9*8), Y1, Y1
+	VMULPD       Y0, Y1, Y1
+	VADDPD       (DX)(R9*8), Y1, Y1
+	VMOVUPD      Y1, (AX)(R9*8)
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, BX
+	JL           loop10
+
+done11:
+	CMPQ   R9, BX
+	JNE    skip14
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	MOVQ   SI, BX
+	LEAQ   (SI)(R8*2), SI
+	XORL   SI, SI
+	CMPQ   SI, R8
+	JGE    done16
+
+loop15:
+	VMOVUPD  (DI)(SI*2), Y3
+	VMOVUPD  32(DI)(SI*2), Y4
+	VPMADDWD (BX)(SI*2), Y3, Y3
+	VPMADDWD 32(BX)(SI*2), Y4, Y4
+	VPADDD   Y3, Y1, Y1
+	VPADDD   Y4, Y2, Y2
+	ADDQ     $0x00000020, SI
+	CMPQ     SI, R8
+	JL       loop15
+
+done16:
+	VPADDD       Y2, Y1, Y1
+	VPHADDD      Y1, Y1, Y2
+	VPHADDD      Y1, Y1, Y1
+	VPHADDD      Y1, Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X1
+	VPADDD       X2, X1, X1
+	VCVTDQ2PD    X1, Y2
+	VMULPD       (CX)(R9*8), Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VADDPD       (DX)(R9*8), Y2, Y2
+	VMOVUPD      Y2, (AX)(R9*8)
+
+skip14:
 	VZEROUPPER
 	RET
 

@@ -27,3 +27,11 @@ func widen(dst []float64, x []float32) { widenGo(dst, x) }
 func gather(scores, blocks []float64, stride int, slots []uint32, values []float64, lag int, share float64) (finite bool) {
 	return gatherGo(scores, blocks, stride, slots, values, lag, share)
 }
+
+func packingPays() bool { return false }
+
+func pack(dst []int16, x []float64, factor float64) { packGo(dst, x, factor) }
+
+func packedDots(scores, scales, biases []float64, neurons []int16, stride int, x []int16, unit float64) {
+	packedDotsGo(scores, scales, biases, neurons, stride, x, unit)
+}

@@ -123,3 +123,19 @@ func gatherGo(scores, blocks []float64, stride int, slots []uint32, values []flo
 	}
 	return finite
 }
+
+func packGo(dst []int16, x []float64, factor float64) {
+	for i, v := range x {
+		dst[i] = int16(math.RoundToEven(v * factor))
+	}
+}
+
+func packedDotsGo(scores, scales, biases []float64, neurons []int16, stride int, x []int16, unit float64) {
+	for k := range scores {
+		var sum int32
+		for i, w := range neurons[k*stride:][:stride] {
+			sum += int32(w) * int32(x[i])
+		}
+		scores[k] = float64(float64(sum)*scales[k]*unit) + biases[k]
+	}
+}

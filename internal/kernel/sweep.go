@@ -59,8 +59,8 @@ type Sweep struct {
 	Order    []uint32 // the rows to visit
 	Pos, End int      // the part of Order still to do
 
-	// Step, unless zero, lets Run mend a certain mistake on a dense row and go
-	// on: it adds ±Step times the row to the weights, and ±BiasStep to the bias.
+	// Step, unless zero, lets Run mend a certain mistake and go on:
+	// it adds ±Step times the row to the weights, and ±BiasStep to the bias.
 	Step, BiasStep float64
 	Mended         int
 
@@ -73,9 +73,10 @@ type Sweep struct {
 	wide        []float64      // a float32 row, widened
 	slack       float64
 	ahead, skew int // prefetch this many rows, and then bytes, further on
+	soon        int // unless 0, prefetch the weights of the sparse row this far on
 }
 
-// SetTable sets the rows. It must follow the setting of Scores.
+// SetTable sets the rows. It must follow the setting of the neurons.
 func (s *Sweep) SetTable(t Table) {
 	bytes := 8 * t.Width
 	switch s.table = t; {
@@ -97,6 +98,10 @@ func (s *Sweep) SetTable(t Table) {
 	const distance = 4096
 	if s.ahead = min(1+distance/(bytes+1), 24); bytes > 4*distance {
 		s.ahead, s.skew = 0, distance
+	}
+	// The CPU overlaps reads from its last cache well enough, but not from memory.
+	if t.Sparse != nil && 8*len(s.Weights) > 12<<20 {
+		s.soon = (s.ahead + 3) / 4
 	}
 }
 
@@ -132,7 +137,7 @@ func sweepGo(s *Sweep) {
 		if v.Clears(s.Margin) {
 			continue
 		}
-		if wrong := -v.Lead > v.Doubt && v.Rival >= 0; !wrong || s.Step == 0 || x == nil {
+		if wrong := -v.Lead > v.Doubt && v.Rival >= 0; !wrong || s.Step == 0 {
 			s.Verdict = v
 			return
 		}
@@ -145,29 +150,35 @@ func sweepGo(s *Sweep) {
 	}
 }
 
-// estimate sets the scores for a row, and returns its values if it is dense.
-func (s *Sweep) estimate(row uint32) (x []float64, doubt float64) {
+// estimate returns a row, and sets the scores for it.
+func (s *Sweep) estimate(row uint32) (x Entries, doubt float64) {
 	switch t := &s.table; {
 	case t.Float64 != nil:
-		x = t.Float64[row]
+		x.Values = t.Float64[row]
 	case t.Float32 != nil:
 		if len(t.Float32[row]) == t.Width {
-			x = s.wide[:t.Width]
-			Widen(x, t.Float32[row])
+			x.Values = s.wide[:t.Width]
+			Widen(x.Values, t.Float32[row])
 		}
 	default:
-		e := t.Sparse[row]
-		if len(e.Slots) == len(e.Values) && Gather(s.Scores, s.Weights, s.Stride, e.Slots, e.Values, 0, 0) {
-			return nil, 0
+		x = t.Sparse[row]
+		if len(x.Slots) == len(x.Values) && Gather(s.Scores, s.Weights, s.Stride, x.Slots, x.Values, 0, 0) {
+			return x, 0
 		}
-		return nil, math.Inf(1)
+		return x, math.Inf(1)
 	}
-	if len(x) != s.table.Width {
-		return nil, math.Inf(1)
+	if len(x.Values) != s.table.Width {
+		return x, math.Inf(1)
 	}
-	return x, Estimate(s.Scores, s.Weights, s.Stride, s.Envelope, x, s.Threshold)
+	return x, Estimate(s.Scores, s.Weights, s.Stride, s.Envelope, x.Values, s.Threshold)
 }
 
-func (s *Sweep) mend(neuron int, x []float64, sign float64) {
-	Step(s.Weights[neuron*s.Stride:], nil, s.Envelope, x, sign*s.Step, float64(sign*s.BiasStep), 0)
+func (s *Sweep) mend(neuron int, x Entries, sign float64) {
+	step, biasStep := sign*s.Step, float64(sign*s.BiasStep)
+	if s.table.Sparse == nil {
+		Step(s.Weights[neuron*s.Stride:], nil, s.Envelope, x.Values, step, biasStep, 0)
+		return
+	}
+	Scatter(s.Weights[neuron+s.Stride:], s.Stride, x.Slots, x.Values, step)
+	s.Weights[neuron] += biasStep
 }

@@ -84,6 +84,13 @@ func (l *Layer) Vector() (weights []float64, bias float64) {
 	return data[:l.features], data[l.bias]
 }
 
+// RunningVector returns the [Running] weights and bias of a dense neuron. The
+// slice is the layer's own.
+func (l *Layer) RunningVector(neuron int) (weights []float64, bias float64) {
+	data := l.data[neuron*l.neuronStride:]
+	return data[:l.features], data[l.bias]
+}
+
 func (l *Layer) addDense(neuron int, x []float64, step, biasStep, age float64) {
 	at := neuron * l.neuronStride
 	l.journal.keep(l.data, at, l.neuronStride)

@@ -28,14 +28,8 @@ func (l *Layer) scatter(first int, slots []uint32, values []float64, step, age f
 			l.journal.keep(l.data, at+lag, 1)
 		}
 	}
-	w, values := l.data[first:], values[:len(slots)]
-	for i, slot := range slots {
-		w[int(slot)*stride] += float64(step * values[i])
-	}
+	kernel.Scatter(l.data[first:], stride, slots, values, step)
 	if lag > 0 {
-		w, step = w[lag:], step*age
-		for i, slot := range slots {
-			w[int(slot)*stride] += float64(step * values[i])
-		}
+		kernel.Scatter(l.data[first+lag:], stride, slots, values, step*age)
 	}
 }

@@ -55,6 +55,7 @@ func (s *indexed) Admit(weights int) error {
 	c.reset(len(s.given), room)
 	for _, x := range s.given {
 		start := len(c.slots)
+		table.prefetch(x.Slots)
 		for _, index := range x.Slots {
 			if slot, ok := table.admit(index, s.schema.hasRoom()); ok && len(c.slots) < room {
 				c.slots = append(c.slots, slot)
@@ -97,6 +98,7 @@ func (s *indexed) Read(i int, r *Row) bool {
 		return true
 	}
 	r.slots, r.values = r.slots[:0], r.values[:0]
+	table.prefetch(x.Slots)
 	for j, index := range x.Slots {
 		if slot, ok := table.find(index); ok {
 			r.slots, r.values = append(r.slots, slot), append(r.values, x.Values[j])

@@ -47,13 +47,26 @@ func (t *indexTable) extendDirect(greatest uint32, total, weights int, rows []ke
 	}
 }
 
+func (t *indexTable) home(index uint32) int {
+	hi, lo := bits.Mul64(uint64(index)^t.factor, 0x9e3779b97f4a7c15)
+	return int((hi^lo)*t.factor>>32) & (len(t.cells) - 1)
+}
+
 // probe returns the cell that holds index, or the empty one where it belongs.
 func (t *indexTable) probe(index uint32) *cell {
-	hi, lo := bits.Mul64(uint64(index)^t.factor, 0x9e3779b97f4a7c15)
-	mask := uint64(len(t.cells) - 1)
-	for at := (hi ^ lo) * t.factor >> 32; ; at++ {
-		if c := &t.cells[at&mask]; c.index == index || c.slotPlusOne == 0 {
+	for at := t.home(index); ; at = (at + 1) & (len(t.cells) - 1) {
+		if c := &t.cells[at]; c.index == index || c.slotPlusOne == 0 {
 			return c
+		}
+	}
+}
+
+// prefetch starts loading the cells of many indices at once, if the table is
+// too large for the cache. Probes would otherwise wait for them one by one.
+func (t *indexTable) prefetch(indices []uint32) {
+	if len(t.cells) > 1<<17 {
+		for _, index := range indices {
+			kernel.Prefetch(t.cells[t.home(index):][:1])
 		}
 	}
 }
@@ -74,6 +87,9 @@ func (t *indexTable) admit(index uint32, room bool) (slot uint32, ok bool) {
 	if 2*len(t.keys) >= len(t.cells) {
 		t.cells, t.factor = make([]cell, max(16, 2*len(t.cells))), rand.Uint64()|1
 		for i, key := range t.keys {
+			if i%64 == 0 {
+				t.prefetch(t.keys[i:min(i+64, len(t.keys))])
+			}
 			*t.probe(key) = cell{key, t.direct + uint32(i) + 1}
 		}
 	}

@@ -9,13 +9,12 @@ import (
 // A sparseRow is the registers that describe one.
 type sparseRow struct{ slots, values, n reg.Register }
 
-// each emits body for every entry, with the place of its block and of its value.
+// each emits body for every entry, with its slot times stride and the place of its value.
 func (x sparseRow) each(stride Op, body func(block reg.GPVirtual, value Mem)) {
 	i := counter()
 	loop(i, x.n, 1, func() {
 		block := GP64()
 		MOVL(Mem{Base: x.slots, Index: i, Scale: 4}, block.As32())
-		INCQ(block)
 		IMULQ(stride, block)
 		body(block, Mem{Base: x.values, Index: i, Scale: 8})
 	})
@@ -24,10 +23,10 @@ func (x sparseRow) each(stride Op, body func(block reg.GPVirtual, value Mem)) {
 func (a isa) gather() {
 	lag, share := integer("lag"), a.splat(float("share"))
 	blocks, x := base("blocks"), sparseRow{base("slots"), base("values"), length("slots")}
-	faults := a.scoreSparse(base("scores"), length("scores"), blocks, integer("stride"), x, func(w vector, at reg.Register) {
+	faults := a.scoreSparse(base("scores"), length("scores"), blocks, integer("stride"), x, func(w vector, from, at reg.Register) {
 		ifNotZero(lag, func() {
 			ADDQ(lag, at)
-			each(VSUBPD, a.apply(VMULPD, a.at(blocks, at), share), w, w)
+			each(VSUBPD, a.apply(VMULPD, a.at(from, at), share), w, w)
 		})
 	})
 	VUCOMISD(faults, faults)
@@ -35,25 +34,32 @@ func (a isa) gather() {
 }
 
 // scoreSparse gives each of n neurons a lane, which then sums from left to
-// right. adjust may change the weights loaded from blocks[at]. The result is 0
-// if every score is finite, and otherwise NaN.
-func (a isa) scoreSparse(scores reg.Register, n Op, blocks reg.Register, stride Op, x sparseRow, adjust func(w vector, at reg.Register)) reg.VecVirtual {
+// right. adjust may change the weights loaded from from[at]. It overwrites
+// biases. The result is 0 if every score is finite, and otherwise NaN.
+func (a isa) scoreSparse(scores reg.Register, n Op, biases, stride reg.Register, x sparseRow, adjust func(w vector, from, at reg.Register)) reg.VecVirtual {
 	faults, k := a.zero(), counter()
-	weights := func(at reg.Register) vector {
-		ADDQ(k, at)
-		w := a.apply(VMOVUPD, a.at(blocks, at))
-		adjust(w, at)
+	weights := func(from, at reg.Register) vector {
+		w := a.apply(VMOVUPD, a.at(from, at))
+		adjust(w, from, at)
 		return w
 	}
 	loop(k, n, 8, func() {
-		sum := a.zero()
+		sum, first := a.zero(), firstBlock(biases, stride)
 		x.each(stride, func(block reg.GPVirtual, value Mem) {
-			each(VADDPD, a.apply(VMULPD, a.splat(value), weights(block)), sum, sum)
+			each(VADDPD, a.apply(VMULPD, a.splat(value), weights(first, block)), sum, sum)
 		})
-		each(VADDPD, weights(counter()), sum, sum)
+		each(VADDPD, weights(biases, counter()), sum, sum)
+		ADDQ(U8(64), biases)
 		each(VMOVUPD, sum, a.at(scores, k))
 		each(VADDPD, a.apply(VSUBPD, sum, sum), faults, faults)
 	})
 	total, _ := a.totals(faults, faults)
 	return total
+}
+
+// firstBlock returns the place of slot 0's weights.
+func firstBlock(biases, stride reg.Register) reg.Register {
+	first := GP64()
+	LEAQ(Mem{Base: biases, Index: stride, Scale: 8}, first)
+	return first
 }

@@ -26,6 +26,8 @@ func main() {
 	kernel("direction", isa.direction)
 	kernel("observe", isa.observe)
 	kernel("gather", isa.gather)
+	kernel("pack", isa.pack)
+	kernel("packedDots", isa.packedDots)
 	narrowKernel("top", top)
 	narrowKernel("widen", widen)
 

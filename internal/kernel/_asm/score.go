@@ -104,7 +104,7 @@ func (a isa) totals4(v [4]vector) reg.VecVirtual {
 		p := a.apply(VUNPCKLPD, v[2*i+1], v[2*i])
 		each(VUNPCKHPD, v[2*i+1], v[2*i], v[2*i])
 		each(VADDPD, v[2*i], p, p)
-		pairs[i] = a.fold2(p)
+		pairs[i] = a.fold(VADDPD, p)
 	}
 	crossed, straight := YMM(), YMM()
 	VPERM2F128(U8(0x21), pairs[1], pairs[0], crossed)

@@ -75,12 +75,14 @@ func (s *sweeper) emit() {
 	class := GP64()
 	MOVWQZX(target, class)
 	var v verdict
-	var x reg.Register
+	var step func(neuron reg.Register, sign Mem)
 	if s.rows == sparseRows {
 		v = s.judgeSparse(header, ahead, class)
+		step = s.stepSparse
 	} else {
-		x, ahead = s.denseRow(header, ahead)
-		v = s.judgeDense(x, ahead, class)
+		x, rest := s.denseRow(header, ahead)
+		v = s.judgeDense(x, rest, class)
+		step = func(neuron reg.Register, sign Mem) { s.stepDense(x, neuron, sign) }
 	}
 
 	// The first branch is the one that cannot be predicted, so it waits for as little as it can.
@@ -92,15 +94,20 @@ func (s *sweeper) emit() {
 	advance()
 
 	Label(behind)
-	if s.rows != sparseRows {
-		CMPQ(s.field("Step"), U8(0))
-		JEQ(LabelRef(s.report))
-		VMULSD(signs, v.lead, gap)
-		s.reportUnlessOver(gap, v.doubt)
-		s.mend(x, class, v.rival)
-		INCQ(s.field("Mended"))
-		advance()
+	CMPQ(s.field("Step"), U8(0))
+	JEQ(LabelRef(s.report))
+	VMULSD(signs, v.lead, gap)
+	s.reportUnlessOver(gap, v.doubt)
+	if s.many {
+		TESTQ(v.rival, v.rival)
+		JS(LabelRef(s.report))
+		step(v.rival, signs)
+		step(class, signs.Offset(8))
+	} else {
+		step(nil, sign(class))
 	}
+	INCQ(s.field("Mended"))
+	advance()
 
 	out := s.state.Field("Verdict")
 	Label(s.report)
@@ -177,6 +184,17 @@ func (s *sweeper) judge(score, doubt reg.VecVirtual, class reg.Register) verdict
 	VUCOMISD(doubt, apart)
 	CMOVQLS(none, rival)
 	return verdict{rival, lead, doubt}
+}
+
+// stepBias adds ±BiasStep to a bias, and returns ±Step and the new bias.
+func (s *sweeper) stepBias(at, sign Mem) (step, bias reg.VecVirtual) {
+	step, bias = XMM(), XMM()
+	VMOVSD(sign, bias)
+	VMULSD(s.field("Step"), bias, step)
+	VMULSD(s.field("BiasStep"), bias, bias)
+	VADDSD(at, bias, bias)
+	VMOVSD(bias, at)
+	return step, bias
 }
 
 // sign is -1 for class 0 and 1 for class 1.

@@ -79,14 +79,14 @@ func (a isa) at(base, i reg.Register) vector {
 
 func (a isa) memory(m Mem) vector { return vector{m, m.Offset(32)}[:a.parts] }
 
-// fold2 adds the upper half of v to its lower half.
-func (a isa) fold2(v vector) reg.VecVirtual {
+// fold adds the upper half of v to its lower half.
+func (a isa) fold(add instruction, v vector) reg.VecVirtual {
 	y := YMM()
 	if a == avx512 {
 		VEXTRACTF64X4(U8(1), v[0], y)
-		VADDPD(y, v[0].(reg.VecVirtual).AsY(), y)
+		add(y, v[0].(reg.VecVirtual).AsY(), y)
 	} else {
-		VADDPD(v[1], v[0], y)
+		add(v[1], v[0], y)
 	}
 	return y
 }
@@ -95,7 +95,7 @@ func (a isa) fold2(v vector) reg.VecVirtual {
 func (a isa) totals(u, v vector) (sumU, sumV reg.VecVirtual) {
 	pair := [2]reg.VecVirtual{XMM(), XMM()}
 	for i, w := range []vector{u, v} {
-		y := a.fold2(w)
+		y := a.fold(VADDPD, w)
 		VEXTRACTF128(U8(1), y, pair[i])
 		VADDPD(pair[i], y.AsX(), pair[i])
 	}
@@ -202,6 +202,13 @@ func label(name string) string {
 func base(param string) reg.Register    { return Load(Param(param).Base(), GP64()) }
 func length(param string) reg.Register  { return Load(Param(param).Len(), GP64()) }
 func integer(param string) reg.Register { return Load(Param(param), GP64()) }
+
+// word loads 64 bits.
+func word(m Mem) reg.Register {
+	r := GP64()
+	MOVQ(m, r)
+	return r
+}
 
 func float(param string) Mem { return address(Param(param)) }
 

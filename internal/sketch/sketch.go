@@ -1,0 +1,118 @@
+// Package sketch estimates dense scores from 16-bit copies of the weights and
+// the rows: a quarter of the bytes, and four times the values per instruction.
+// The estimates come with a bound, so decisions that rest on them stay exact.
+//
+// A vector is scaled to length R and rounded to whole numbers: v = unit·(q + e),
+// where each |e[i]| ≤ ½. By the Cauchy-Schwarz inequality the integer product
+// q·q' then fits 32 bits, and differs from v·v'/(unit·unit') by at most about
+// R·(|e| + |e'|).
+package sketch
+
+import (
+	"math"
+
+	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/parallel"
+)
+
+const (
+	// MaxWidth is the longest row that the bound is proved for: |e| ≤ 64.
+	MaxWidth = 1 << 14
+	length   = 32000
+	// reach exceeds length + |e| by enough to cover all floating-point rounding.
+	reach = 32500
+)
+
+// A scaling says how a vector was packed.
+type scaling struct {
+	unit  float64 // NaN if the vector is not finite, or is too large or small
+	error float64 // bounds |e|
+}
+
+func pack(dst []int16, v []float64) scaling {
+	squares, nonZero := kernel.Measure(v)
+	if usable := 0x1p-800 < squares && squares < 0x1p800; !usable {
+		clear(dst[:len(v)])
+		if nonZero == 0 {
+			return scaling{}
+		}
+		return scaling{unit: math.NaN()}
+	}
+	unit := math.Sqrt(squares) / length
+	kernel.Pack(dst, v, 1/unit)
+	return scaling{unit, math.Sqrt(float64(nonZero)) / 2}
+}
+
+// A Sketch is the packed neurons of a dense layer, and perhaps packed rows.
+type Sketch struct {
+	width, stride int
+	neurons       []int16
+	units, biases []float64
+	// Bounds that hold for every neuron, as it is and as it has been.
+	largest scaling
+	offset  float64
+
+	scratch  []int16
+	rows     []int16
+	scalings []scaling
+}
+
+// New returns a sketch of so many neurons, all zero.
+func New(neurons, width int) *Sketch {
+	stride := (width + kernel.PackedWidth - 1) / kernel.PackedWidth * kernel.PackedWidth
+	room := neurons + kernel.Group
+	return &Sketch{
+		width: width, stride: stride, neurons: make([]int16, room*stride),
+		units: make([]float64, room), biases: make([]float64, room), scratch: make([]int16, stride),
+	}
+}
+
+// SetNeuron packs a neuron. It must follow every change to one.
+func (s *Sketch) SetNeuron(neuron int, weights []float64, bias float64) {
+	packed := pack(s.neurons[neuron*s.stride:], weights)
+	s.units[neuron], s.biases[neuron] = packed.unit, bias
+	s.largest = scaling{max(s.largest.unit, packed.unit), max(s.largest.error, packed.error)}
+	s.offset = max(s.offset, math.Abs(bias))
+}
+
+// Keep packs all the rows, once for many epochs.
+func (s *Sketch) Keep(x [][]float64) {
+	span := kernel.Pad(s.width)
+	s.rows, s.scalings = make([]int16, len(x)*span+kernel.PackedWidth), make([]scaling, len(x))
+	_ = parallel.Over(len(x), s.width).Try(func(lo, hi int) error {
+		for i := lo; i < hi; i++ {
+			if s.scalings[i].unit = math.NaN(); len(x[i]) == s.width {
+				s.scalings[i] = pack(s.rows[i*span:], x[i])
+			}
+		}
+		return nil
+	})
+}
+
+// Kept reports whether [Sketch.Keep] has been called.
+func (s *Sketch) Kept() bool { return s.rows != nil }
+
+// kept returns a packed row. It runs on into the next, where the weights are zero.
+func (s *Sketch) kept(row int) []int16 { return s.rows[row*kernel.Pad(s.width):][:s.stride] }
+
+// Prefetch starts loading a kept row.
+func (s *Sketch) Prefetch(row int) {
+	kernel.Prefetch(s.scalings[row:][:1])
+	kernel.Prefetch(s.kept(row))
+}
+
+// EstimateKept is [Sketch.Estimate] for a kept row.
+func (s *Sketch) EstimateKept(row int, threshold float64, scores []float64) (doubt float64) {
+	return s.estimate(s.kept(row), s.scalings[row], threshold, scores)
+}
+
+// Estimate is [kernel.Estimate], with more doubt.
+func (s *Sketch) Estimate(x []float64, threshold float64, scores []float64) (doubt float64) {
+	return s.estimate(s.scratch, pack(s.scratch, x), threshold, scores)
+}
+
+func (s *Sketch) estimate(x []int16, packed scaling, threshold float64, scores []float64) (doubt float64) {
+	kernel.PackedDots(scores, s.units, s.biases, s.neurons, s.stride, x, packed.unit)
+	rounding := reach * (packed.error + s.largest.error) * (packed.unit * s.largest.unit)
+	return rounding + kernel.Doubt(s.width, s.offset+math.Abs(threshold))
+}
