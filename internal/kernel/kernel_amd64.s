@@ -1440,10 +1440,39 @@ skip84:
 	JNE    malformed80
 	VXORPD X0, X0, X0
 	XORL   SI, SI
-	CMPQ   SI, R11
-	JGE    done88
+	LEAQ   -3(R11), R12
+	CMPQ   DI, $0x01
+	JNE    skip87
+	CMPQ   SI, R12
+	JGE    done89
 
-loop87:
+loop88:
+	MOVL   (R9)(SI*4), R13
+	VMOVSD (R8)(R13*8), X1
+	VMULSD (R10)(SI*8), X1, X1
+	VADDSD X1, X0, X0
+	MOVL   4(R9)(SI*4), R13
+	VMOVSD (R8)(R13*8), X1
+	VMULSD 8(R10)(SI*8), X1, X1
+	VADDSD X1, X0, X0
+	MOVL   8(R9)(SI*4), R13
+	VMOVSD (R8)(R13*8), X1
+	VMULSD 16(R10)(SI*8), X1, X1
+	VADDSD X1, X0, X0
+	MOVL   12(R9)(SI*4), R13
+	VMOVSD (R8)(R13*8), X1
+	VMULSD 24(R10)(SI*8), X1, X1
+	VADDSD X1, X0, X0
+	ADDQ   $0x00000004, SI
+	CMPQ   SI, R12
+	JL     loop88
+
+done89:
+skip87:
+	CMPQ SI, R11
+	JGE  done91
+
+loop90:
 	MOVL   (R9)(SI*4), R12
 	IMULQ  DI, R12
 	VMOVSD (R8)(R12*8), X1
@@ -1451,9 +1480,9 @@ loop87:
 	VADDSD X1, X0, X0
 	ADDQ   $0x00000001, SI
 	CMPQ   SI, R11
-	JL     loop87
+	JL     loop90
 
-done88:
+done91:
 	VADDSD   (DX), X0, X0
 	VSUBSD   X0, X0, X1
 	VSUBSD   80(AX), X0, X0
@@ -1498,9 +1527,9 @@ behind78:
 	MOVQ     8(DX), DX
 	XORL     R9, R9
 	CMPQ     R9, DX
-	JGE      done90
+	JGE      done93
 
-loop89:
+loop92:
 	MOVL   (DI)(R9*4), R10
 	IMULQ  BX, R10
 	VMULSD (R8)(R9*8), X0, X1
@@ -1508,9 +1537,9 @@ loop89:
 	VMOVSD X1, (SI)(R10*8)
 	ADDQ   $0x00000001, R9
 	CMPQ   R9, DX
-	JL     loop89
+	JL     loop92
 
-done90:
+done93:
 	INCQ 176(AX)
 	INCQ CX
 	CMPQ CX, 152(AX)
@@ -1533,12 +1562,12 @@ stop79:
 
 skip76:
 	CMPQ 288(AX), $0x05
-	JNE  skip91
+	JNE  skip94
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop94
+	JGE  stop97
 
-next92:
+next95:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
@@ -1578,23 +1607,23 @@ next92:
 	XORL       R9, R9
 	ADDQ       $0x08, DX
 	CMPQ       R9, DX
-	JGE        done98
+	JGE        done101
 
-loop97:
+loop100:
 	PREFETCHNTA (DI)(R9*4)
 	PREFETCHNTA (R8)(R9*8)
 	PREFETCHNTA 64(R8)(R9*8)
 	ADDQ        $0x00000010, R9
 	CMPQ        R9, DX
-	JL          loop97
+	JL          loop100
 
-done98:
+done101:
 	MOVQ    (AX), DX
 	MOVQ    72(AX), DI
 	LEAQ    (DX)(DI*8), R8
 	MOVQ    352(AX), R9
 	TESTQ   R9, R9
-	JZ      skip99
+	JZ      skip102
 	ADDQ    CX, R9
 	CMPQ    R9, 128(AX)
 	CMOVQGE CX, R9
@@ -1610,9 +1639,9 @@ done98:
 	MOVQ    8(R9), R9
 	XORL    R11, R11
 	CMPQ    R11, R9
-	JGE     done101
+	JGE     done104
 
-loop100:
+loop103:
 	MOVL       (R10)(R11*4), R12
 	IMULQ      DI, R12
 	PREFETCHT0 (R8)(R12*8)
@@ -1620,29 +1649,29 @@ loop100:
 	PREFETCHT0 128(R8)(R12*8)
 	ADDQ       $0x00000001, R11
 	CMPQ       R11, R9
-	JL         loop100
+	JL         loop103
 
-done101:
-skip99:
+done104:
+skip102:
 	MOVQ   (SI), R8
 	MOVQ   24(SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R10, 32(SI)
-	JNE    malformed95
+	JNE    malformed98
 	MOVQ   48(AX), SI
 	VXORPD Z0, Z0, Z0
 	XORL   R11, R11
 	CMPQ   R11, 56(AX)
-	JGE    done103
+	JGE    done106
 
-loop102:
+loop105:
 	VXORPD Z1, Z1, Z1
 	LEAQ   (DX)(DI*8), R12
 	XORL   R13, R13
 	CMPQ   R13, R10
-	JGE    done105
+	JGE    done108
 
-loop104:
+loop107:
 	MOVL         (R8)(R13*4), R14
 	IMULQ        DI, R14
 	VBROADCASTSD (R9)(R13*8), Z2
@@ -1651,9 +1680,9 @@ loop104:
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $0x00000001, R13
 	CMPQ         R13, R10
-	JL           loop104
+	JL           loop107
 
-done105:
+done108:
 	XORL    R12, R12
 	VMOVUPD (DX)(R12*8), Z2
 	VADDPD  Z2, Z1, Z1
@@ -1663,9 +1692,9 @@ done105:
 	VADDPD  Z1, Z0, Z0
 	ADDQ    $0x00000008, R11
 	CMPQ    R11, 56(AX)
-	JL      loop102
+	JL      loop105
 
-done103:
+done106:
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y2
 	VEXTRACTF128  $0x01, Y2, X1
@@ -1690,9 +1719,9 @@ done103:
 	VPXOR         Y8, Y8, Y8
 	XORL          SI, SI
 	CMPQ          SI, 56(AX)
-	JGE           done107
+	JGE           done110
 
-loop106:
+loop109:
 	VPCMPEQQ  Y0, Y5, Y9
 	VPCMPGTQ  Y5, Y4, Y10
 	VPANDN    Y10, Y9, Y10
@@ -1705,9 +1734,9 @@ loop106:
 	VPADDQ    Y6, Y5, Y5
 	ADDQ      $0x00000004, SI
 	CMPQ      SI, 56(AX)
-	JL        loop106
+	JL        loop109
 
-done107:
+done110:
 	VPERM2F128 $0x01, Y1, Y1, Y0
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VPERM2F128 $0x01, Y8, Y8, Y5
@@ -1735,23 +1764,23 @@ done107:
 	VUCOMISD   X2, X1
 	CMOVQLS    DX, SI
 	VUCOMISD   88(AX), X0
-	JLS        behind93
+	JLS        behind96
 	VSUBSD     88(AX), X0, X1
 	VUCOMISD   X2, X1
-	JLS        report96
+	JLS        report99
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next92
-	JMP        stop94
+	JL         next95
+	JMP        stop97
 
-behind93:
+behind96:
 	CMPQ     160(AX), $0x00
-	JEQ      report96
+	JEQ      report99
 	VMULSD   signs<>+0(SB), X0, X1
 	VUCOMISD X2, X1
-	JLS      report96
+	JLS      report99
 	TESTQ    SI, SI
-	JS       report96
+	JS       report99
 	MOVQ     (AX), DX
 	LEAQ     (DX)(SI*8), DX
 	VMOVSD   signs<>+0(SB), X1
@@ -1773,9 +1802,9 @@ behind93:
 	MOVQ     8(SI), SI
 	XORL     R10, R10
 	CMPQ     R10, SI
-	JGE      done109
+	JGE      done112
 
-loop108:
+loop111:
 	MOVL   (R8)(R10*4), R11
 	IMULQ  DI, R11
 	VMULSD (R9)(R10*8), X0, X1
@@ -1783,9 +1812,9 @@ loop108:
 	VMOVSD X1, (DX)(R11*8)
 	ADDQ   $0x00000001, R10
 	CMPQ   R10, SI
-	JL     loop108
+	JL     loop111
 
-done109:
+done112:
 	MOVQ   (AX), DX
 	LEAQ   (DX)(BX*8), DX
 	VMOVSD signs<>+8(SB), X1
@@ -1807,9 +1836,9 @@ done109:
 	MOVQ   8(BX), BX
 	XORL   R9, R9
 	CMPQ   R9, BX
-	JGE    done111
+	JGE    done114
 
-loop110:
+loop113:
 	MOVL   (DI)(R9*4), R10
 	IMULQ  SI, R10
 	VMULSD (R8)(R9*8), X0, X1
@@ -1817,30 +1846,30 @@ loop110:
 	VMOVSD X1, (DX)(R10*8)
 	ADDQ   $0x00000001, R9
 	CMPQ   R9, BX
-	JL     loop110
+	JL     loop113
 
-done111:
+done114:
 	INCQ 176(AX)
 	INCQ CX
 	CMPQ CX, 152(AX)
-	JL   next92
-	JMP  stop94
+	JL   next95
+	JMP  stop97
 
-report96:
+report99:
 	MOVQ   SI, 184(AX)
 	VMOVSD X0, 192(AX)
 	VMOVSD X2, 200(AX)
-	JMP    stop94
+	JMP    stop97
 
-malformed95:
+malformed98:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop94:
+stop97:
 	MOVQ CX, 144(AX)
 	JMP  done3
 
-skip91:
+skip94:
 done3:
 	VZEROUPPER
 	RET
@@ -1848,7 +1877,7 @@ done3:
 skip2:
 	MOVQ    s+0(FP), AX
 	CMPQ    288(AX), $0x00
-	JNE     skip113
+	JNE     skip116
 	MOVQ    144(AX), CX
 	MOVQ    280(AX), DX
 	LEAQ    -1(DX), BX
@@ -1859,9 +1888,9 @@ skip2:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop116
+	JGE     stop119
 
-next114:
+next117:
 	MOVQ         336(AX), DX
 	LEAQ         (CX)(DX*2), SI
 	ADDQ         CX, DX
@@ -1894,7 +1923,7 @@ next114:
 	MOVQ         280(AX), R8
 	MOVQ         (DX), DX
 	CMPQ         R8, 8(DI)
-	JNE          malformed117
+	JNE          malformed120
 	ADDQ         344(AX), DX
 	PREFETCHT0   -1(DX)(R8*8)
 	MOVQ         (DI), DI
@@ -1910,9 +1939,9 @@ next114:
 	XORL         R9, R9
 	LEAQ         -8(BX), R10
 	CMPQ         R9, R10
-	JGE          done120
+	JGE          done123
 
-loop119:
+loop122:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -1937,13 +1966,13 @@ loop119:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000010, R9
 	CMPQ       R9, R10
-	JL         loop119
+	JL         loop122
 
-done120:
+done123:
 	CMPQ R9, BX
-	JGE  done122
+	JGE  done125
 
-loop121:
+loop124:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -1957,9 +1986,9 @@ loop121:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000008, R9
 	CMPQ       R9, BX
-	JL         loop121
+	JL         loop124
 
-done122:
+done125:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X2
 	VADDPD       X2, X5, X2
@@ -1986,21 +2015,21 @@ done122:
 	LEAQ         signs<>+0(SB), R8
 	VMULSD       (R8)(SI*8), X5, X5
 	VUCOMISD     88(AX), X5
-	JLS          behind115
+	JLS          behind118
 	VSUBSD       88(AX), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report118
+	JLS          report121
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next114
-	JMP          stop116
+	JL           next117
+	JMP          stop119
 
-behind115:
+behind118:
 	CMPQ         160(AX), $0x00
-	JEQ          report118
+	JEQ          report121
 	VMULSD       signs<>+0(SB), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report118
+	JLS          report121
 	LEAQ         signs<>+0(SB), DX
 	MOVQ         (AX), R8
 	VMOVSD       (DX)(SI*8), X3
@@ -2011,9 +2040,9 @@ behind115:
 	VBROADCASTSD X2, Y2
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done124
+	JGE          done127
 
-loop123:
+loop126:
 	VMOVUPD (DI)(DX*8), Y3
 	VMOVUPD 32(DI)(DX*8), Y4
 	VMULPD  Y2, Y3, Y3
@@ -2024,9 +2053,9 @@ loop123:
 	VMOVUPD Y4, 32(R8)(DX*8)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
-	JL      loop123
+	JL      loop126
 
-done124:
+done127:
 	VMASKMOVPD (DI)(BX*8), Y0, Y3
 	VMASKMOVPD 32(DI)(BX*8), Y1, Y4
 	VMULPD     Y2, Y3, Y3
@@ -2038,26 +2067,26 @@ done124:
 	INCQ       176(AX)
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next114
-	JMP        stop116
+	JL         next117
+	JMP        stop119
 
-report118:
+report121:
 	MOVQ   DX, 184(AX)
 	VMOVSD X5, 192(AX)
 	VMOVSD X6, 200(AX)
-	JMP    stop116
+	JMP    stop119
 
-malformed117:
+malformed120:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop116:
+stop119:
 	MOVQ CX, 144(AX)
-	JMP  done112
+	JMP  done115
 
-skip113:
+skip116:
 	CMPQ    288(AX), $0x01
-	JNE     skip125
+	JNE     skip128
 	MOVQ    144(AX), CX
 	MOVQ    280(AX), DX
 	LEAQ    -1(DX), BX
@@ -2068,9 +2097,9 @@ skip113:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop128
+	JGE     stop131
 
-next126:
+next129:
 	MOVQ         336(AX), DX
 	LEAQ         (CX)(DX*2), SI
 	ADDQ         CX, DX
@@ -2103,7 +2132,7 @@ next126:
 	MOVQ         280(AX), R8
 	MOVQ         (DX), DX
 	CMPQ         R8, 8(DI)
-	JNE          malformed129
+	JNE          malformed132
 	ADDQ         344(AX), DX
 	PREFETCHT0   -1(DX)(R8*8)
 	MOVQ         (DI), DI
@@ -2119,9 +2148,9 @@ next126:
 	XORL         R9, R9
 	LEAQ         -8(BX), R10
 	CMPQ         R9, R10
-	JGE          done132
+	JGE          done135
 
-loop131:
+loop134:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -2146,13 +2175,13 @@ loop131:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000010, R9
 	CMPQ       R9, R10
-	JL         loop131
+	JL         loop134
 
-done132:
+done135:
 	CMPQ R9, BX
-	JGE  done134
+	JGE  done137
 
-loop133:
+loop136:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -2166,9 +2195,9 @@ loop133:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000008, R9
 	CMPQ       R9, BX
-	JL         loop133
+	JL         loop136
 
-done134:
+done137:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X3
 	VADDPD       X3, X5, X3
@@ -2190,9 +2219,9 @@ done134:
 	SHLQ         $0x03, R9
 	XORL         R10, R10
 	CMPQ         R10, 56(AX)
-	JGE          done136
+	JGE          done139
 
-loop135:
+loop138:
 	LEAQ   (R9)(R9*2), R11
 	LEAQ   64(R8)(BX*8), R12
 	VXORPD Y2, Y2, Y2
@@ -2209,9 +2238,9 @@ loop135:
 	VMOVSD (R12)(R11*1), X9
 	XORL   R13, R13
 	CMPQ   R13, BX
-	JGE    done138
+	JGE    done141
 
-loop137:
+loop140:
 	VMOVUPD     (DI)(R13*8), Y11
 	VMOVUPD     32(DI)(R13*8), Y12
 	LEAQ        (R8)(R13*8), R12
@@ -2225,9 +2254,9 @@ loop137:
 	VFMADD231PD 32(R12)(R11*1), Y12, Y10
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, BX
-	JL          loop137
+	JL          loop140
 
-done138:
+done141:
 	VMASKMOVPD  (DI)(BX*8), Y0, Y11
 	VMASKMOVPD  32(DI)(BX*8), Y1, Y12
 	LEAQ        (R8)(BX*8), R12
@@ -2260,9 +2289,9 @@ done138:
 	LEAQ        (R8)(R9*4), R8
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, 56(AX)
-	JL          loop135
+	JL          loop138
 
-done136:
+done139:
 	MOVQ         48(AX), DX
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
@@ -2275,9 +2304,9 @@ done136:
 	VPXOR        Y10, Y10, Y10
 	XORL         R8, R8
 	CMPQ         R8, 56(AX)
-	JGE          done140
+	JGE          done143
 
-loop139:
+loop142:
 	VPCMPEQQ  Y2, Y7, Y11
 	VPCMPGTQ  Y7, Y6, Y12
 	VPANDN    Y12, Y11, Y12
@@ -2290,9 +2319,9 @@ loop139:
 	VPADDQ    Y8, Y7, Y7
 	ADDQ      $0x00000004, R8
 	CMPQ      R8, 56(AX)
-	JL        loop139
+	JL        loop142
 
-done140:
+done143:
 	VPERM2F128 $0x01, Y4, Y4, Y2
 	VPERM2F128 $0x01, Y5, Y5, Y6
 	VPERM2F128 $0x01, Y10, Y10, Y7
@@ -2320,23 +2349,23 @@ done140:
 	VUCOMISD   X3, X4
 	CMOVQLS    DX, R8
 	VUCOMISD   88(AX), X2
-	JLS        behind127
+	JLS        behind130
 	VSUBSD     88(AX), X2, X4
 	VUCOMISD   X3, X4
-	JLS        report130
+	JLS        report133
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next126
-	JMP        stop128
+	JL         next129
+	JMP        stop131
 
-behind127:
+behind130:
 	CMPQ         160(AX), $0x00
-	JEQ          report130
+	JEQ          report133
 	VMULSD       signs<>+0(SB), X2, X4
 	VUCOMISD     X3, X4
-	JLS          report130
+	JLS          report133
 	TESTQ        R8, R8
-	JS           report130
+	JS           report133
 	MOVQ         (AX), DX
 	IMULQ        72(AX), R8
 	LEAQ         (DX)(R8*8), DX
@@ -2352,9 +2381,9 @@ behind127:
 	VBROADCASTSD X2, Y2
 	XORL         R9, R9
 	CMPQ         R9, BX
-	JGE          done142
+	JGE          done145
 
-loop141:
+loop144:
 	VMOVUPD      (DI)(R9*8), Y3
 	VMOVUPD      32(DI)(R9*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -2372,9 +2401,9 @@ loop141:
 	VMOVUPD      Y4, 32(R8)(R9*8)
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, BX
-	JL           loop141
+	JL           loop144
 
-done142:
+done145:
 	VMASKMOVPD   (DI)(BX*8), Y0, Y3
 	VMASKMOVPD   32(DI)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -2405,9 +2434,9 @@ done142:
 	VBROADCASTSD X2, Y2
 	XORL         R8, R8
 	CMPQ         R8, BX
-	JGE          done144
+	JGE          done147
 
-loop143:
+loop146:
 	VMOVUPD      (DI)(R8*8), Y3
 	VMOVUPD      32(DI)(R8*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -2425,9 +2454,9 @@ loop143:
 	VMOVUPD      Y4, 32(SI)(R8*8)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, BX
-	JL           loop143
+	JL           loop146
 
-done144:
+done147:
 	VMASKMOVPD   (DI)(BX*8), Y0, Y3
 	VMASKMOVPD   32(DI)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -2446,26 +2475,26 @@ done144:
 	INCQ         176(AX)
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next126
-	JMP          stop128
+	JL           next129
+	JMP          stop131
 
-report130:
+report133:
 	MOVQ   R8, 184(AX)
 	VMOVSD X2, 192(AX)
 	VMOVSD X3, 200(AX)
-	JMP    stop128
+	JMP    stop131
 
-malformed129:
+malformed132:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop128:
+stop131:
 	MOVQ CX, 144(AX)
-	JMP  done112
+	JMP  done115
 
-skip125:
+skip128:
 	CMPQ    288(AX), $0x02
-	JNE     skip145
+	JNE     skip148
 	MOVQ    144(AX), CX
 	MOVQ    280(AX), DX
 	LEAQ    -1(DX), BX
@@ -2476,9 +2505,9 @@ skip125:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop148
+	JGE     stop151
 
-next146:
+next149:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), SI
 	ADDQ       CX, DX
@@ -2511,7 +2540,7 @@ next146:
 	MOVQ       280(AX), R8
 	MOVQ       (DX), DX
 	CMPQ       R8, 8(DI)
-	JNE        malformed149
+	JNE        malformed152
 	ADDQ       344(AX), DX
 	PREFETCHT0 -1(DX)(R8*4)
 	MOVQ       304(AX), R9
@@ -2519,9 +2548,9 @@ next146:
 	XORL       R10, R10
 	LEAQ       -7(R8), R11
 	CMPQ       R10, R11
-	JGE        done152
+	JGE        done155
 
-loop151:
+loop154:
 	PREFETCHT0 (DX)(R10*4)
 	VCVTPS2PD  (DI)(R10*4), Y2
 	VCVTPS2PD  16(DI)(R10*4), Y3
@@ -2529,22 +2558,22 @@ loop151:
 	VMOVUPD    Y3, 32(R9)(R10*8)
 	ADDQ       $0x00000008, R10
 	CMPQ       R10, R11
-	JL         loop151
+	JL         loop154
 
-done152:
+done155:
 	PREFETCHT0 (DX)(R10*4)
 	CMPQ       R10, R8
-	JGE        done154
+	JGE        done157
 
-loop153:
+loop156:
 	VMOVSS    (DI)(R10*4), X2
 	VCVTSS2SD X2, X2, X2
 	VMOVSD    X2, (R9)(R10*8)
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R8
-	JL        loop153
+	JL        loop156
 
-done154:
+done157:
 	MOVQ         (AX), DX
 	VBROADCASTSD noSign<>+0(SB), Y2
 	VMASKMOVPD   (R9)(BX*8), Y0, Y5
@@ -2556,9 +2585,9 @@ done154:
 	XORL         DI, DI
 	LEAQ         -8(BX), R8
 	CMPQ         DI, R8
-	JGE          done156
+	JGE          done159
 
-loop155:
+loop158:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2581,13 +2610,13 @@ loop155:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, R8
-	JL      loop155
+	JL      loop158
 
-done156:
+done159:
 	CMPQ DI, BX
-	JGE  done158
+	JGE  done161
 
-loop157:
+loop160:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2600,9 +2629,9 @@ loop157:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, BX
-	JL      loop157
+	JL      loop160
 
-done158:
+done161:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X2
 	VADDPD       X2, X5, X2
@@ -2629,21 +2658,21 @@ done158:
 	LEAQ         signs<>+0(SB), DI
 	VMULSD       (DI)(SI*8), X5, X5
 	VUCOMISD     88(AX), X5
-	JLS          behind147
+	JLS          behind150
 	VSUBSD       88(AX), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report150
+	JLS          report153
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next146
-	JMP          stop148
+	JL           next149
+	JMP          stop151
 
-behind147:
+behind150:
 	CMPQ         160(AX), $0x00
-	JEQ          report150
+	JEQ          report153
 	VMULSD       signs<>+0(SB), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report150
+	JLS          report153
 	LEAQ         signs<>+0(SB), DX
 	MOVQ         (AX), DI
 	VMOVSD       (DX)(SI*8), X3
@@ -2654,9 +2683,9 @@ behind147:
 	VBROADCASTSD X2, Y2
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done160
+	JGE          done163
 
-loop159:
+loop162:
 	VMOVUPD (R9)(DX*8), Y3
 	VMOVUPD 32(R9)(DX*8), Y4
 	VMULPD  Y2, Y3, Y3
@@ -2667,9 +2696,9 @@ loop159:
 	VMOVUPD Y4, 32(DI)(DX*8)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
-	JL      loop159
+	JL      loop162
 
-done160:
+done163:
 	VMASKMOVPD (R9)(BX*8), Y0, Y3
 	VMASKMOVPD 32(R9)(BX*8), Y1, Y4
 	VMULPD     Y2, Y3, Y3
@@ -2681,26 +2710,26 @@ done160:
 	INCQ       176(AX)
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next146
-	JMP        stop148
+	JL         next149
+	JMP        stop151
 
-report150:
+report153:
 	MOVQ   DX, 184(AX)
 	VMOVSD X5, 192(AX)
 	VMOVSD X6, 200(AX)
-	JMP    stop148
+	JMP    stop151
 
-malformed149:
+malformed152:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop148:
+stop151:
 	MOVQ CX, 144(AX)
-	JMP  done112
+	JMP  done115
 
-skip145:
+skip148:
 	CMPQ    288(AX), $0x03
-	JNE     skip161
+	JNE     skip164
 	MOVQ    144(AX), CX
 	MOVQ    280(AX), DX
 	LEAQ    -1(DX), BX
@@ -2711,9 +2740,9 @@ skip145:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop164
+	JGE     stop167
 
-next162:
+next165:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), SI
 	ADDQ       CX, DX
@@ -2746,7 +2775,7 @@ next162:
 	MOVQ       280(AX), R8
 	MOVQ       (DX), DX
 	CMPQ       R8, 8(DI)
-	JNE        malformed165
+	JNE        malformed168
 	ADDQ       344(AX), DX
 	PREFETCHT0 -1(DX)(R8*4)
 	MOVQ       304(AX), R9
@@ -2754,9 +2783,9 @@ next162:
 	XORL       R10, R10
 	LEAQ       -7(R8), R11
 	CMPQ       R10, R11
-	JGE        done168
+	JGE        done171
 
-loop167:
+loop170:
 	PREFETCHT0 (DX)(R10*4)
 	VCVTPS2PD  (DI)(R10*4), Y2
 	VCVTPS2PD  16(DI)(R10*4), Y3
@@ -2764,22 +2793,22 @@ loop167:
 	VMOVUPD    Y3, 32(R9)(R10*8)
 	ADDQ       $0x00000008, R10
 	CMPQ       R10, R11
-	JL         loop167
+	JL         loop170
 
-done168:
+done171:
 	PREFETCHT0 (DX)(R10*4)
 	CMPQ       R10, R8
-	JGE        done170
+	JGE        done173
 
-loop169:
+loop172:
 	VMOVSS    (DI)(R10*4), X2
 	VCVTSS2SD X2, X2, X2
 	VMOVSD    X2, (R9)(R10*8)
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R8
-	JL        loop169
+	JL        loop172
 
-done170:
+done173:
 	MOVQ         24(AX), DX
 	VBROADCASTSD noSign<>+0(SB), Y3
 	VMASKMOVPD   (R9)(BX*8), Y0, Y5
@@ -2791,9 +2820,9 @@ done170:
 	XORL         DI, DI
 	LEAQ         -8(BX), R8
 	CMPQ         DI, R8
-	JGE          done172
+	JGE          done175
 
-loop171:
+loop174:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2816,13 +2845,13 @@ loop171:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, R8
-	JL      loop171
+	JL      loop174
 
-done172:
+done175:
 	CMPQ DI, BX
-	JGE  done174
+	JGE  done177
 
-loop173:
+loop176:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2835,9 +2864,9 @@ loop173:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, BX
-	JL      loop173
+	JL      loop176
 
-done174:
+done177:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X3
 	VADDPD       X3, X5, X3
@@ -2859,9 +2888,9 @@ done174:
 	SHLQ         $0x03, R8
 	XORL         R10, R10
 	CMPQ         R10, 56(AX)
-	JGE          done176
+	JGE          done179
 
-loop175:
+loop178:
 	LEAQ   (R8)(R8*2), R11
 	LEAQ   64(DI)(BX*8), R12
 	VXORPD Y2, Y2, Y2
@@ -2878,9 +2907,9 @@ loop175:
 	VMOVSD (R12)(R11*1), X9
 	XORL   R13, R13
 	CMPQ   R13, BX
-	JGE    done178
+	JGE    done181
 
-loop177:
+loop180:
 	VMOVUPD     (R9)(R13*8), Y11
 	VMOVUPD     32(R9)(R13*8), Y12
 	LEAQ        (DI)(R13*8), R12
@@ -2894,9 +2923,9 @@ loop177:
 	VFMADD231PD 32(R12)(R11*1), Y12, Y10
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, BX
-	JL          loop177
+	JL          loop180
 
-done178:
+done181:
 	VMASKMOVPD  (R9)(BX*8), Y0, Y11
 	VMASKMOVPD  32(R9)(BX*8), Y1, Y12
 	LEAQ        (DI)(BX*8), R12
@@ -2929,9 +2958,9 @@ done178:
 	LEAQ        (DI)(R8*4), DI
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, 56(AX)
-	JL          loop175
+	JL          loop178
 
-done176:
+done179:
 	MOVQ         48(AX), DX
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
@@ -2944,9 +2973,9 @@ done176:
 	VPXOR        Y10, Y10, Y10
 	XORL         DI, DI
 	CMPQ         DI, 56(AX)
-	JGE          done180
+	JGE          done183
 
-loop179:
+loop182:
 	VPCMPEQQ  Y2, Y7, Y11
 	VPCMPGTQ  Y7, Y6, Y12
 	VPANDN    Y12, Y11, Y12
@@ -2959,9 +2988,9 @@ loop179:
 	VPADDQ    Y8, Y7, Y7
 	ADDQ      $0x00000004, DI
 	CMPQ      DI, 56(AX)
-	JL        loop179
+	JL        loop182
 
-done180:
+done183:
 	VPERM2F128 $0x01, Y4, Y4, Y2
 	VPERM2F128 $0x01, Y5, Y5, Y6
 	VPERM2F128 $0x01, Y10, Y10, Y7
@@ -2989,23 +3018,23 @@ done180:
 	VUCOMISD   X3, X4
 	CMOVQLS    DX, DI
 	VUCOMISD   88(AX), X2
-	JLS        behind163
+	JLS        behind166
 	VSUBSD     88(AX), X2, X4
 	VUCOMISD   X3, X4
-	JLS        report166
+	JLS        report169
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next162
-	JMP        stop164
+	JL         next165
+	JMP        stop167
 
-behind163:
+behind166:
 	CMPQ         160(AX), $0x00
-	JEQ          report166
+	JEQ          report169
 	VMULSD       signs<>+0(SB), X2, X4
 	VUCOMISD     X3, X4
-	JLS          report166
+	JLS          report169
 	TESTQ        DI, DI
-	JS           report166
+	JS           report169
 	MOVQ         (AX), DX
 	IMULQ        72(AX), DI
 	LEAQ         (DX)(DI*8), DX
@@ -3021,9 +3050,9 @@ behind163:
 	VBROADCASTSD X2, Y2
 	XORL         R8, R8
 	CMPQ         R8, BX
-	JGE          done182
+	JGE          done185
 
-loop181:
+loop184:
 	VMOVUPD      (R9)(R8*8), Y3
 	VMOVUPD      32(R9)(R8*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -3041,9 +3070,9 @@ loop181:
 	VMOVUPD      Y4, 32(DI)(R8*8)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, BX
-	JL           loop181
+	JL           loop184
 
-done182:
+done185:
 	VMASKMOVPD   (R9)(BX*8), Y0, Y3
 	VMASKMOVPD   32(R9)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -3074,9 +3103,9 @@ done182:
 	VBROADCASTSD X2, Y2
 	XORL         DI, DI
 	CMPQ         DI, BX
-	JGE          done184
+	JGE          done187
 
-loop183:
+loop186:
 	VMOVUPD      (R9)(DI*8), Y3
 	VMOVUPD      32(R9)(DI*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -3094,9 +3123,9 @@ loop183:
 	VMOVUPD      Y4, 32(SI)(DI*8)
 	ADDQ         $0x00000008, DI
 	CMPQ         DI, BX
-	JL           loop183
+	JL           loop186
 
-done184:
+done187:
 	VMASKMOVPD   (R9)(BX*8), Y0, Y3
 	VMASKMOVPD   32(R9)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -3115,31 +3144,31 @@ done184:
 	INCQ         176(AX)
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next162
-	JMP          stop164
+	JL           next165
+	JMP          stop167
 
-report166:
+report169:
 	MOVQ   DI, 184(AX)
 	VMOVSD X2, 192(AX)
 	VMOVSD X3, 200(AX)
-	JMP    stop164
+	JMP    stop167
 
-malformed165:
+malformed168:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop164:
+stop167:
 	MOVQ CX, 144(AX)
-	JMP  done112
+	JMP  done115
 
-skip161:
+skip164:
 	CMPQ 288(AX), $0x04
-	JNE  skip185
+	JNE  skip188
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop188
+	JGE  stop191
 
-next186:
+next189:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
@@ -3179,23 +3208,23 @@ next186:
 	XORL       R9, R9
 	ADDQ       $0x08, DX
 	CMPQ       R9, DX
-	JGE        done192
+	JGE        done195
 
-loop191:
+loop194:
 	PREFETCHNTA (DI)(R9*4)
 	PREFETCHNTA (R8)(R9*8)
 	PREFETCHNTA 64(R8)(R9*8)
 	ADDQ        $0x00000010, R9
 	CMPQ        R9, DX
-	JL          loop191
+	JL          loop194
 
-done192:
+done195:
 	MOVQ    (AX), DX
 	MOVQ    72(AX), DI
 	LEAQ    (DX)(DI*8), R8
 	MOVQ    352(AX), R9
 	TESTQ   R9, R9
-	JZ      skip193
+	JZ      skip196
 	ADDQ    CX, R9
 	CMPQ    R9, 128(AX)
 	CMOVQGE CX, R9
@@ -3211,29 +3240,58 @@ done192:
 	MOVQ    8(R9), R9
 	XORL    R11, R11
 	CMPQ    R11, R9
-	JGE     done195
+	JGE     done198
 
-loop194:
+loop197:
 	MOVL       (R10)(R11*4), R12
 	IMULQ      DI, R12
 	PREFETCHT0 (R8)(R12*8)
 	ADDQ       $0x00000001, R11
 	CMPQ       R11, R9
-	JL         loop194
+	JL         loop197
 
-done195:
-skip193:
+done198:
+skip196:
 	MOVQ   (SI), R9
 	MOVQ   24(SI), R10
 	MOVQ   8(SI), R11
 	CMPQ   R11, 32(SI)
-	JNE    malformed189
+	JNE    malformed192
 	VXORPD X0, X0, X0
 	XORL   SI, SI
-	CMPQ   SI, R11
-	JGE    done197
+	LEAQ   -3(R11), R12
+	CMPQ   DI, $0x01
+	JNE    skip199
+	CMPQ   SI, R12
+	JGE    done201
 
-loop196:
+loop200:
+	MOVL   (R9)(SI*4), R13
+	VMOVSD (R8)(R13*8), X1
+	VMULSD (R10)(SI*8), X1, X1
+	VADDSD X1, X0, X0
+	MOVL   4(R9)(SI*4), R13
+	VMOVSD (R8)(R13*8), X1
+	VMULSD 8(R10)(SI*8), X1, X1
+	VADDSD X1, X0, X0
+	MOVL   8(R9)(SI*4), R13
+	VMOVSD (R8)(R13*8), X1
+	VMULSD 16(R10)(SI*8), X1, X1
+	VADDSD X1, X0, X0
+	MOVL   12(R9)(SI*4), R13
+	VMOVSD (R8)(R13*8), X1
+	VMULSD 24(R10)(SI*8), X1, X1
+	VADDSD X1, X0, X0
+	ADDQ   $0x00000004, SI
+	CMPQ   SI, R12
+	JL     loop200
+
+done201:
+skip199:
+	CMPQ SI, R11
+	JGE  done203
+
+loop202:
 	MOVL   (R9)(SI*4), R12
 	IMULQ  DI, R12
 	VMOVSD (R8)(R12*8), X1
@@ -3241,9 +3299,9 @@ loop196:
 	VADDSD X1, X0, X0
 	ADDQ   $0x00000001, SI
 	CMPQ   SI, R11
-	JL     loop196
+	JL     loop202
 
-done197:
+done203:
 	VADDSD   (DX), X0, X0
 	VSUBSD   X0, X0, X1
 	VSUBSD   80(AX), X0, X0
@@ -3252,21 +3310,21 @@ done197:
 	LEAQ     signs<>+0(SB), SI
 	VMULSD   (SI)(BX*8), X0, X0
 	VUCOMISD 88(AX), X0
-	JLS      behind187
+	JLS      behind190
 	VSUBSD   88(AX), X0, X2
 	VUCOMISD X1, X2
-	JLS      report190
+	JLS      report193
 	INCQ     CX
 	CMPQ     CX, 152(AX)
-	JL       next186
-	JMP      stop188
+	JL       next189
+	JMP      stop191
 
-behind187:
+behind190:
 	CMPQ     160(AX), $0x00
-	JEQ      report190
+	JEQ      report193
 	VMULSD   signs<>+0(SB), X0, X2
 	VUCOMISD X1, X2
-	JLS      report190
+	JLS      report193
 	LEAQ     signs<>+0(SB), DX
 	MOVQ     (AX), SI
 	VMOVSD   (DX)(BX*8), X1
@@ -3288,9 +3346,9 @@ behind187:
 	MOVQ     8(DX), DX
 	XORL     R9, R9
 	CMPQ     R9, DX
-	JGE      done199
+	JGE      done205
 
-loop198:
+loop204:
 	MOVL   (DI)(R9*4), R10
 	IMULQ  BX, R10
 	VMULSD (R8)(R9*8), X0, X1
@@ -3298,37 +3356,37 @@ loop198:
 	VMOVSD X1, (SI)(R10*8)
 	ADDQ   $0x00000001, R9
 	CMPQ   R9, DX
-	JL     loop198
+	JL     loop204
 
-done199:
+done205:
 	INCQ 176(AX)
 	INCQ CX
 	CMPQ CX, 152(AX)
-	JL   next186
-	JMP  stop188
+	JL   next189
+	JMP  stop191
 
-report190:
+report193:
 	MOVQ   DX, 184(AX)
 	VMOVSD X0, 192(AX)
 	VMOVSD X1, 200(AX)
-	JMP    stop188
+	JMP    stop191
 
-malformed189:
+malformed192:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop188:
+stop191:
 	MOVQ CX, 144(AX)
-	JMP  done112
+	JMP  done115
 
-skip185:
+skip188:
 	CMPQ 288(AX), $0x05
-	JNE  skip200
+	JNE  skip206
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop203
+	JGE  stop209
 
-next201:
+next207:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
@@ -3368,23 +3426,23 @@ next201:
 	XORL       R9, R9
 	ADDQ       $0x08, DX
 	CMPQ       R9, DX
-	JGE        done207
+	JGE        done213
 
-loop206:
+loop212:
 	PREFETCHNTA (DI)(R9*4)
 	PREFETCHNTA (R8)(R9*8)
 	PREFETCHNTA 64(R8)(R9*8)
 	ADDQ        $0x00000010, R9
 	CMPQ        R9, DX
-	JL          loop206
+	JL          loop212
 
-done207:
+done213:
 	MOVQ    (AX), DX
 	MOVQ    72(AX), DI
 	LEAQ    (DX)(DI*8), R8
 	MOVQ    352(AX), R9
 	TESTQ   R9, R9
-	JZ      skip208
+	JZ      skip214
 	ADDQ    CX, R9
 	CMPQ    R9, 128(AX)
 	CMOVQGE CX, R9
@@ -3400,9 +3458,9 @@ done207:
 	MOVQ    8(R9), R9
 	XORL    R11, R11
 	CMPQ    R11, R9
-	JGE     done210
+	JGE     done216
 
-loop209:
+loop215:
 	MOVL       (R10)(R11*4), R12
 	IMULQ      DI, R12
 	PREFETCHT0 (R8)(R12*8)
@@ -3410,31 +3468,31 @@ loop209:
 	PREFETCHT0 128(R8)(R12*8)
 	ADDQ       $0x00000001, R11
 	CMPQ       R11, R9
-	JL         loop209
+	JL         loop215
 
-done210:
-skip208:
+done216:
+skip214:
 	MOVQ   (SI), R8
 	MOVQ   24(SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R10, 32(SI)
-	JNE    malformed204
+	JNE    malformed210
 	MOVQ   48(AX), SI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	XORL   R11, R11
 	CMPQ   R11, 56(AX)
-	JGE    done212
+	JGE    done218
 
-loop211:
+loop217:
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 	LEAQ   (DX)(DI*8), R12
 	XORL   R13, R13
 	CMPQ   R13, R10
-	JGE    done214
+	JGE    done220
 
-loop213:
+loop219:
 	MOVL         (R8)(R13*4), R14
 	IMULQ        DI, R14
 	VBROADCASTSD (R9)(R13*8), Y4
@@ -3446,9 +3504,9 @@ loop213:
 	VADDPD       Y4, Y3, Y3
 	ADDQ         $0x00000001, R13
 	CMPQ         R13, R10
-	JL           loop213
+	JL           loop219
 
-done214:
+done220:
 	XORL    R12, R12
 	VMOVUPD (DX)(R12*8), Y4
 	VMOVUPD 32(DX)(R12*8), Y5
@@ -3463,9 +3521,9 @@ done214:
 	VADDPD  Y3, Y1, Y1
 	ADDQ    $0x00000008, R11
 	CMPQ    R11, 56(AX)
-	JL      loop211
+	JL      loop217
 
-done212:
+done218:
 	VADDPD       Y1, Y0, Y3
 	VEXTRACTF128 $0x01, Y3, X2
 	VADDPD       X2, X3, X2
@@ -3488,9 +3546,9 @@ done212:
 	VPXOR        Y8, Y8, Y8
 	XORL         SI, SI
 	CMPQ         SI, 56(AX)
-	JGE          done216
+	JGE          done222
 
-loop215:
+loop221:
 	VPCMPEQQ  Y0, Y5, Y9
 	VPCMPGTQ  Y5, Y4, Y10
 	VPANDN    Y10, Y9, Y10
@@ -3503,9 +3561,9 @@ loop215:
 	VPADDQ    Y6, Y5, Y5
 	ADDQ      $0x00000004, SI
 	CMPQ      SI, 56(AX)
-	JL        loop215
+	JL        loop221
 
-done216:
+done222:
 	VPERM2F128 $0x01, Y2, Y2, Y0
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VPERM2F128 $0x01, Y8, Y8, Y5
@@ -3533,23 +3591,23 @@ done216:
 	VUCOMISD   X1, X2
 	CMOVQLS    DX, SI
 	VUCOMISD   88(AX), X0
-	JLS        behind202
+	JLS        behind208
 	VSUBSD     88(AX), X0, X2
 	VUCOMISD   X1, X2
-	JLS        report205
+	JLS        report211
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next201
-	JMP        stop203
+	JL         next207
+	JMP        stop209
 
-behind202:
+behind208:
 	CMPQ     160(AX), $0x00
-	JEQ      report205
+	JEQ      report211
 	VMULSD   signs<>+0(SB), X0, X2
 	VUCOMISD X1, X2
-	JLS      report205
+	JLS      report211
 	TESTQ    SI, SI
-	JS       report205
+	JS       report211
 	MOVQ     (AX), DX
 	LEAQ     (DX)(SI*8), DX
 	VMOVSD   signs<>+0(SB), X1
@@ -3571,9 +3629,9 @@ behind202:
 	MOVQ     8(SI), SI
 	XORL     R10, R10
 	CMPQ     R10, SI
-	JGE      done218
+	JGE      done224
 
-loop217:
+loop223:
 	MOVL   (R8)(R10*4), R11
 	IMULQ  DI, R11
 	VMULSD (R9)(R10*8), X0, X1
@@ -3581,9 +3639,9 @@ loop217:
 	VMOVSD X1, (DX)(R11*8)
 	ADDQ   $0x00000001, R10
 	CMPQ   R10, SI
-	JL     loop217
+	JL     loop223
 
-done218:
+done224:
 	MOVQ   (AX), DX
 	LEAQ   (DX)(BX*8), DX
 	VMOVSD signs<>+8(SB), X1
@@ -3605,9 +3663,9 @@ done218:
 	MOVQ   8(BX), BX
 	XORL   R9, R9
 	CMPQ   R9, BX
-	JGE    done220
+	JGE    done226
 
-loop219:
+loop225:
 	MOVL   (DI)(R9*4), R10
 	IMULQ  SI, R10
 	VMULSD (R8)(R9*8), X0, X1
@@ -3615,31 +3673,31 @@ loop219:
 	VMOVSD X1, (DX)(R10*8)
 	ADDQ   $0x00000001, R9
 	CMPQ   R9, BX
-	JL     loop219
+	JL     loop225
 
-done220:
+done226:
 	INCQ 176(AX)
 	INCQ CX
 	CMPQ CX, 152(AX)
-	JL   next201
-	JMP  stop203
+	JL   next207
+	JMP  stop209
 
-report205:
+report211:
 	MOVQ   SI, 184(AX)
 	VMOVSD X0, 192(AX)
 	VMOVSD X1, 200(AX)
-	JMP    stop203
+	JMP    stop209
 
-malformed204:
+malformed210:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop203:
+stop209:
 	MOVQ CX, 144(AX)
-	JMP  done112
+	JMP  done115
 
-skip200:
-done112:
+skip206:
+done115:
 	VZEROUPPER
 	RET
 

@@ -9,14 +9,32 @@ import (
 // A sparseRow is the registers that describe one.
 type sparseRow struct{ slots, values, n reg.Register }
 
-// each emits body for every entry, with its slot times stride and the place of its value.
-func (x sparseRow) each(stride Op, body func(block reg.GPVirtual, value Mem)) {
-	i := counter()
-	loop(i, x.n, 1, func() {
-		block := GP64()
-		MOVL(Mem{Base: x.slots, Index: i, Scale: 4}, block.As32())
-		IMULQ(stride, block)
-		body(block, Mem{Base: x.values, Index: i, Scale: 8})
+// A visit emits the work for one entry, given its slot times the stride and the place of its value.
+type visit func(block reg.GPVirtual, value Mem)
+
+// each emits body for every entry.
+func (x sparseRow) each(stride Op, body visit) { x.from(counter(), x.n, 1, stride, body) }
+
+// eachByFours is each with fewer instructions for a long row and a stride of 1,
+// so that the CPU sees further ahead and has more weights on the way.
+func (x sparseRow) eachByFours(stride Op, body visit) {
+	i, fours := counter(), GP64()
+	LEAQ(Mem{Base: x.n, Disp: -3}, fours)
+	CMPQ(stride, U8(1))
+	unless(JNE, func() { x.from(i, fours, 4, nil, body) })
+	x.from(i, x.n, 1, stride, body)
+}
+
+func (x sparseRow) from(i reg.GPVirtual, end Op, step int, stride Op, body visit) {
+	loop(i, end, step, func() {
+		for j := range step {
+			block := GP64()
+			MOVL(Mem{Base: x.slots, Index: i, Scale: 4, Disp: 4 * j}, block.As32())
+			if stride != nil {
+				IMULQ(stride, block)
+			}
+			body(block, Mem{Base: x.values, Index: i, Scale: 8, Disp: 8 * j})
+		}
 	})
 }
 

@@ -33,7 +33,7 @@ func (s *sweeper) judgeSparse(header, aheadHeader Mem, class reg.Register) verdi
 	}
 	score, term, doubt := XMM(), XMM(), XMM()
 	VXORPD(score, score, score)
-	x.each(stride, func(block reg.GPVirtual, value Mem) {
+	x.eachByFours(stride, func(block reg.GPVirtual, value Mem) {
 		VMOVSD(Mem{Base: first, Index: block, Scale: 8}, term)
 		VMULSD(value, term, term)
 		VADDSD(term, score, score)
