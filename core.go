@@ -26,17 +26,25 @@ func newCore[X Input](c config, model *fit.Model, schema rows.Schema) *core[X] {
 
 // configure checks the arguments that every Train call has, and applies its options.
 func (k *core[X]) configure(ctx context.Context, rows, targets int, opts []TrainOption) (config, error) {
-	switch {
-	case ctx == nil:
+	if ctx == nil {
 		return config{}, fmt.Errorf("%w: the context is nil", ErrOption)
-	case rows != targets:
-		return config{}, fmt.Errorf("%w: x has %d rows and y has %d", ErrShape, rows, targets)
-	case rows == 0:
-		return config{}, fmt.Errorf("%w: there are no rows to learn from", ErrShape)
-	case int64(rows) > math.MaxInt32:
-		return config{}, fmt.Errorf("%w: %d rows is past the limit of %d for one call", ErrTooLarge, rows, math.MaxInt32)
+	}
+	if err := checkCounts(rows, targets); err != nil {
+		return config{}, err
 	}
 	return withOptions(k.config, opts)
+}
+
+func checkCounts(rows, targets int) error {
+	switch {
+	case rows != targets:
+		return fmt.Errorf("%w: x has %d rows and y has %d", ErrShape, rows, targets)
+	case rows == 0:
+		return fmt.Errorf("%w: there are no rows", ErrShape)
+	case int64(rows) > math.MaxInt32:
+		return fmt.Errorf("%w: %d rows is past the limit of %d for one call", ErrTooLarge, rows, math.MaxInt32)
+	}
+	return nil
 }
 
 // train completes a job from c and runs it through the rule. It reports whether

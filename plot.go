@@ -1,0 +1,111 @@
+package perceptron
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/perceptron/perceptron/internal/figure"
+	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/rows"
+)
+
+// PlotLoss draws the loss by epoch.
+func PlotLoss(h History) (Figure, error) {
+	switch {
+	case len(h.Loss) == 0:
+		return Figure{}, fmt.Errorf("%w: the history has no epochs; pass one that Train returned", ErrShape)
+	case !kernel.Finite(h.Loss):
+		return Figure{}, fmt.Errorf("%w: the history's loss holds NaN or an infinity", ErrNotFinite)
+	}
+	squared := h.Smooth || slices.ContainsFunc(h.Loss, func(loss float64) bool { return loss != math.Trunc(loss) })
+	return Figure{Title: "Loss by epoch", draw: figure.Loss(h.Loss, squared)}, nil
+}
+
+// PlotWeights draws each weight and the bias over the snapshots. Past 20
+// weights, it draws those that end largest.
+func PlotWeights(h History) (Figure, error) {
+	course, err := courseOf(h)
+	if err != nil {
+		return Figure{}, err
+	}
+	return Figure{Title: "Weights during training", draw: figure.Weights(course)}, nil
+}
+
+// PlotDecisionPlane draws, in three dimensions, the plane z = threshold - score
+// and each row at z = its target. With [Step], the rows that fire lie above it.
+//
+// Exactly two columns of x must vary. Constant ones, such as a bias input of
+// your own, are folded into the plane.
+func PlotDecisionPlane(p *Perceptron, x [][]float64, y []float64) (Figure, error) {
+	cloud, err := cloudOf(p, x, y)
+	if err != nil {
+		return Figure{}, err
+	}
+	draw, err := figure.DecisionPlane(cloud, figure.Moment{Weights: p.Weights(), Bias: p.Bias()}, p.Threshold())
+	if err != nil {
+		return Figure{}, err
+	}
+	return Figure{Title: "Decision plane", draw: draw}, nil
+}
+
+// PlotBoundary draws the rows and the line where the score equals the threshold,
+// with the side that fires shaded. A slider and a play button run through the
+// snapshots of h, which must come from training p on x. Those that follow a row
+// mark it. The columns of x are as for [PlotDecisionPlane].
+func PlotBoundary(p *Perceptron, h History, x [][]float64, y []float64) (Figure, error) {
+	cloud, err := cloudOf(p, x, y)
+	if err != nil {
+		return Figure{}, err
+	}
+	course, err := courseOf(h)
+	if err != nil {
+		return Figure{}, err
+	}
+	for i, s := range h.Snapshots {
+		if len(s.Weights) != len(x[0]) || s.Sample >= len(x) {
+			return Figure{}, fmt.Errorf("%w: snapshot %d, of row %d with %d weights, does not fit %d rows of %d columns; "+
+				"pass the data that the history came from", ErrShape, i, s.Sample, len(s.Weights), len(x), len(x[0]))
+		}
+	}
+	draw, err := figure.Boundary(cloud, course, p.Threshold())
+	if err != nil {
+		return Figure{}, err
+	}
+	return Figure{Title: "Decision boundary", draw: draw}, nil
+}
+
+func courseOf(h History) (figure.Course, error) {
+	course := figure.Course{Moments: make([]figure.Moment, len(h.Snapshots)), Thinned: h.Thinned}
+	if len(h.Snapshots) == 0 {
+		return course, fmt.Errorf("%w: the history has no snapshots; train a Perceptron, without WithSnapshots(NoSnapshots)", ErrShape)
+	}
+	for i, s := range h.Snapshots {
+		if want := len(h.Snapshots[0].Weights); len(s.Weights) != want {
+			return course, fmt.Errorf("%w: snapshot %d has %d weights, want %d", ErrShape, i, len(s.Weights), want)
+		}
+		if !kernel.Finite(s.Weights) || s.Bias-s.Bias != 0 {
+			return course, fmt.Errorf("%w: snapshot %d holds NaN or an infinity", ErrNotFinite, i)
+		}
+		course.Moments[i] = figure.Moment{Epoch: s.Epoch, Sample: s.Sample, Weights: s.Weights, Bias: s.Bias}
+	}
+	return course, nil
+}
+
+func cloudOf(p *Perceptron, x [][]float64, y []float64) (*figure.Cloud, error) {
+	if p.empty() {
+		return nil, errNoModel
+	}
+	err := checkCounts(len(x), len(y))
+	for i := 0; i < len(x) && err == nil; i++ {
+		if y[i]-y[i] != 0 {
+			err = notFiniteTarget(i, y[i])
+		}
+		err = cmp.Or(rows.CheckDense(i, x[i], p.core.schema.Width), err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return figure.NewCloud(x, y)
+}
