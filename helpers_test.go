@@ -2,6 +2,7 @@ package perceptron_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -136,4 +137,13 @@ func refused(t testing.TB, err, kind error, texts ...string) {
 	for _, text := range texts {
 		require.ErrorContains(t, err, text)
 	}
+}
+
+// allowed checks that an error, if there is one, is of a documented kind.
+func allowed(t testing.TB, err error) {
+	t.Helper()
+	require.True(t, err == nil || slices.ContainsFunc([]error{
+		perceptron.ErrShape, perceptron.ErrNotFinite, perceptron.ErrTarget, perceptron.ErrOption, perceptron.ErrNotConverged,
+		perceptron.ErrDiverged, perceptron.ErrNotTrained, perceptron.ErrFormat, perceptron.ErrTooLarge,
+	}, func(kind error) bool { return errors.Is(err, kind) }), "%v", err)
 }

@@ -37,6 +37,7 @@ type Pass struct {
 	stretch  int    // rows between those checks
 	start    uint64 // rows seen before this pass
 	sweep    kernel.Sweep
+	everyRow bool      // no row is skipped
 	onlyRow  [1]uint32 // the order of an Update
 
 	// The current row.
@@ -64,6 +65,7 @@ func (p *Pass) prepare(ctx context.Context, m *Model, job *Job) error {
 	p.tuning = m.tune(&p.job)
 	p.Rate, p.Weight, p.stretch = p.rate, 1, 1
 	p.direction, p.biasInput = &p.x, p.biasSquare
+	p.everyRow = job.WatchAll || job.Rows.Len() == 1
 	if job.Rows.Len() > 1 {
 		// Assembly cannot be preempted, so a stretch also bounds each call to it.
 		p.stretch = 1 + (1<<20)/((job.Rows.Size()+16)*grouped(len(p.scores)))

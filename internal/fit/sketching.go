@@ -17,7 +17,7 @@ type sketching struct {
 func (p *Pass) chooseSketch(epochsLeft int) {
 	m, rows := p.m, len(p.order) // 0 before the first epoch
 	neurons, width := len(p.scores), m.Layer.Features()
-	if p.abandoned || m.Sparse || m.Smooth != nil || p.job.WatchAll || width > sketch.MaxWidth || !kernel.PackingPays() {
+	if p.abandoned || m.Sparse || m.Smooth != nil || p.everyRow || width > sketch.MaxWidth || !kernel.PackingPays() {
 		return
 	}
 	if p.sketch != nil && p.unsettled > rows/4 { // as when columns differ greatly in size

@@ -15,7 +15,7 @@ func (p *Pass) prepareSkipping() {
 
 // skip reads the next row before end that is not certain to clear the margin.
 func (p *Pass) skip() (v kernel.Verdict, found bool) {
-	if p.job.WatchAll {
+	if p.everyRow {
 		return kernel.Verdict{Rival: -1}, p.read()
 	}
 	if p.sketch != nil {

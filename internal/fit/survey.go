@@ -52,13 +52,21 @@ func (m *Model) survey(job *Job, x *rows.Row) error {
 
 // tally measures a set. A malformed row makes the squares NaN.
 func tally(set rows.Set, x *rows.Row) (total Tally) {
-	if set.Len() == 1 {
-		return tallyRange(set, 0, 1, x)
+	// Rows are summed in groups, and then the groups in order. The size of a
+	// group decides the rounding, and so is part of every result that users pin.
+	const group = 256
+	n := set.Len()
+	if n <= group {
+		return tallyRange(set, 0, n, x)
 	}
-	parts := parallel.Map(parallel.Over(set.Len(), set.Size()), func(lo, hi int) Tally {
-		return tallyRange(set, lo, hi, new(rows.Row))
+	groups := make([]Tally, (n-1)/group+1)
+	parallel.Over(len(groups), group*min(set.Size()+16, 1<<16)).Each(func(lo, hi int) {
+		var x rows.Row
+		for g := lo; g < hi; g++ {
+			groups[g] = tallyRange(set, g*group, g*group+min(group, n-g*group), &x)
+		}
 	})
-	for _, part := range parts {
+	for _, part := range groups {
 		total.add(part)
 	}
 	return total

@@ -115,7 +115,6 @@ func (m *Model) Update(job *Job, rule Rule) (class int, output float64, err erro
 	if err := p.prepare(context.Background(), m, job); err != nil {
 		return 0, 0, err
 	}
-	p.job.WatchAll = true // so that the row is not skipped
 	if err := p.run(rule, p.onlyRow[:]); err != nil {
 		return 0, 0, err
 	}

@@ -12,9 +12,7 @@ import (
 // which is enough to repay starting a goroutine.
 const chunkWork = 1 << 16
 
-// A Split cuts a range of items into chunks. The cuts depend on the items
-// alone, so per-chunk results that are combined in order do not depend on the
-// number of cores.
+// A Split cuts a range of items into chunks.
 type Split struct{ items, size int }
 
 // Over splits items that each take about cost values' worth of work.
@@ -25,18 +23,23 @@ func Over(items, cost int) Split {
 
 func (s Split) chunks() int { return (s.items + s.size - 1) / s.size }
 
-// Map calls work for every chunk, which is the items from lo up to hi, and
-// returns the results in order.
-func Map[T any](s Split, work func(lo, hi int) T) []T {
-	results := make([]T, s.chunks())
+// Each calls work for every chunk, which is the items from lo up to hi, and
+// waits for all the calls.
+func (s Split) Each(work func(lo, hi int)) {
 	_ = s.Try(func(lo, hi int) error {
-		results[lo/s.size] = work(lo, hi)
+		work(lo, hi)
 		return nil
 	})
+}
+
+// Map is [Split.Each] for work that has results, which it returns in order.
+func Map[T any](s Split, work func(lo, hi int) T) []T {
+	results := make([]T, s.chunks())
+	s.Each(func(lo, hi int) { results[lo/s.size] = work(lo, hi) })
 	return results
 }
 
-// Try calls work for every chunk, and waits for all the calls. After an error no
+// Try is [Split.Each] for work that may fail. After an error no
 // further chunk is begun, and the error of the earliest failed chunk is returned.
 func (s Split) Try(work func(lo, hi int) error) error {
 	chunks := s.chunks()

@@ -79,13 +79,12 @@ func (s *Sketch) SetNeuron(neuron int, weights []float64, bias float64) {
 func (s *Sketch) Keep(x [][]float64) {
 	span := kernel.Pad(s.width)
 	s.rows, s.scalings = make([]int16, len(x)*span+kernel.PackedWidth), make([]scaling, len(x))
-	_ = parallel.Over(len(x), s.width).Try(func(lo, hi int) error {
+	parallel.Over(len(x), s.width).Each(func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			if s.scalings[i].unit = math.NaN(); len(x[i]) == s.width {
 				s.scalings[i] = pack(s.rows[i*span:], x[i])
 			}
 		}
-		return nil
 	})
 }
 

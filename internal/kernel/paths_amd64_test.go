@@ -1,0 +1,32 @@
+//go:build !purego
+
+package kernel
+
+import (
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// eachPath runs a test on every instruction set that the CPU has.
+func eachPath(t *testing.T, test func(*testing.T)) {
+	hasAVX2, hasAVX512 := useAVX2, useAVX512
+	defer func() { useAVX2, useAVX512 = hasAVX2, hasAVX512 }()
+	for name, use := range map[string][2]bool{"AVX512": {true, true}, "AVX2": {true, false}, "Go": {}} {
+		t.Run(name, func(t *testing.T) {
+			if useAVX2, useAVX512 = use[0], use[1]; useAVX2 && !hasAVX2 || useAVX512 && !hasAVX512 {
+				t.Skip("not on this CPU")
+			}
+			test(t)
+		})
+	}
+}
+
+// avo hands out the upper 16 registers when it runs short, and a CPU with AVX2 alone has none.
+func TestNoUpperRegisters(t *testing.T) {
+	code, err := os.ReadFile("kernel_amd64.s")
+	require.NoError(t, err)
+	require.Contains(t, string(code), "VMULPD")
+	require.NotRegexp(t, `\b[XY](1[6-9]|[23]\d)\b`, string(code))
+}

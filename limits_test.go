@@ -1,0 +1,102 @@
+//go:build !race
+
+// The race detector allocates on its own account, and makes sync.Pool forgetful.
+
+package perceptron_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/perceptron/perceptron"
+)
+
+func checkNoAllocation[M any, X perceptron.Input, P model[M, X, float64]](t *testing.T, m P, x []X, y []float64) {
+	t.Helper()
+	var err error
+	pass := func() {
+		for i := 0; i < len(x) && err == nil; i++ {
+			if _, err = m.Update(x[i], y[i]); err == nil {
+				_, err = m.Predict(x[i])
+			}
+		}
+	}
+	pass()
+	assert.Less(t, testing.AllocsPerRun(10, pass), 1.0, "%T", m)
+	assert.NoError(t, err)
+}
+
+func TestPredictAndUpdateAllocateNothing(t *testing.T) {
+	x, y := gaussian(1, 100, 30, 2)
+	p := newPerceptron(t, 30)
+	checkNoAllocation(t, p, x, y)
+	checkNoAllocation(t, newPerceptron(t, 30, perceptron.WithActivation(perceptron.Sigmoid)), x, y)
+	x, y = gaussian(1, 100, 30, 6)
+	named := must(perceptron.NewClassifier[[]string, float64]())(t)
+	checkNoAllocation(t, named, mapped(x, asNamed), y)
+	checkNoAllocation(t, must(perceptron.NewClassifier[[]float64, float64](perceptron.WithActivation(perceptron.Sigmoid)))(t), x, y)
+	checkNoAllocation(t, must(perceptron.NewClassifier[[]float32, float64]())(t), mapped(x, asFloat32), y)
+	checkNoAllocation(t, must(perceptron.NewClassifier[perceptron.Sparse, float64]())(t), mapped(x, asSparse), y)
+	checkNoAllocation(t, must(perceptron.NewClassifier[perceptron.Sparse, float64]())(t), mapped(x, asHashed), y)
+
+	assert.Zero(t, testing.AllocsPerRun(10, func() {
+		var row [30]float64
+		_, _ = p.Predict(row[:])
+		_, _ = p.Update(row[:], 1)
+		_, _ = named.Predict([]string{"a"})
+		_, _ = named.Update([]string{"a"}, 1)
+	}), "a row may stay on the caller's stack")
+}
+
+// allocated returns the bytes that a call allocates.
+func allocated(call func()) int {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	call()
+	runtime.ReadMemStats(&after)
+	return int(after.TotalAlloc - before.TotalAlloc)
+}
+
+func TestTrainDoesNotCopyTheData(t *testing.T) {
+	const rows = 50_000
+	x, y := gaussian(2, rows, 40, 3)
+	opts := options{perceptron.WithEpochs(2), perceptron.WithBalancedClasses(), perceptron.WithValidation(0.1)}
+	assert.Less(t, allocated(func() { trainedClassifier(t, x, y, opts...) }), 48*rows)
+	sparse := mapped(x, asSparse)
+	assert.Less(t, allocated(func() { trainedClassifier(t, sparse, y, opts...) }), 48*rows)
+	hashed := mapped(x, asHashed)
+	assert.Less(t, allocated(func() { trainedClassifier(t, hashed, y, opts[0]) }), (48+(48+8+40*12)/4)*rows+1<<19)
+}
+
+func TestSizeLimitsAreRefusedBeforeAllocating(t *testing.T) {
+	const classes = 1 << 14
+	y, names := make([]int, classes+1), make([][]string, classes+1)
+	for i := range y {
+		y[i], names[i] = i, []string{fmt.Sprint(i), fmt.Sprint(-i)}
+	}
+	row := make([]float32, classes+1)
+	dense := mapped(y, func(int) []float32 { return row })
+	c, d := trainedClassifier(t, names[:2], y[:2]), must(perceptron.NewClassifier[[]float32, int]())(t)
+	before := saved(t, c)
+
+	list := func(item string, n int) string {
+		return strings.Join(mapped(y[:n], func(i int) string { return strings.ReplaceAll(item, "#", fmt.Sprintf("%d", 100_000+i)) }), ",")
+	}
+	file := `{"version":1,"model":"Classifier","input":"named","label":"int","activation":"Step","options":{},` +
+		`"training":{"steps":1,"size":{"rows":1}},"classes":[` + list("#", classes) + `],"names":[` + list(`"#"`, classes+1) +
+		`],"neurons":[` + list(`{"bias":0}`, classes) + `]}`
+
+	assert.Less(t, allocated(func() {
+		refused(t, errorOf(perceptron.New(1<<28+1, perceptron.WithRandomWeights())), perceptron.ErrTooLarge, "weights")
+		refused(t, errorOf(c.Train(names, y)), perceptron.ErrTooLarge, "16384 classes")
+		refused(t, errorOf(c.Train(names[:classes], y[:classes])), perceptron.ErrTooLarge, "weights")
+		refused(t, errorOf(d.Train(dense[:classes], y[:classes])), perceptron.ErrTooLarge, "weights")
+		refused(t, c.UnmarshalJSON([]byte(file)), perceptron.ErrTooLarge, "weights")
+	}), 64<<20)
+	assert.Equal(t, before, saved(t, c))
+	assert.Empty(t, d.Classes())
+}

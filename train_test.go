@@ -1,0 +1,185 @@
+package perceptron_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/perceptron/perceptron"
+)
+
+func TestTrainingContinues(t *testing.T) {
+	x, y := gaussian(1, 100, 12, 2)
+	build := func(shuffle bool) *perceptron.Perceptron {
+		return newPerceptron(t, 12, perceptron.WithShuffle(shuffle), perceptron.WithAveraging(true), perceptron.WithMargin(1))
+	}
+	whole, parts := build(true), build(true)
+	must(whole.Train(x, y, perceptron.WithEpochs(5)))(t)
+	must(parts.Train(x, y, perceptron.WithEpochs(2)))(t)
+	clone := parts.Clone()
+	for _, p := range []*perceptron.Perceptron{parts, clone} {
+		must(p.Train(x, y, perceptron.WithEpochs(3)))(t)
+		assert.Equal(t, saved(t, whole), saved(t, p))
+	}
+
+	batch, online := build(false), build(false)
+	h := must(batch.Train(x, y, perceptron.WithEpochs(1), perceptron.WithSnapshots(perceptron.PerSample)))(t)
+	for i := range x {
+		assert.Equal(t, h.Snapshots[i+1].Output, must(online.Update(x[i], y[i]))(t))
+	}
+	assert.Equal(t, saved(t, batch), saved(t, online))
+}
+
+func TestNotConvergedRecountsTheFinalWeights(t *testing.T) {
+	x, y := gaussian(2, 300, 2, 2)
+	p := newPerceptron(t, 2)
+	_, err := p.Train(x, y, perceptron.WithMaxEpochs(3))
+	report := must(perceptron.Evaluate(y, must(p.PredictBatch(x))(t)))(t)
+	refused(t, err, perceptron.ErrNotConverged, fmt.Sprintf("after 3 epochs the weights get %.0f of 300", 300*(1-report.Accuracy)))
+}
+
+func TestConvergedDescribesTheWeightsThatPredict(t *testing.T) {
+	h := must(newPerceptron(t, 2).Train(gateInputs, andTargets, perceptron.WithMaxEpochs(5)))(t)
+	assert.True(t, h.Converged, "the fifth epoch makes the last update")
+
+	outcomes := map[bool]int{}
+	for seed := range uint64(40) {
+		x, y := gaussian(seed, 12, 8, 2)
+		p := newPerceptron(t, 8, perceptron.WithAveraging(true))
+		if h, err := p.Train(x, y); err == nil {
+			require.Equal(t, slices.Equal(y, must(p.PredictBatch(x))(t)), h.Converged)
+			outcomes[h.Converged]++
+		}
+	}
+	assert.Len(t, outcomes, 2)
+}
+
+func TestSnapshotModes(t *testing.T) {
+	for mode, want := range map[perceptron.SnapshotMode]int{
+		perceptron.PerEpoch: 7, perceptron.PerUpdate: 11, perceptron.PerSample: 25, perceptron.NoSnapshots: 0,
+	} {
+		p := newPerceptron(t, 2)
+		h := must(p.Train(gateInputs, andTargets, perceptron.WithSnapshots(mode)))(t)
+		require.Len(t, h.Snapshots, want)
+		if want > 0 {
+			assert.Equal(t, perceptron.Snapshot{Sample: -1, Weights: []float64{0, 0}}, h.Snapshots[0])
+			assert.Equal(t, p.Weights(), h.Snapshots[want-1].Weights)
+		}
+	}
+	p := newPerceptron(t, 2, perceptron.WithAveraging(true))
+	h := must(p.Train(gateInputs, andTargets, perceptron.WithSnapshots(perceptron.PerUpdate)))(t)
+	assert.Equal(t, p.Weights(), h.Snapshots[len(h.Snapshots)-1].Weights, "the average moves on after the last update")
+}
+
+func TestSnapshotsAreThinnedEvenly(t *testing.T) {
+	const columns, epochs = 100_000, 201
+	x, y := gaussian(3, 2, columns, 2)
+	h := must(newPerceptron(t, columns).Train(x, y, perceptron.WithEpochs(epochs)))(t)
+	assert.True(t, h.Thinned)
+	assert.Less(t, len(h.Snapshots)*columns*8, 65<<20)
+	last := len(h.Snapshots) - 1
+	for i, s := range h.Snapshots[:last] {
+		assert.Equal(t, 4*i, s.Epoch)
+	}
+	assert.Equal(t, epochs, h.Snapshots[last].Epoch)
+}
+
+func TestProgressCanStopTraining(t *testing.T) {
+	own := errors.New("disk full")
+	for _, stop := range []error{perceptron.ErrStop, own} {
+		p, want := newPerceptron(t, 2), newPerceptron(t, 2)
+		wantHistory := must(want.Train(gateInputs, xorTargets, perceptron.WithEpochs(3)))(t)
+		h, err := p.Train(gateInputs, xorTargets, perceptron.WithProgress(func(e perceptron.Progress) error {
+			assert.Equal(t, perceptron.Progress{Epoch: e.Epoch, Loss: wantHistory.Loss[e.Epoch-1], Updates: wantHistory.Updates[e.Epoch-1]}, e)
+			assert.Equal(t, wantHistory.Snapshots[e.Epoch].Weights, p.Weights())
+			assert.ErrorContains(t, errorOf(p.Update(gateInputs[0], 1)), "already being trained")
+			if e.Epoch == 3 {
+				return stop
+			}
+			return nil
+		}))
+		assert.Equal(t, errors.Is(stop, own), errors.Is(err, own))
+		assert.Equal(t, errors.Is(stop, own), err != nil)
+		assert.Equal(t, wantHistory, h)
+		assert.Equal(t, saved(t, want), saved(t, p))
+	}
+}
+
+// An impatient context ends after it has been asked so many times.
+type impatient struct {
+	context.Context
+	patience int
+}
+
+func (c *impatient) Err() error {
+	if c.patience--; c.patience < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestCancellationKeepsCompleteEpochs(t *testing.T) {
+	x, y := gaussian(4, 3000, 700, 2) // an epoch asks the context three times
+	for _, patience := range []int{0, 1, 4, 8} {
+		opts := options{perceptron.WithScaling(true), perceptron.WithAveraging(true), perceptron.WithSnapshots(perceptron.PerUpdate)}
+		p, want := newPerceptron(t, 700, opts...), newPerceptron(t, 700, opts...)
+		h, err := p.TrainContext(&impatient{t.Context(), patience}, x, y)
+		refused(t, err, context.Canceled)
+		require.Len(t, h.Loss, patience/3)
+		if len(h.Loss) > 0 {
+			assert.Equal(t, must(want.Train(x, y, perceptron.WithEpochs(len(h.Loss))))(t).Snapshots, h.Snapshots)
+		}
+		assert.Equal(t, saved(t, want), saved(t, p))
+	}
+}
+
+func TestOverflowKeepsCompleteEpochs(t *testing.T) {
+	x, y := gaussian(5, 20, 3, 2)
+	opts := options{perceptron.WithActivation(perceptron.Identity), perceptron.WithLearningRate(3)}
+	p, want := newPerceptron(t, 3, opts...), newPerceptron(t, 3, opts...)
+	h, err := p.Train(x, y)
+	refused(t, err, perceptron.ErrDiverged, "learning rate")
+	must(want.Train(x, y, perceptron.WithEpochs(len(h.Loss))))(t)
+	assert.Equal(t, saved(t, want), saved(t, p))
+
+	// Here it is the very last step that overflows, and no score shows it.
+	p = newPerceptron(t, 1, perceptron.WithLearningRate(math.MaxFloat64))
+	refused(t, errorOf(p.Train([][]float64{{2}}, []float64{1}, perceptron.WithEpochs(1))), perceptron.ErrDiverged)
+	refused(t, errorOf(p.Update([]float64{2}, 1)), perceptron.ErrDiverged)
+	assert.Equal(t, []float64{0}, p.Weights())
+}
+
+func TestPanicInACallbackLeavesAUsableModel(t *testing.T) {
+	calls := 0
+	p := newPerceptron(t, 2, perceptron.WithActivationFunc(func(z float64) float64 {
+		if calls++; calls == 7 {
+			panic("mine")
+		}
+		return z
+	}))
+	assert.PanicsWithValue(t, "mine", func() { _, _ = p.Train(gateInputs, andTargets) })
+	want := newPerceptron(t, 2, perceptron.WithActivation(perceptron.Identity))
+	must(want.Train(gateInputs, andTargets, perceptron.WithEpochs(1)))(t)
+	assert.Equal(t, want.Weights(), p.Weights())
+	must(p.Train(gateInputs, andTargets))(t)
+
+	c := must(perceptron.NewClassifier[[]float64, float64]())(t)
+	assert.PanicsWithValue(t, "mine", func() {
+		_, _ = c.Train(gateInputs, andTargets, perceptron.WithProgress(func(perceptron.Progress) error { panic("mine") }))
+	})
+	assert.Equal(t, []float64{0, 1}, c.Classes())
+	must(c.Update(gateInputs[0], 2))(t)
+}
+
+func TestBalancedClassesEqualTheirSampleWeights(t *testing.T) {
+	p, want := newPerceptron(t, 2), newPerceptron(t, 2)
+	must(p.Train(gateInputs, andTargets, perceptron.WithBalancedClasses(), perceptron.WithSampleWeights([]float64{1, 2, 1, 4})))(t)
+	must(want.Train(gateInputs, andTargets, perceptron.WithSampleWeights([]float64{2. / 3, 4. / 3, 2. / 3, 8})))(t)
+	assert.Equal(t, saved(t, want), saved(t, p))
+}
