@@ -39,6 +39,9 @@ func direction(dst, x, centre, gain []float64) (shift, squares float64)
 func observe(mean, scatter, low, high, x []float64, share float64)
 
 //go:noescape
+func standardise(centre, gain, mean, scatter, low, high []float64, share, centring float64) (squares float64)
+
+//go:noescape
 func widen(dst []float64, x []float32)
 
 //go:noescape

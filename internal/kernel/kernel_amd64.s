@@ -40,6 +40,11 @@ GLOBL laneNumbers<>(SB), RODATA|NOPTR, $40
 DATA four<>+0(SB)/8, $0x4010000000000000
 GLOBL four<>(SB), RODATA|NOPTR, $8
 
+DATA floors<>+0(SB)/8, $0x3fc0000000000000
+DATA floors<>+8(SB)/8, $0x3db0000000000000
+DATA floors<>+16(SB)/8, $0x20b0000000000000
+GLOBL floors<>(SB), RODATA|NOPTR, $24
+
 DATA tiny<>+0(SB)/8, $0x0010000000000000
 GLOBL tiny<>(SB), RODATA|NOPTR, $8
 
@@ -4575,6 +4580,176 @@ done6:
 	VMAXPD     32(BX)(R8*8), Y2, Y1
 	VMOVUPD    Y0, (BX)(R8*8)
 	VMOVUPD    Y1, 32(BX)(R8*8)
+	VZEROUPPER
+	RET
+
+// func standardise(centre []float64, gain []float64, mean []float64, scatter []float64, low []float64, high []float64, share float64, centring float64) (squares float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·standardise(SB), NOSPLIT, $0-168
+	CMPB ·useAVX2+0(SB), $0x00
+	JNE  skip1
+	JMP  ·standardiseGo+0(SB)
+
+skip1:
+	CMPB   ·useAVX512+0(SB), $0x00
+	JEQ    skip2
+	MOVQ   centre_base+0(FP), AX
+	MOVQ   gain_base+24(FP), CX
+	MOVQ   mean_base+48(FP), DX
+	MOVQ   scatter_base+72(FP), BX
+	MOVQ   low_base+96(FP), SI
+	MOVQ   high_base+120(FP), DI
+	VXORPD Z0, Z0, Z0
+	XORL   R8, R8
+	MOVQ   mean_len+56(FP), R9
+	CMPQ   R8, R9
+	JGE    done4
+
+loop3:
+	VMOVUPD      (DX)(R8*8), Z1
+	VBROADCASTSD centring+152(FP), Z2
+	VMULPD       Z2, Z1, Z2
+	VMOVUPD      Z2, (AX)(R8*8)
+	VMAXPD       (DI)(R8*8), Z2, Z3
+	VMINPD       (SI)(R8*8), Z2, Z4
+	VSUBPD       Z4, Z3, Z3
+	VSUBPD       Z2, Z1, Z2
+	VMULPD       Z2, Z2, Z2
+	VBROADCASTSD share+144(FP), Z4
+	VMULPD       (BX)(R8*8), Z4, Z4
+	VADDPD       Z4, Z2, Z2
+	VBROADCASTSD noSign<>+0(SB), Z4
+	VANDPD       Z4, Z1, Z1
+	VBROADCASTSD floors<>+8(SB), Z4
+	VMULPD       Z4, Z1, Z1
+	VBROADCASTSD floors<>+16(SB), Z4
+	VMAXPD       Z4, Z1, Z1
+	VBROADCASTSD floors<>+0(SB), Z4
+	VMULPD       Z4, Z3, Z4
+	VMAXPD       Z4, Z1, Z1
+	VMULPD       Z1, Z1, Z1
+	VMAXPD       Z2, Z1, Z1
+	VBROADCASTSD signs<>+8(SB), Z4
+	VDIVPD       Z1, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VCMPPD       $0x04, Z5, Z3, K1
+	VMOVAPD.Z    Z4, K1, Z4
+	VMOVUPD      Z4, (CX)(R8*8)
+	VMULPD       Z4, Z2, Z2
+	VSUBPD       Z1, Z1, Z1
+	VADDPD       Z1, Z2, Z2
+	VADDPD       Z2, Z0, Z0
+	ADDQ         $0x00000008, R8
+	CMPQ         R8, R9
+	JL           loop3
+
+done4:
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y2
+	VEXTRACTF128  $0x01, Y2, X1
+	VADDPD        X1, X2, X1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y2
+	VEXTRACTF128  $0x01, Y2, X0
+	VADDPD        X0, X2, X0
+	VUNPCKLPD     X0, X1, X2
+	VUNPCKHPD     X0, X1, X0
+	VADDPD        X0, X2, X2
+	VUNPCKHPD     X2, X2, X0
+	VMOVSD        X2, squares+160(FP)
+	VZEROUPPER
+	RET
+
+skip2:
+	MOVQ   centre_base+0(FP), AX
+	MOVQ   gain_base+24(FP), CX
+	MOVQ   mean_base+48(FP), DX
+	MOVQ   scatter_base+72(FP), BX
+	MOVQ   low_base+96(FP), SI
+	MOVQ   high_base+120(FP), DI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	XORL   R8, R8
+	MOVQ   mean_len+56(FP), R9
+	CMPQ   R8, R9
+	JGE    done6
+
+loop5:
+	VMOVUPD      (DX)(R8*8), Y2
+	VMOVUPD      32(DX)(R8*8), Y3
+	VBROADCASTSD centring+152(FP), Y4
+	VMULPD       Y4, Y2, Y5
+	VMULPD       Y4, Y3, Y4
+	VMOVUPD      Y5, (AX)(R8*8)
+	VMOVUPD      Y4, 32(AX)(R8*8)
+	VMAXPD       (DI)(R8*8), Y5, Y6
+	VMAXPD       32(DI)(R8*8), Y4, Y7
+	VMINPD       (SI)(R8*8), Y5, Y8
+	VMINPD       32(SI)(R8*8), Y4, Y9
+	VSUBPD       Y8, Y6, Y6
+	VSUBPD       Y9, Y7, Y7
+	VSUBPD       Y5, Y2, Y5
+	VSUBPD       Y4, Y3, Y4
+	VMULPD       Y5, Y5, Y5
+	VMULPD       Y4, Y4, Y4
+	VBROADCASTSD share+144(FP), Y8
+	VMULPD       (BX)(R8*8), Y8, Y9
+	VMULPD       32(BX)(R8*8), Y8, Y8
+	VADDPD       Y9, Y5, Y5
+	VADDPD       Y8, Y4, Y4
+	VBROADCASTSD noSign<>+0(SB), Y8
+	VANDPD       Y8, Y2, Y2
+	VANDPD       Y8, Y3, Y3
+	VBROADCASTSD floors<>+8(SB), Y8
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VBROADCASTSD floors<>+16(SB), Y8
+	VMAXPD       Y8, Y2, Y2
+	VMAXPD       Y8, Y3, Y3
+	VBROADCASTSD floors<>+0(SB), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VMAXPD       Y9, Y2, Y2
+	VMAXPD       Y8, Y3, Y3
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y3, Y3, Y3
+	VMAXPD       Y5, Y2, Y2
+	VMAXPD       Y4, Y3, Y3
+	VBROADCASTSD signs<>+8(SB), Y8
+	VDIVPD       Y2, Y8, Y9
+	VDIVPD       Y3, Y8, Y8
+	VXORPD       Y10, Y10, Y10
+	VXORPD       Y11, Y11, Y11
+	VCMPPD       $0x04, Y10, Y6, Y6
+	VANDPD       Y6, Y9, Y9
+	VCMPPD       $0x04, Y11, Y7, Y7
+	VANDPD       Y7, Y8, Y8
+	VMOVUPD      Y9, (CX)(R8*8)
+	VMOVUPD      Y8, 32(CX)(R8*8)
+	VMULPD       Y9, Y5, Y5
+	VMULPD       Y8, Y4, Y4
+	VSUBPD       Y2, Y2, Y2
+	VSUBPD       Y3, Y3, Y3
+	VADDPD       Y2, Y5, Y5
+	VADDPD       Y3, Y4, Y4
+	VADDPD       Y5, Y0, Y0
+	VADDPD       Y4, Y1, Y1
+	ADDQ         $0x00000008, R8
+	CMPQ         R8, R9
+	JL           loop5
+
+done6:
+	VADDPD       Y1, Y0, Y3
+	VEXTRACTF128 $0x01, Y3, X2
+	VADDPD       X2, X3, X2
+	VADDPD       Y1, Y0, Y1
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X0
+	VUNPCKLPD    X0, X2, X1
+	VUNPCKHPD    X0, X2, X0
+	VADDPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VMOVSD       X1, squares+160(FP)
 	VZEROUPPER
 	RET
 

@@ -150,6 +150,18 @@ func TestExactKernelsMatchTheirTwins(t *testing.T) {
 		observeGo(want[0], want[1], want[2], want[3], x, 1.0/3)
 		check()
 
+		for _, centring := range []float64{0, 1} {
+			var wantOut, gotOut [2][]float64
+			for i := range gotOut {
+				wantOut[i], gotOut[i] = make([]float64, n), s.padded(t, n)
+			}
+			wantSquares = standardiseGo(wantOut[0], wantOut[1], want[0], want[1], want[2], want[3], 0.1, centring)
+			squares = Standardise(gotOut[0], gotOut[1], got[0], got[1], got[2], got[3], 0.1, centring)
+			if sameBits(t, []float64{wantSquares}, []float64{squares}); !math.IsNaN(squares) {
+				sameBits(t, slices.Concat(wantOut[:]...), slices.Concat(gotOut[:]...))
+			}
+		}
+
 		squares, nonZero := Measure(x)
 		wantSquares, wantNonZero := measureGo(x)
 		sameBits(t, []float64{wantSquares}, []float64{squares})

@@ -22,6 +22,10 @@ func observe(mean, scatter, low, high, x []float64, share float64) {
 	observeGo(mean, scatter, low, high, x, share)
 }
 
+func standardise(centre, gain, mean, scatter, low, high []float64, share, centring float64) (squares float64) {
+	return standardiseGo(centre, gain, mean, scatter, low, high, share, centring)
+}
+
 func widen(dst []float64, x []float32) { widenGo(dst, x) }
 
 func gather(scores, blocks []float64, stride int, slots []uint32, values []float64, lag int, share float64) (finite bool) {

@@ -99,6 +99,22 @@ func observeGo(mean, scatter, low, high, x []float64, share float64) {
 	}
 }
 
+func standardiseGo(centre, gain, mean, scatter, low, high []float64, share, centring float64) (squares float64) {
+	var sum stripes
+	for i, m := range mean {
+		c := float64(m * centring)
+		variance := float64(scatter[i]*share) + float64((m-c)*(m-c))
+		extent := max(high[i], c) - min(low[i], c)
+		least := max(extent*0.125, math.Abs(m)*0x1p-36, 0x1p-500)
+		squared := max(float64(least*least), variance)
+		if centre[i], gain[i] = c, 1/squared; extent == 0 {
+			gain[i] = 0
+		}
+		sum[i%Width] += float64(variance*gain[i]) + (squared - squared)
+	}
+	return sum.total()
+}
+
 func widenGo(dst []float64, x []float32) {
 	for i, v := range x {
 		dst[i] = float64(v)

@@ -3,7 +3,6 @@ package modelfile
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/perceptron/perceptron/internal/fit"
 	"github.com/perceptron/perceptron/internal/layer"
@@ -71,20 +70,32 @@ func (f *File) storeFeatures(m *fit.Model, schema *rows.Schema) (slots, counts [
 	if f.Columns = schema.Width; !m.Sparse {
 		return slots, counts
 	}
-	slices.SortFunc(slots, func(a, b int) int {
-		indexA, nameA := schema.Feature(a)
-		indexB, nameB := schema.Feature(b)
-		return cmp.Or(cmp.Compare(indexA, indexB), strings.Compare(nameA, nameB))
-	})
 	if f.Input == Named {
-		f.Names = make([]Text, 0, len(slots))
-	}
-	for _, slot := range slots {
-		if index, name := schema.Feature(slot); f.Input == Named {
-			f.Names = append(f.Names, Text(name))
-		} else {
-			f.Indices = append(f.Indices, uint32(index))
-		}
+		f.Names = sortSlots(slots, func(slot int) Text { _, name := schema.Feature(slot); return Text(name) })
+	} else {
+		f.Indices = sortSlots(slots, func(slot int) uint32 { index, _ := schema.Feature(slot); return uint32(index) })
 	}
 	return slots, counts
+}
+
+// sortSlots sorts slots by their distinct keys, and returns the keys.
+func sortSlots[K cmp.Ordered](slots []int, key func(slot int) K) []K {
+	type pair struct {
+		key  K
+		slot int
+	}
+	pairs, keys := make([]pair, len(slots)), make([]K, len(slots))
+	for i, slot := range slots {
+		pairs[i] = pair{key(slot), slot}
+	}
+	slices.SortFunc(pairs, func(a, b pair) int {
+		if a.key < b.key {
+			return -1
+		}
+		return 1
+	})
+	for i, p := range pairs {
+		keys[i], slots[i] = p.key, p.slot
+	}
+	return keys
 }

@@ -96,6 +96,9 @@ func (c *Columns) Settle() []layer.Shrinkage {
 	c.derive()
 	c.shrinks = c.shrinks[:0]
 	old := &c.committed
+	if kernel.Same(c.Low, old.Low) && kernel.Same(c.High, old.High) {
+		return nil
+	}
 	for j, gain := range c.gain {
 		if (c.Low[j] < old.Low[j] || c.High[j] > old.High[j]) && gain < old.gain[j] {
 			factor := math.Sqrt(gain / old.gain[j])
@@ -106,39 +109,11 @@ func (c *Columns) Settle() []layer.Shrinkage {
 }
 
 func (c *Columns) derive() {
-	if c.Rows == 0 {
-		return
+	centring := 0.0
+	if c.centred {
+		centring = 1
 	}
-	share, squares := 1/float64(c.Rows), 0.0
-	for j, mean := range c.Mean {
-		variance, low, high := float64(c.Scatter[j]*share), c.Low[j], c.High[j]
-		if c.centred {
-			c.centre[j] = mean
-		} else {
-			variance += float64(mean * mean)
-			low, high = min(low, 0), max(high, 0)
-		}
-		// The spread is at least an eighth of the range, so that a rare value
-		// does not become a huge one; and at least 2⁻³⁶ of the mean, so that
-		// rounding noise on a constant cannot earn a weight that drowns the rest.
-		least := larger(larger(float64((high-low)*0.125), math.Abs(mean)*0x1p-36), 0x1p-500)
-		squared := larger(float64(least*least), variance)
-		gain := 1 / squared
-		if low == high {
-			gain = 0
-		}
-		c.gain[j] = gain
-		squares += float64(variance*gain) + (squared - squared) // NaN if anything overflowed
-	}
-	c.squares = squares
-}
-
-// larger is max without its care for NaN and signed zeros, which is slow.
-func larger(a, b float64) float64 {
-	if a > b {
-		return a
-	}
-	return b
+	c.squares = kernel.Standardise(c.centre, c.gain, c.Mean, c.Scatter, c.Low, c.High, 1/float64(c.Rows), centring)
 }
 
 // Squares returns the mean squared norm of a standardised row. It is NaN if the

@@ -25,6 +25,7 @@ func main() {
 	kernel("measure", isa.measure)
 	kernel("direction", isa.direction)
 	kernel("observe", isa.observe)
+	kernel("standardise", isa.standardise)
 	kernel("gather", isa.gather)
 	kernel("pack", isa.pack)
 	kernel("packedDots", isa.packedDots)

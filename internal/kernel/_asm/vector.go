@@ -213,7 +213,7 @@ func word(m Mem) reg.Register {
 func float(param string) Mem { return address(Param(param)) }
 
 // Read-only data.
-var tailMasks, noSign, signs, laneNumbers, four, tiny, infinity Mem
+var tailMasks, noSign, signs, laneNumbers, four, tiny, infinity, floors Mem
 
 func constants() {
 	const ones = math.MaxUint64
@@ -223,6 +223,7 @@ func constants() {
 	signs = table("signs", f(-1), f(1))
 	laneNumbers = table("laneNumbers", 0, 1, 2, 3, 4)
 	four = table("four", f(4))
+	floors = table("floors", f(0.125), f(0x1p-36), f(0x1p-500))
 	tiny = table("tiny", f(0x1p-1022))
 	infinity = table("infinity", f(math.Inf(1)), f(math.Inf(-1)))
 }
