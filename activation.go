@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/perceptron/perceptron/internal/fit"
+	"github.com/perceptron/perceptron/internal/kernel"
 )
 
 // An Activation turns a neuron's score, less its threshold, into its output.
@@ -74,7 +75,7 @@ func (a Activation) checkTargets(y []float64, fires []uint16) error {
 }
 
 func (a Activation) badTarget(row int, target float64) error {
-	if target-target != 0 {
+	if !kernel.IsFinite(target) {
 		return notFiniteTarget(row, target)
 	}
 	advice := "for other numbers use WithActivation(Identity), and for classes a Classifier"

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/perceptron/perceptron/internal/kernel"
 )
 
 // Label is the types that can name a class. A float must be a whole number.
@@ -43,7 +45,7 @@ func compareLabels[L Label](a, b L) int {
 func checkLabel[L Label](row int, label L) error {
 	if v := reflect.ValueOf(label); v.CanFloat() {
 		switch f := v.Float(); {
-		case f-f != 0:
+		case !kernel.IsFinite(f):
 			return notFiniteTarget(row, f)
 		case f != math.Trunc(f):
 			return fmt.Errorf("%w: row %d has label %v, which is not a whole number; "+

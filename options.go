@@ -45,7 +45,7 @@ func (trainOption) forTrain() {}
 
 // want returns a complaint about a value, or "" if it is ok.
 func want[T int | float64](ok bool, what string, value T) string {
-	if ok && value-value == 0 {
+	if ok && kernel.IsFinite(float64(value)) {
 		return ""
 	}
 	return fmt.Sprintf("want %s, got %v", what, value)

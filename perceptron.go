@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fit"
+	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/layer"
 	"github.com/perceptron/perceptron/internal/parallel"
 	"github.com/perceptron/perceptron/internal/rows"
@@ -130,7 +131,7 @@ func (p *Perceptron) activate(row int, z float64) (float64, error) {
 		return m.Fire(z), nil
 	}
 	output := m.Smooth(z)
-	if output-output != 0 {
+	if !kernel.IsFinite(output) {
 		return 0, fit.BadOutput(row, z, output)
 	}
 	return output, nil
@@ -147,7 +148,7 @@ func (p *Perceptron) Score(x []float64) (float64, error) {
 
 func (p *Perceptron) score(row int, x []float64) (float64, error) {
 	if len(x) == p.core.schema.Width {
-		if score := p.core.model.Layer.ExactOne(x); score-score == 0 {
+		if score := p.core.model.Layer.ExactOne(x); kernel.IsFinite(score) {
 			return score, nil
 		}
 	}

@@ -85,7 +85,7 @@ func courseOf(h History) (figure.Course, error) {
 		if want := len(h.Snapshots[0].Weights); len(s.Weights) != want {
 			return course, fmt.Errorf("%w: snapshot %d has %d weights, want %d", ErrShape, i, len(s.Weights), want)
 		}
-		if !kernel.Finite(s.Weights) || s.Bias-s.Bias != 0 {
+		if !kernel.Finite(s.Weights) || !kernel.IsFinite(s.Bias) {
 			return course, fmt.Errorf("%w: snapshot %d holds NaN or an infinity", ErrNotFinite, i)
 		}
 		course.Moments[i] = figure.Moment{Epoch: s.Epoch, Sample: s.Sample, Weights: s.Weights, Bias: s.Bias}
@@ -99,7 +99,7 @@ func cloudOf(p *Perceptron, x [][]float64, y []float64) (*figure.Cloud, error) {
 	}
 	err := checkCounts(len(x), len(y))
 	for i := 0; i < len(x) && err == nil; i++ {
-		if y[i]-y[i] != 0 {
+		if !kernel.IsFinite(y[i]) {
 			err = notFiniteTarget(i, y[i])
 		}
 		err = cmp.Or(rows.CheckDense(i, x[i], p.core.schema.Width), err)

@@ -11,12 +11,7 @@ import (
 
 // printTraining times the textbook rule on each workload, in order and shuffled.
 func printTraining(f data.Folder) {
-	fmt.Println("| Workload, epochs | Order | This library | scikit-learn | mlpack | Ratio to the faster |")
-	fmt.Println("|---|---|--:|--:|--:|--:|")
-	var t table
-	gaussian := func(rows, columns, classes int) func() data.Set[[]float64] {
-		return func() data.Set[[]float64] { return data.Gaussian(rows, columns, classes) }
-	}
+	t := newTable()
 	workload(&t, "1,000,000 x 8", 10, gaussian(1_000_000, 8, 2))
 	workload(&t, "500,000 x 100", 10, gaussian(500_000, 100, 2))
 	workload(&t, "60,000 x 784", 10, gaussian(60_000, 784, 2))
@@ -24,14 +19,47 @@ func printTraining(f data.Folder) {
 	workload(&t, "2,000 x 60", 1000, gaussian(2000, 60, 2))
 	workload(&t, "MNIST, 10 classes", 10, func() data.Set[[]float64] { return f.MNIST("train") })
 	workload(&t, "letter, 26 classes", 10, func() data.Set[[]float64] { return f.Table("letter-recognition.data", 0) })
-	workload(&t, "sparse, 300,000 rows with 64 of 2^20 columns", 10, func() data.Set[perceptron.Sparse] {
-		return data.GaussianSparse(300_000, 64, 1<<20, 2)
-	})
-	fmt.Printf("| **geometric mean** | | | | | **%.1fx** |\n\n", math.Exp(t.logs/t.cells))
+	workload(&t, "sparse, 300,000 rows with 64 of 2^20 columns", 10, sparse(300_000, 64, 1<<20, 2))
+	t.finish()
+
+	t = newTable()
+	workload(&t, "other: 200,000 x 24", 10, gaussian(200_000, 24, 2))
+	workload(&t, "other: 5,000 x 8,000", 10, gaussian(5000, 8000, 2))
+	workload(&t, "other: 300 x 100,000", 10, gaussian(300, 100_000, 2))
+	workload(&t, "other: 200,000 x 4, 3 classes", 10, gaussian(200_000, 4, 3))
+	workload(&t, "other: 30,000 x 300, 4 classes", 10, gaussian(30_000, 300, 4))
+	workload(&t, "other: 5,000 x 3,000, 20 classes", 5, gaussian(5000, 3000, 20))
+	workload(&t, "other: 20,000 x 200, 100 classes", 5, gaussian(20_000, 200, 100))
+	workload(&t, "other: sparse, 500,000 with 10 of 100,000", 10, sparse(500_000, 10, 100_000, 2))
+	workload(&t, "other: sparse, 100,000 with 100 of 50,000", 10, sparse(100_000, 100, 50_000, 2))
+	workload(&t, "other: sparse, 20,000 with 64 of 2^24", 10, sparse(20_000, 64, 1<<24, 2))
+	workload(&t, "other: sparse, 50,000 with 50 of 100,000, 20 classes", 10, sparse(50_000, 50, 100_000, 20))
+	t.finish()
+}
+
+func gaussian(rows, columns, classes int) func() data.Set[[]float64] {
+	return func() data.Set[[]float64] { return data.Gaussian(rows, columns, classes) }
+}
+
+func sparse(rows, entries, columns, classes int) func() data.Set[perceptron.Sparse] {
+	return func() data.Set[perceptron.Sparse] { return data.GaussianSparse(rows, entries, columns, classes) }
 }
 
 // A table sums the logarithms of the ratios.
 type table struct{ cells, logs float64 }
+
+func newTable() table {
+	fmt.Println("| Workload, epochs | Order | This library | scikit-learn | mlpack | Ratio to the faster |")
+	fmt.Println("|---|---|--:|--:|--:|--:|")
+	return table{}
+}
+
+func (t *table) finish() {
+	if t.cells > 0 {
+		fmt.Printf("| **geometric mean** | | | | | **%.1fx** |\n", math.Exp(t.logs/t.cells))
+	}
+	fmt.Println()
+}
 
 func workload[X perceptron.Input](t *table, name string, epochs int, load func() data.Set[X]) {
 	if !wanted(name) {

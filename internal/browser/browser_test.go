@@ -80,8 +80,8 @@ func open(t *testing.T, html, script []byte, width int) *browser.Page {
 	return p
 }
 
-// requireDrawn checks that each figure is valid and has put its data on the screen.
-func requireDrawn(t *testing.T, p *browser.Page, count int) {
+// requireDrawn checks that each of the four figures is valid and has put its data on the screen.
+func requireDrawn(t *testing.T, p *browser.Page) {
 	t.Helper()
 	problems := p.MustEval(`() => [...document.querySelectorAll("figure")].map(figure => {
 		const spec = JSON.parse(figure.querySelector("script").textContent), plot = figure.querySelector(".plot");
@@ -95,7 +95,7 @@ func requireDrawn(t *testing.T, p *browser.Page, count int) {
 		const drawn = scene ? scene.glplot.objects.length == spec.data.length : plot.querySelector(".scatterlayer path[d]");
 		return drawn ? "" : "nothing drawn";
 	})`).Arr()
-	require.Len(t, problems, count)
+	require.Len(t, problems, 4)
 	for i, problem := range problems {
 		assert.Empty(t, problem.Str(), "figure %d", i)
 	}
@@ -105,10 +105,10 @@ func requireDrawn(t *testing.T, p *browser.Page, count int) {
 
 func TestFiguresDraw(t *testing.T) {
 	for name, width := range map[string]int{"desktop": desktop, "phone": phone} {
-		t.Run(name, func(t *testing.T) { requireDrawn(t, open(t, page(t, gate(t, 0, 0, 0, 1)), plotly, width), 4) })
+		t.Run(name, func(t *testing.T) { requireDrawn(t, open(t, page(t, gate(t, 0, 0, 0, 1)), plotly, width)) })
 	}
-	t.Run("vertical", func(t *testing.T) { requireDrawn(t, open(t, page(t, gate(t, 0, 0, 1, 1)), plotly, desktop), 4) })
-	t.Run("zero", func(t *testing.T) { requireDrawn(t, open(t, page(t, gate(t, 0, 0, 0, 0)), plotly, desktop), 4) })
+	t.Run("vertical", func(t *testing.T) { requireDrawn(t, open(t, page(t, gate(t, 0, 0, 1, 1)), plotly, desktop)) })
+	t.Run("zero", func(t *testing.T) { requireDrawn(t, open(t, page(t, gate(t, 0, 0, 0, 0)), plotly, desktop)) })
 }
 
 func TestControlsMoveTheLine(t *testing.T) {
@@ -137,7 +137,7 @@ func TestTextStaysText(t *testing.T) {
 		all[i].Title, all[i].InputNames = title, names
 	}
 	p := open(t, page(t, all), plotly, desktop)
-	requireDrawn(t, p, 4)
+	requireDrawn(t, p)
 	assert.Equal(t, title, p.MustInfo().Title)
 	texts := func(selector string) (texts []string) {
 		for _, e := range p.MustElements(selector) {
@@ -187,7 +187,7 @@ func TestLargeInput(t *testing.T) {
 	assert.Less(t, len(html), 5_000_000)
 	p := open(t, html, plotly, desktop)
 	t.Logf("it was drawn after %.0f ms", p.MustEval(`() => performance.now()`).Num())
-	requireDrawn(t, p, 4)
+	requireDrawn(t, p)
 	for _, caption := range p.MustElements("figcaption") {
 		assert.Contains(t, caption.MustText(), "thinned")
 	}
@@ -196,7 +196,7 @@ func TestLargeInput(t *testing.T) {
 func TestOfflinePage(t *testing.T) {
 	var html bytes.Buffer
 	require.NoError(t, perceptron.WriteOfflineHTML(&html, plotly, gate(t, 1, 1, 1, 0)...))
-	requireDrawn(t, open(t, html.Bytes(), nil, desktop), 4)
+	requireDrawn(t, open(t, html.Bytes(), nil, desktop))
 }
 
 func TestPageSaysWhyItIsEmpty(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/kernel"
 )
 
 const mostPoints = 3000
@@ -63,7 +64,7 @@ func (c *Cloud) plane(m Moment, threshold float64) (plane, error) {
 		}
 	}
 	for _, corner := range c.corners() {
-		if z := 4 * p.at(corner); z-z != 0 || math.IsInf(4*corner[0], 0) || math.IsInf(4*corner[1], 0) {
+		if z := 4 * p.at(corner); !kernel.IsFinite(z) || math.IsInf(4*corner[0], 0) || math.IsInf(4*corner[1], 0) {
 			return p, fmt.Errorf("%w: the data or its scores are too large to draw", fault.ErrNotFinite)
 		}
 	}

@@ -90,7 +90,7 @@ func (p *Pass) run(rule Rule, order []uint32) error {
 	if rule(p); p.err != nil {
 		return p.err
 	}
-	if !p.m.Layer.Finite() || p.squaredError-p.squaredError != 0 {
+	if !p.m.Layer.Finite() || !kernel.IsFinite(p.squaredError) {
 		return fmt.Errorf("%w: the weights or the loss overflow; %s", fault.ErrDiverged, overflowAdvice)
 	}
 	p.m.Layer.SetSteps(p.start + uint64(len(order)))

@@ -18,7 +18,7 @@ func (p *Pass) respond() bool {
 		return false
 	}
 	m := p.m
-	if doubt := m.Layer.Estimate(layer.Running, &p.x, m.Threshold, p.scores); doubt-doubt != 0 {
+	if doubt := m.Layer.Estimate(layer.Running, &p.x, m.Threshold, p.scores); !kernel.IsFinite(doubt) {
 		if m.Layer.Exact(layer.Running, &p.x, p.scores); !kernel.Finite(p.scores) {
 			return p.fail()
 		}
@@ -29,7 +29,7 @@ func (p *Pass) respond() bool {
 	p.Neurons = p.Neurons[:0]
 	switch {
 	case m.Before == nil:
-		if p.output = m.Smooth(p.scores[0] - m.Threshold); p.output-p.output != 0 {
+		if p.output = m.Smooth(p.scores[0] - m.Threshold); !kernel.IsFinite(p.output) {
 			p.err = BadOutput(p.row, p.scores[0]-m.Threshold, p.output)
 			return false
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/kernel"
 )
 
 // SetWeights checks sample weights and gives them to the job.
@@ -15,7 +16,7 @@ func (j *Job) SetWeights(weights []float64) error {
 			fault.ErrOption, len(weights), j.Rows.Len(), fault.ErrShape)
 	}
 	for i, w := range weights {
-		if w < 0 || w-w != 0 {
+		if w < 0 || !kernel.IsFinite(w) {
 			return fmt.Errorf("%w: WithSampleWeights: row %d has weight %v, want a finite number from 0 up",
 				fault.ErrOption, i, w)
 		}

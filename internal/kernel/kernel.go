@@ -67,15 +67,18 @@ func Scatter(w []float64, stride int, slots []uint32, values []float64, step flo
 	}
 }
 
+// IsFinite reports whether f is neither NaN nor an infinity.
+func IsFinite(f float64) bool { return f-f == 0 }
+
 // Finite reports whether v holds no NaN and no infinity.
 func Finite(v []float64) bool {
 	if len(v) > Width {
-		if _, mass := Dot(v, v); mass-mass == 0 {
+		if _, mass := Dot(v, v); IsFinite(mass) {
 			return true
 		}
 	}
 	for _, f := range v {
-		if f-f != 0 {
+		if !IsFinite(f) {
 			return false
 		}
 	}

@@ -21,7 +21,7 @@ func EstimateOne(neuron, x []float64, threshold float64) (score, doubt float64) 
 	bias := neuron[Pad(len(x))]
 	if len(x) <= Width { // too short to repay a call
 		score = Exact(neuron, x) + bias
-		return score, score - score
+		return score, score - score // 0, or NaN if the score is not finite
 	}
 	sum, mass := Dot(neuron, x)
 	return sum + bias, Doubt(len(x), mass+math.Abs(bias)+math.Abs(threshold))

@@ -135,7 +135,7 @@ func gatherGo(scores, blocks []float64, stride int, slots []uint32, values []flo
 			sum += float64(weight((int(slot)+1)*stride) * values[i])
 		}
 		sum += weight(0)
-		scores[k], finite = sum, finite && sum-sum == 0
+		scores[k], finite = sum, finite && IsFinite(sum)
 	}
 	return finite
 }

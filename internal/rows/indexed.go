@@ -102,7 +102,7 @@ func (s *indexed) Read(i int, r *Row) bool {
 	for j, index := range x.Slots {
 		if slot, ok := table.find(index); ok {
 			r.slots, r.values = append(r.slots, slot), append(r.values, x.Values[j])
-		} else if v := x.Values[j]; v-v != 0 {
+		} else if v := x.Values[j]; !kernel.IsFinite(v) {
 			return false
 		}
 	}

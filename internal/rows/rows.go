@@ -41,7 +41,7 @@ type Set interface {
 
 func checkValues[T float32 | float64](row int, values []T, column func(int) uint32) error {
 	for j, v := range values {
-		if v-v != 0 {
+		if !kernel.IsFinite(float64(v)) {
 			return fmt.Errorf("%w: row %d, column %d is %v", fault.ErrNotFinite, row, column(j), v)
 		}
 	}

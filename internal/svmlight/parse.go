@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+
+	"github.com/perceptron/perceptron/internal/kernel"
 )
 
 // A Block is the rows of a run of whole lines, end to end.
@@ -122,7 +124,7 @@ func number(line []byte, start int) (value float64, end int, ok bool) {
 		return value, end, true
 	}
 	value, err := strconv.ParseFloat(string(line[start:end]), 64)
-	return value, end, err == nil && value-value == 0
+	return value, end, err == nil && kernel.IsFinite(value)
 }
 
 func badLabel(token []byte) error {
