@@ -116,6 +116,15 @@ func TestDefaultsDoNotDependOnUnits(t *testing.T) {
 	}
 }
 
+func TestOnlyTheRatiosOfSampleWeightsMatter(t *testing.T) {
+	x, y := gaussian(6, 200, 5, 3)
+	for _, a := range []perceptron.Activation{perceptron.Step, perceptron.Sigmoid} {
+		c := must(perceptron.NewClassifier[[]float64, float64](perceptron.WithActivation(a)))(t)
+		want := must(c.Clone().Train(x, y))(t)
+		assert.Equal(t, want, must(c.Train(x, y, perceptron.WithSampleWeights(slices.Repeat([]float64{1.0 / 256}, 200))))(t))
+	}
+}
+
 func TestClassesArriveAtAnyTime(t *testing.T) {
 	dense := must(perceptron.NewClassifier[[]float64, int](perceptron.WithScaling(false)))(t)
 	named := must(perceptron.NewClassifier[[]string, int]())(t)

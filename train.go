@@ -34,7 +34,7 @@ func (p *Perceptron) Train(x [][]float64, y []float64, opts ...TrainOption) (His
 	return p.TrainContext(context.Background(), x, y, opts...)
 }
 
-// TrainContext is [Perceptron.Train], but stops within milliseconds if ctx ends.
+// TrainContext is [Perceptron.Train], but stops soon after ctx ends.
 // The error then wraps ctx's, the model is as the last complete epoch left it,
 // and the history covers the epochs up to that one.
 func (p *Perceptron) TrainContext(ctx context.Context, x [][]float64, y []float64, opts ...TrainOption) (History, error) {

@@ -38,7 +38,7 @@ func (m *Model) tune(job *Job) (t tuning) {
 	}
 	t.hasMargin, t.margin = m.MarginKind != NoMargin, m.Margin
 	if m.MarginKind == DataMargin {
-		t.margin = marginRows * t.rate * (squares + bias)
+		t.margin = marginRows * t.rate * job.meanWeight() * (squares + bias)
 	}
 	if m.Classes == 2 {
 		t.margin /= 2

@@ -45,3 +45,15 @@ func (j *Job) Balance() {
 	}
 	j.Weights = weights
 }
+
+// meanWeight returns the mean of the weights that are not 0.
+func (j *Job) meanWeight() float64 {
+	if j.Weights == nil {
+		return 1
+	}
+	total, count := 0.0, 0
+	for _, w := range j.Weights {
+		total, count = total+w, count+bit(w > 0)
+	}
+	return total / float64(max(count, 1))
+}

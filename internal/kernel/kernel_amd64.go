@@ -12,8 +12,8 @@ var (
 	useAVX512 = useAVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512BW
 )
 
-// Linters cannot see the assembly's jump to this twin, nor what it alone uses.
-var _ = sweepGo
+// Linters cannot see the assembly's jumps to these twins.
+var _, _ = sweepGo, dotsGo
 
 func packingPays() bool { return useAVX2 }
 
