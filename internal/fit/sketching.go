@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"math"
+
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/sketch"
 )
@@ -8,7 +10,7 @@ import (
 // sketching is the state of a pass's use of 16-bit copies.
 type sketching struct {
 	sketch    *sketch.Sketch // nil unless in use
-	unsettled int            // rows of this epoch that it could not decide
+	rescored  int            // scores of this epoch for which it was too rough
 	abandoned bool
 }
 
@@ -20,11 +22,11 @@ func (p *Pass) chooseSketch(epochsLeft int) {
 	if p.abandoned || m.Sparse || m.Smooth != nil || p.everyRow || width > sketch.MaxWidth || !kernel.PackingPays() {
 		return
 	}
-	if p.sketch != nil && p.unsettled > rows/4 { // as when columns differ greatly in size
+	if p.sketch != nil && p.rescored/neurons > rows/3 { // as when columns differ greatly in size
 		p.sketching = sketching{abandoned: true}
 		return
 	}
-	p.unsettled = 0
+	p.rescored = 0
 
 	// Packing a row on every visit pays if it spares weights that outgrow the
 	// first-level cache. Keeping the rows packed pays if they are long, outgrow
@@ -67,9 +69,34 @@ func (p *Pass) skipBySketch() (v kernel.Verdict, found bool) {
 		}
 		if v = kernel.Judge(p.scores, int(p.job.Classes[row]), threshold, doubt); !v.Clears(p.margin) {
 			found = p.read()
-			kernel.Prefetch(p.x.Values)
+			if kernel.Prefetch(p.x.Values); found && !v.Settles(p.margin) {
+				v = p.refine(v)
+			}
 			return v, found
 		}
 	}
 	return v, false
+}
+
+// refine replaces a verdict that is too rough. It scores the current row in
+// full, but only for its class and for those that may be its best rival.
+func (p *Pass) refine(rough kernel.Verdict) kernel.Verdict {
+	if len(p.scores) == 1 || !kernel.IsFinite(rough.Doubt) {
+		p.rescored += len(p.scores)
+		return rough // for contest to score afresh
+	}
+	class := int(p.job.Classes[p.row])
+	_, best, _ := kernel.Top(p.scores, class)
+	doubt := 0.0
+	for k, score := range p.scores {
+		if k != class && best-score > rough.Doubt {
+			p.scores[k] = math.Inf(-1)
+			continue
+		}
+		var own float64
+		p.scores[k], own = p.m.Layer.EstimateRunning(k, p.x.Values)
+		doubt = max(doubt, own)
+		p.rescored++
+	}
+	return kernel.Judge(p.scores, class, 0, doubt)
 }

@@ -15,7 +15,6 @@ func (p *Pass) contest() bool {
 	m, class := p.m, int(p.job.Classes[p.row])
 	if !v.Settles(p.margin) {
 		v = p.estimate()
-		p.unsettled++
 	}
 	if p.guess = class; p.job.Watcher == nil && v.Settles(p.margin) {
 		if v.Lead < 0 {

@@ -70,6 +70,11 @@ func (l *Layer) EstimateOne(x []float64, threshold float64) (score, doubt float6
 	return kernel.EstimateOne(l.dense(Shown).data, x, threshold)
 }
 
+// EstimateRunning is [Layer.Estimate] of the [Running] weights, for one of several dense neurons.
+func (l *Layer) EstimateRunning(neuron int, x []float64) (score, doubt float64) {
+	return kernel.EstimateOne(l.data[neuron*l.neuronStride:], x, 0)
+}
+
 // ExactOne is [Layer.Exact] of the [Shown] weights, for a dense layer of one neuron.
 func (l *Layer) ExactOne(x []float64) float64 {
 	var score [1]float64
