@@ -2,7 +2,6 @@ package perceptron
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	"github.com/perceptron/perceptron/internal/fit"
@@ -131,13 +130,4 @@ func (c *Classifier[X, L]) Clone() *Classifier[X, L] {
 	}
 	k, labels := c.core, c.labels.clone()
 	return newClassifier(newCore[X](k.config, k.model.Clone(labels.before), k.schema.Clone()), labels)
-}
-
-// String describes the classifier on one line.
-func (c *Classifier[X, L]) String() string {
-	if c.empty() {
-		return "Classifier(empty)"
-	}
-	return fmt.Sprintf("Classifier(%v, %s input, %d classes, %d rows learned)",
-		c.core.activation, kindOf[X]().name, len(c.labels.labels), c.core.model.Layer.Steps())
 }

@@ -103,7 +103,7 @@ func (c *Classifier[X, L]) Probabilities(x X) ([]float64, error) {
 
 // A Feature is the weight that one class gives to one column or name.
 type Feature struct {
-	Index int    // the dense column or sparse index; -1 for a name
+	Index int    // the dense column, or the sparse index as int(index); -1 for a name
 	Name  string // empty unless the input is named
 	// Weight is in the units of the data. Strength is Weight times the column's
 	// spread if the model is scaled, and otherwise Weight: use it to compare features.

@@ -95,7 +95,10 @@ func record(job *fit.Job, model *fit.Model, c *config) *recorder {
 		if progress == nil {
 			return nil
 		}
-		return progress(Progress(e))
+		if err := progress(Progress(e)); err != nil {
+			return err
+		}
+		return job.Rows.Recheck()
 	}
 	return r
 }

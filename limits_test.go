@@ -88,7 +88,7 @@ func TestSizeLimitsAreRefusedBeforeAllocating(t *testing.T) {
 	}
 	file := `{"version":1,"model":"Classifier","input":"named","label":"int","activation":"Step","options":{},` +
 		`"training":{"steps":1,"size":{"rows":1}},"classes":[` + list("#", classes) + `],"names":[` + list(`"#"`, classes+1) +
-		`],"neurons":[` + list(`{"bias":0}`, classes) + `]}`
+		`],"neurons":[` + list(`{"bias":0,"weights":[]}`, classes) + `]}`
 
 	assert.Less(t, allocated(func() {
 		refused(t, errorOf(perceptron.New(1<<28+1, perceptron.WithRandomWeights())), perceptron.ErrTooLarge, "weights")

@@ -185,9 +185,9 @@ func WithSnapshots(mode SnapshotMode) TrainOption {
 }
 
 // WithProgress calls report after each epoch, on the goroutine that called
-// Train. It may read, clone or save the model, but not train it. If it returns
-// [ErrStop], training ends cleanly; Train returns any other error, wrapped.
-// Either way the model keeps the epoch.
+// Train. It may read, clone or save the model, but must not train it or change
+// the rows. If it returns [ErrStop], training ends cleanly; Train returns any
+// other error, wrapped. Either way the model keeps the epoch.
 func WithProgress(report func(Progress) error) TrainOption {
 	return trainOption{option{"WithProgress", anyKind, unless(report != nil, "the function is nil"),
 		func(c *config) { c.progress = report }}}

@@ -96,6 +96,8 @@ func TestBadFilesLeaveTheReceiverUnchanged(t *testing.T) {
 		{`"weights":[`, `"at":[1],"weights":[`, "wrong number of weights"},
 		{`"weights":[`, `"at":[0,1,3],"weights":[`, "out of range"},
 		{`{"bias":`, `{"bais":`, "no bias"},
+		{`"weights":[`, `"wieghts":[`, "no weights"},
+		{`"weights":[`, `"weights":[null,`, "weight 0 is null"},
 		{`"lag":{"bias":`, `"lag":{"bias":1e9,"was":`, "make it"},
 		{`"averaging":true`, `"averaging":false`, "if averaging is on"},
 		{`"bias_padding":true`, `"bias_padding":false`, "padding is off"},

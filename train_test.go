@@ -111,6 +111,16 @@ func TestProgressCanStopTraining(t *testing.T) {
 	}
 }
 
+func TestIndicesChangedByACallbackAreNotFollowed(t *testing.T) {
+	x := mapped(gateInputs, asSparse)
+	c := must(perceptron.NewClassifier[perceptron.Sparse, float64]())(t)
+	_, err := c.Train(x, xorTargets, perceptron.WithProgress(func(perceptron.Progress) error {
+		x[3].Indices[0] = math.MaxUint32
+		return nil
+	}))
+	refused(t, err, perceptron.ErrShape, "changed during training")
+}
+
 // An impatient context ends after it has been asked so many times.
 type impatient struct {
 	context.Context

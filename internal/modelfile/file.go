@@ -52,8 +52,8 @@ type File struct {
 
 // A Neuron is the weights that predict and, if they are an average, its makings.
 type Neuron struct {
-	Bias    *float64  `json:"bias"`
-	Weights []float64 `json:"weights,omitempty"`
+	Bias    *float64 `json:"bias"`
+	Weights Numbers  `json:"weights"`
 	// At gives each weight's position in Indices or Names, unless there is a weight for each.
 	At      []uint32 `json:"at,omitempty"`
 	Running *Vector  `json:"running,omitempty"`
@@ -62,11 +62,12 @@ type Neuron struct {
 
 // A Vector has a value for a neuron's bias and for each of its listed weights.
 type Vector struct {
-	Bias    float64   `json:"bias"`
-	Weights []float64 `json:"weights,omitempty"`
+	Bias    float64 `json:"bias"`
+	Weights Numbers `json:"weights"`
 }
 
-// Options is the options that the model was built with. One that is left out has its default.
+// Options is the options that the model was built with. One that may be
+// left out then has its default.
 type Options struct {
 	BiasPadding     bool     `json:"bias_padding"`
 	Averaging       bool     `json:"averaging"`

@@ -91,8 +91,8 @@ func rising[T cmp.Ordered](list []T) bool {
 func (n *Neuron) check(m *fit.Model, features int) (problem string) {
 	count := len(n.Weights)
 	switch {
-	case n.Bias == nil:
-		return "has no bias"
+	case n.Bias == nil || n.Weights == nil:
+		return "has no bias or no weights"
 	case (n.Running != nil) != m.Averaged || (n.Lag != nil) != m.Averaged:
 		return `must have "running" and "lag" if averaging is on, and only then`
 	case m.Averaged && (len(n.Running.Weights) != count || len(n.Lag.Weights) != count):

@@ -57,6 +57,9 @@ func CheckDense[T float32 | float64](i int, x []T, width int) error {
 	return checkValues(i, x, func(j int) uint32 { return uint32(j) })
 }
 
+// Recheck implements [Set]. Each visit checks a dense row's length.
+func (d *Dense[T]) Recheck() error { return nil }
+
 // Table implements [Set].
 func (d *Dense[T]) Table() kernel.Table {
 	t := kernel.Table{Width: d.Schema.Width}

@@ -118,4 +118,11 @@ func (s *indexed) Check(i int) error {
 	return checkValues(i, x.Values, func(j int) uint32 { return x.Slots[j] })
 }
 
+func (s *indexed) Recheck() error {
+	if inPlace := &s.admitted[0] == &s.given[0]; inPlace && s.greatest() >= s.schema.indices.direct {
+		return fmt.Errorf("%w: the indices of a row were changed during training", fault.ErrShape)
+	}
+	return nil
+}
+
 func (s *indexed) Table() kernel.Table { return kernel.Table{Sparse: s.admitted, Width: s.Size()} }

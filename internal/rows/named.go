@@ -57,5 +57,8 @@ func (n *Named) Read(i int, r *Row) bool {
 // Check implements [Set]. Any list of names is a good row.
 func (n *Named) Check(int) error { return nil }
 
+// Recheck implements [Set]. Admitted names are not read again.
+func (n *Named) Recheck() error { return nil }
+
 // Table implements [Set].
 func (n *Named) Table() kernel.Table { return kernel.Table{Sparse: n.cache.rows, Width: n.Size()} }

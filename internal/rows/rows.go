@@ -34,6 +34,9 @@ type Set interface {
 	Read(i int, r *Row) bool
 	// Check returns what is wrong with row i, if anything.
 	Check(i int) error
+	// Recheck verifies, after the caller's code has run, that the admitted rows
+	// are still safe for a kernel to follow.
+	Recheck() error
 	// Table returns the rows for a kernel to walk. Sparse rows must have been
 	// admitted, and any that is given with too few slots must be Read instead.
 	Table() kernel.Table

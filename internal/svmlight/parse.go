@@ -33,7 +33,7 @@ func (b *Block) parse(text []byte) {
 	b.indices, b.values, b.ends = make([]uint32, 0, entries), make([]float64, 0, entries), []int{0}
 	for line := range bytes.Lines(text) {
 		// A carriage return ends a line too, unless a line feed follows.
-		line = bytes.TrimRight(line, "\r\n")
+		line = bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
 		for more := true; more; b.lines++ {
 			var first []byte
 			first, line, more = bytes.Cut(line, []byte("\r"))

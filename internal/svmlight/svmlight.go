@@ -15,7 +15,7 @@ import (
 	"github.com/perceptron/perceptron/internal/parallel"
 )
 
-// MaxLine is the limit on the length of a line, in bytes.
+// MaxLine is the limit on the length of a line and its ending, in bytes.
 const MaxLine = 64 << 20
 
 const (
@@ -57,7 +57,7 @@ func Blocks(r io.Reader, eager bool) iter.Seq2[*Block, error] {
 // wholeLines returns a scanner whose tokens are runs of whole lines.
 func wholeLines(r io.Reader, eager bool) *bufio.Scanner {
 	scanner := bufio.NewScanner(r)
-	scanner.Buffer(make([]byte, 0, blockSize/4), MaxLine+len("\r\n"))
+	scanner.Buffer(make([]byte, 0, blockSize/4), MaxLine)
 	searched, wanted := 0, 0
 	scanner.Split(func(data []byte, atEnd bool) (int, []byte, error) {
 		if len(data) == 0 || len(data) < wanted && !atEnd {
