@@ -140,6 +140,14 @@ func TestClassesArriveAtAnyTime(t *testing.T) {
 	}
 }
 
+func TestRowsWithNoFeaturesTeachTheBiases(t *testing.T) {
+	y := slices.Repeat([]int{11, 11, 11, 11, 11, 11, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10}, 20)
+	c := trainedClassifier(t, make([][]string, len(y)), y, perceptron.WithActivation(perceptron.Sigmoid))
+	assert.Equal(t, 11, must(reloaded(t, c).Predict([]string{"new"}))(t))
+	plain := trainedClassifier(t, make([]perceptron.Sparse, len(y)), y, perceptron.WithAveraging(false), perceptron.WithMargin(0))
+	assert.InDelta(t, 0, leftToRight(must(plain.Scores(perceptron.Sparse{}))(t), slices.Repeat([]float64{1}, 12)), 0, "each step adds and takes 1")
+}
+
 func TestOneAndTwoClasses(t *testing.T) {
 	c := trainedClassifier(t, [][]string{{"a"}}, []bool{true}, perceptron.WithActivation(perceptron.Sigmoid), perceptron.WithAveraging(false))
 	assert.True(t, must(c.Predict([]string{"b"}))(t))

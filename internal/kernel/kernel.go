@@ -59,11 +59,11 @@ func Exact4(w []float64, stride int, x []float64) (a, b, c, d float64) {
 	return a, b, c, d
 }
 
-// Scatter adds step times each value to w[slot*stride], exactly and in order.
-func Scatter(w []float64, stride int, slots []uint32, values []float64, step float64) {
+// Scatter adds step times each value to w[first+slot*stride], exactly and in order.
+func Scatter(w []float64, first, stride int, slots []uint32, values []float64, step float64) {
 	values = values[:len(slots)]
 	for i, slot := range slots {
-		w[int(slot)*stride] += float64(step * values[i])
+		w[first+int(slot)*stride] += float64(step * values[i])
 	}
 }
 

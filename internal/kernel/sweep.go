@@ -179,6 +179,6 @@ func (s *Sweep) mend(neuron int, x Entries, sign float64) {
 		Step(s.Weights[neuron*s.Stride:], nil, s.Envelope, x.Values, step, biasStep, 0)
 		return
 	}
-	Scatter(s.Weights[neuron+s.Stride:], s.Stride, x.Slots, x.Values, step)
+	Scatter(s.Weights, neuron+s.Stride, s.Stride, x.Slots, x.Values, step)
 	s.Weights[neuron] += biasStep
 }

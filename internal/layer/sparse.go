@@ -28,8 +28,8 @@ func (l *Layer) scatter(first int, slots []uint32, values []float64, step, age f
 			l.journal.keep(l.data, at+lag, 1)
 		}
 	}
-	kernel.Scatter(l.data[first:], stride, slots, values, step)
+	kernel.Scatter(l.data, first, stride, slots, values, step)
 	if lag > 0 {
-		kernel.Scatter(l.data[first+lag:], stride, slots, values, step*age)
+		kernel.Scatter(l.data, first+lag, stride, slots, values, step*age)
 	}
 }
