@@ -64,9 +64,24 @@ type labelSet[L Label] struct {
 
 func (s *labelSet[L]) before(a, b int) bool { return compareLabels(s.labels[a], s.labels[b]) < 0 }
 
+func (s *labelSet[L]) find(label L) (number uint16, ok bool) {
+	if len(s.labels) > 4 {
+		number, ok = s.numbers[label]
+		return number, ok
+	}
+	// Trying every one of a few labels takes no branch that can be mispredicted.
+	found := -1
+	for n, known := range s.labels {
+		if known == label {
+			found = n
+		}
+	}
+	return uint16(found), found >= 0
+}
+
 // number returns a label's number, adding the label if it is new.
 func (s *labelSet[L]) number(row int, label L) (uint16, error) {
-	if n, ok := s.numbers[label]; ok {
+	if n, ok := s.find(label); ok {
 		return n, nil
 	}
 	if err := checkLabel(row, label); err != nil {

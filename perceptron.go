@@ -80,7 +80,7 @@ func (p *Perceptron) Predict(x []float64) (float64, error) {
 	if p.empty() {
 		return 0, errNoModel
 	}
-	z, err := p.excess(0, x)
+	z, err := p.excess(0, x, x)
 	if err != nil {
 		return 0, err
 	}
@@ -94,9 +94,10 @@ func (p *Perceptron) PredictBatch(x [][]float64) ([]float64, error) {
 		return nil, errNoModel
 	}
 	outputs, custom := make([]float64, len(x)), p.core.custom != nil
+	ahead := 1 + 768/p.core.schema.Width // rows: a few kilobytes
 	err := parallel.Over(len(x), p.core.schema.Width).Try(func(lo, hi int) (err error) {
 		for i := lo; i < hi && err == nil; i++ {
-			if outputs[i], err = p.excess(i, x[i]); err == nil && !custom {
+			if outputs[i], err = p.excess(i, x[i], x[min(i+ahead, hi-1)]); err == nil && !custom {
 				outputs[i], err = p.activate(i, outputs[i])
 			}
 		}
@@ -112,11 +113,11 @@ func (p *Perceptron) PredictBatch(x [][]float64) ([]float64, error) {
 }
 
 // excess returns a row's score less the threshold, to within rounding and with
-// the exact sign.
-func (p *Perceptron) excess(row int, x []float64) (float64, error) {
+// the exact sign. It prefetches the row ahead.
+func (p *Perceptron) excess(row int, x, ahead []float64) (float64, error) {
 	m := p.core.model
 	if len(x) == p.core.schema.Width {
-		score, doubt := m.Layer.EstimateOne(x, m.Threshold)
+		score, doubt := m.Layer.EstimateOne(x, ahead, m.Threshold)
 		if z := score - m.Threshold; math.Abs(z) > doubt {
 			return z, nil
 		}

@@ -111,11 +111,11 @@ func (m *Model) ClassifyAll(set rows.Set, found func(row, class int)) error {
 }
 
 func (m *Model) split(set rows.Set, n int) parallel.Split {
-	return parallel.Over(n, set.Size()*grouped(m.Layer.Neurons()))
+	return parallel.Over(n, set.Size()*rowCost(m.Layer.Neurons()))
 }
 
-// grouped is about how many times more work a row is for so many neurons than for one.
-func grouped(neurons int) int { return 1 + neurons/kernel.Group }
+// rowCost is about how many times more work a row is for so many neurons than for one.
+func rowCost(neurons int) int { return 1 + neurons/kernel.Group }
 
 // mistakes counts the listed rows of a job that the model gets wrong.
 func (m *Model) mistakes(job *Job, list []uint32) (total int) {

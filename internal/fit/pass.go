@@ -68,7 +68,7 @@ func (p *Pass) prepare(ctx context.Context, m *Model, job *Job) error {
 	p.everyRow = job.WatchAll || job.Rows.Len() == 1
 	if job.Rows.Len() > 1 {
 		// Assembly cannot be preempted, so a stretch also bounds each call to it.
-		p.stretch = 1 + (1<<20)/((job.Rows.Size()+16)*grouped(len(p.scores)))
+		p.stretch = 1 + (1<<20)/((job.Rows.Size()+16)*rowCost(len(p.scores)))
 		p.prepareSkipping()
 	}
 	return nil

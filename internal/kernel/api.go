@@ -4,7 +4,7 @@ import "unsafe"
 
 // Dot estimates w·x, and returns the sum of the products' magnitudes as its
 // mass. x must not be empty.
-func Dot(w, x []float64) (sum, mass float64) { return dot(w, x) }
+func Dot(w, x []float64) (sum, mass float64) { return dot(w, x, x) }
 
 // Dots estimates the score of x under each of len(scores) neurons, which lie
 // stride values apart, each a padded weight vector followed by its bias.

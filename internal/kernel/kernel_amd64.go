@@ -18,7 +18,7 @@ var _, _ = sweepGo, dotsGo
 func packingPays() bool { return useAVX2 }
 
 //go:noescape
-func dot(w, x []float64) (sum, mass float64)
+func dot(w, x, ahead []float64) (sum, mass float64)
 
 //go:noescape
 func sweep(s *Sweep)

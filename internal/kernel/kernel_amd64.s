@@ -52,9 +52,9 @@ DATA infinity<>+0(SB)/8, $0x7ff0000000000000
 DATA infinity<>+8(SB)/8, $0xfff0000000000000
 GLOBL infinity<>(SB), RODATA|NOPTR, $16
 
-// func dot(w []float64, x []float64) (sum float64, mass float64)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·dot(SB), NOSPLIT, $0-64
+// func dot(w []float64, x []float64, ahead []float64) (sum float64, mass float64)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·dot(SB), NOSPLIT, $0-88
 	CMPB ·useAVX2+0(SB), $0x00
 	JNE  skip1
 	JMP  ·dotGo+0(SB)
@@ -72,47 +72,52 @@ skip1:
 	VPMOVQ2M     Z0, K1
 	MOVQ         w_base+0(FP), AX
 	MOVQ         x_base+24(FP), DX
+	MOVQ         ahead_base+48(FP), BX
 	VBROADCASTSD noSign<>+0(SB), Z0
+	PREFETCHT0   (BX)(CX*8)
 	VMOVUPD.Z    (DX)(CX*8), K1, Z1
 	VMOVUPD.Z    (AX)(CX*8), K1, Z2
 	VMULPD       Z2, Z1, Z1
 	VANDPD       Z0, Z1, Z2
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
+	XORL         SI, SI
+	LEAQ         -8(CX), DI
+	CMPQ         SI, DI
 	JGE          done4
 
 loop3:
-	VMOVUPD (DX)(BX*8), Z3
-	VMOVUPD (AX)(BX*8), Z4
-	VMULPD  Z4, Z3, Z3
-	VMOVUPD 64(DX)(BX*8), Z4
-	VMOVUPD 64(AX)(BX*8), Z5
-	VMULPD  Z5, Z4, Z4
-	VADDPD  Z3, Z4, Z5
-	VANDPD  Z0, Z3, Z3
-	VANDPD  Z0, Z4, Z4
-	VADDPD  Z3, Z4, Z4
-	VADDPD  Z5, Z1, Z1
-	VADDPD  Z4, Z2, Z2
-	ADDQ    $0x00000010, BX
-	CMPQ    BX, SI
-	JL      loop3
+	PREFETCHT0 (BX)(SI*8)
+	VMOVUPD    (DX)(SI*8), Z3
+	VMOVUPD    (AX)(SI*8), Z4
+	VMULPD     Z4, Z3, Z3
+	PREFETCHT0 64(BX)(SI*8)
+	VMOVUPD    64(DX)(SI*8), Z4
+	VMOVUPD    64(AX)(SI*8), Z5
+	VMULPD     Z5, Z4, Z4
+	VADDPD     Z3, Z4, Z5
+	VANDPD     Z0, Z3, Z3
+	VANDPD     Z0, Z4, Z4
+	VADDPD     Z3, Z4, Z4
+	VADDPD     Z5, Z1, Z1
+	VADDPD     Z4, Z2, Z2
+	ADDQ       $0x00000010, SI
+	CMPQ       SI, DI
+	JL         loop3
 
 done4:
-	CMPQ BX, CX
+	CMPQ SI, CX
 	JGE  done6
 
 loop5:
-	VMOVUPD (DX)(BX*8), Z3
-	VMOVUPD (AX)(BX*8), Z4
-	VMULPD  Z4, Z3, Z3
-	VANDPD  Z0, Z3, Z4
-	VADDPD  Z3, Z1, Z1
-	VADDPD  Z4, Z2, Z2
-	ADDQ    $0x00000008, BX
-	CMPQ    BX, CX
-	JL      loop5
+	PREFETCHT0 (BX)(SI*8)
+	VMOVUPD    (DX)(SI*8), Z3
+	VMOVUPD    (AX)(SI*8), Z4
+	VMULPD     Z4, Z3, Z3
+	VANDPD     Z0, Z3, Z4
+	VADDPD     Z3, Z1, Z1
+	VADDPD     Z4, Z2, Z2
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, CX
+	JL         loop5
 
 done6:
 	VEXTRACTF64X4 $0x01, Z1, Y0
@@ -127,8 +132,8 @@ done6:
 	VUNPCKHPD     X2, X1, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
-	VMOVSD        X0, sum+48(FP)
-	VMOVSD        X1, mass+56(FP)
+	VMOVSD        X0, sum+72(FP)
+	VMOVSD        X1, mass+80(FP)
 	VZEROUPPER
 	RET
 
@@ -143,7 +148,9 @@ skip2:
 	VMOVUPD      96(AX)(DX*8), Y1
 	MOVQ         w_base+0(FP), AX
 	MOVQ         x_base+24(FP), DX
+	MOVQ         ahead_base+48(FP), BX
 	VBROADCASTSD noSign<>+0(SB), Y2
+	PREFETCHT0   (BX)(CX*8)
 	VMASKMOVPD   (DX)(CX*8), Y0, Y3
 	VMASKMOVPD   32(DX)(CX*8), Y1, Y4
 	VMASKMOVPD   (AX)(CX*8), Y0, Y0
@@ -152,60 +159,63 @@ skip2:
 	VMULPD       Y1, Y4, Y4
 	VANDPD       Y2, Y3, Y0
 	VANDPD       Y2, Y4, Y1
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
+	XORL         SI, SI
+	LEAQ         -8(CX), DI
+	CMPQ         SI, DI
 	JGE          done8
 
 loop7:
-	VMOVUPD (DX)(BX*8), Y5
-	VMOVUPD 32(DX)(BX*8), Y6
-	VMOVUPD (AX)(BX*8), Y7
-	VMOVUPD 32(AX)(BX*8), Y8
-	VMULPD  Y7, Y5, Y5
-	VMULPD  Y8, Y6, Y6
-	VMOVUPD 64(DX)(BX*8), Y7
-	VMOVUPD 96(DX)(BX*8), Y8
-	VMOVUPD 64(AX)(BX*8), Y9
-	VMOVUPD 96(AX)(BX*8), Y10
-	VMULPD  Y9, Y7, Y7
-	VMULPD  Y10, Y8, Y8
-	VADDPD  Y5, Y7, Y9
-	VADDPD  Y6, Y8, Y10
-	VANDPD  Y2, Y5, Y5
-	VANDPD  Y2, Y6, Y6
-	VANDPD  Y2, Y7, Y7
-	VANDPD  Y2, Y8, Y8
-	VADDPD  Y5, Y7, Y7
-	VADDPD  Y6, Y8, Y8
-	VADDPD  Y9, Y3, Y3
-	VADDPD  Y10, Y4, Y4
-	VADDPD  Y7, Y0, Y0
-	VADDPD  Y8, Y1, Y1
-	ADDQ    $0x00000010, BX
-	CMPQ    BX, SI
-	JL      loop7
+	PREFETCHT0 (BX)(SI*8)
+	VMOVUPD    (DX)(SI*8), Y5
+	VMOVUPD    32(DX)(SI*8), Y6
+	VMOVUPD    (AX)(SI*8), Y7
+	VMOVUPD    32(AX)(SI*8), Y8
+	VMULPD     Y7, Y5, Y5
+	VMULPD     Y8, Y6, Y6
+	PREFETCHT0 64(BX)(SI*8)
+	VMOVUPD    64(DX)(SI*8), Y7
+	VMOVUPD    96(DX)(SI*8), Y8
+	VMOVUPD    64(AX)(SI*8), Y9
+	VMOVUPD    96(AX)(SI*8), Y10
+	VMULPD     Y9, Y7, Y7
+	VMULPD     Y10, Y8, Y8
+	VADDPD     Y5, Y7, Y9
+	VADDPD     Y6, Y8, Y10
+	VANDPD     Y2, Y5, Y5
+	VANDPD     Y2, Y6, Y6
+	VANDPD     Y2, Y7, Y7
+	VANDPD     Y2, Y8, Y8
+	VADDPD     Y5, Y7, Y7
+	VADDPD     Y6, Y8, Y8
+	VADDPD     Y9, Y3, Y3
+	VADDPD     Y10, Y4, Y4
+	VADDPD     Y7, Y0, Y0
+	VADDPD     Y8, Y1, Y1
+	ADDQ       $0x00000010, SI
+	CMPQ       SI, DI
+	JL         loop7
 
 done8:
-	CMPQ BX, CX
+	CMPQ SI, CX
 	JGE  done10
 
 loop9:
-	VMOVUPD (DX)(BX*8), Y5
-	VMOVUPD 32(DX)(BX*8), Y6
-	VMOVUPD (AX)(BX*8), Y7
-	VMOVUPD 32(AX)(BX*8), Y8
-	VMULPD  Y7, Y5, Y5
-	VMULPD  Y8, Y6, Y6
-	VANDPD  Y2, Y5, Y7
-	VANDPD  Y2, Y6, Y8
-	VADDPD  Y5, Y3, Y3
-	VADDPD  Y6, Y4, Y4
-	VADDPD  Y7, Y0, Y0
-	VADDPD  Y8, Y1, Y1
-	ADDQ    $0x00000008, BX
-	CMPQ    BX, CX
-	JL      loop9
+	PREFETCHT0 (BX)(SI*8)
+	VMOVUPD    (DX)(SI*8), Y5
+	VMOVUPD    32(DX)(SI*8), Y6
+	VMOVUPD    (AX)(SI*8), Y7
+	VMOVUPD    32(AX)(SI*8), Y8
+	VMULPD     Y7, Y5, Y5
+	VMULPD     Y8, Y6, Y6
+	VANDPD     Y2, Y5, Y7
+	VANDPD     Y2, Y6, Y8
+	VADDPD     Y5, Y3, Y3
+	VADDPD     Y6, Y4, Y4
+	VADDPD     Y7, Y0, Y0
+	VADDPD     Y8, Y1, Y1
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, CX
+	JL         loop9
 
 done10:
 	VADDPD       Y4, Y3, Y3
@@ -218,8 +228,8 @@ done10:
 	VUNPCKHPD    X0, X2, X0
 	VADDPD       X0, X1, X1
 	VUNPCKHPD    X1, X1, X0
-	VMOVSD       X1, sum+48(FP)
-	VMOVSD       X0, mass+56(FP)
+	VMOVSD       X1, sum+72(FP)
+	VMOVSD       X0, mass+80(FP)
 	VZEROUPPER
 	RET
 

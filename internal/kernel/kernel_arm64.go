@@ -5,7 +5,7 @@ package kernel
 // Every arm64 CPU has NEON, so there is nothing to detect.
 
 //go:noescape
-func dot(w, x []float64) (sum, mass float64)
+func dot(w, x, ahead []float64) (sum, mass float64)
 
 //go:noescape
 func add(w, lag, envelope, x []float64, step, lagStep float64)

@@ -24,11 +24,12 @@
 	FADD2(c, a, a); \
 	FADDP(a, a)
 
-// func dot(w, x []float64) (sum, mass float64)
-TEXT ·dot(SB), NOSPLIT, $0-64
+// func dot(w, x, ahead []float64) (sum, mass float64)
+TEXT ·dot(SB), NOSPLIT, $0-88
 	MOVD  w_base+0(FP), R0
 	MOVD  x_base+24(FP), R1
 	MOVD  x_len+32(FP), R2
+	MOVD  ahead_base+48(FP), R3
 	FMOVD ZR, F0
 	FMOVD ZR, F4
 	CMP   $8, R2
@@ -41,6 +42,8 @@ TEXT ·dot(SB), NOSPLIT, $0-64
 	FMOVD ZR, F7
 
 eight:
+	PRFM   (R3), PLDL1KEEP
+	ADD    $64, R3
 	VLD1.P 64(R0), [V16.D2, V17.D2, V18.D2, V19.D2]
 	VLD1.P 64(R1), [V20.D2, V21.D2, V22.D2, V23.D2]
 	PRODUCT(16, 20, 0, 4)
@@ -62,8 +65,8 @@ tail:
 	B       tail
 
 done:
-	FMOVD F0, sum+48(FP)
-	FMOVD F4, mass+56(FP)
+	FMOVD F0, sum+72(FP)
+	FMOVD F4, mass+80(FP)
 	RET
 
 // ADDTO adds step times V2 and V3 to the four values at p, leaves the results

@@ -80,8 +80,8 @@ func TestEstimateIsWithinDoubt(t *testing.T) {
 			data, stride, envelope := s.neurons(t, count, n)
 			x, scores := guarded(t, s.values(n)), make([]float64, count, count+Group)
 			doubt := Estimate(scores, data, stride, envelope, x, 0)
-			if x[0] < 1e100 && x[0] > -1e100 {
-				require.Less(t, doubt, 1e-11*(1+1e16*float64(n)))
+			if _, mass := dotGo(envelope, x, nil); mass < 1e300 {
+				require.LessOrEqual(t, doubt, 2*Doubt(n, mass+envelope[Pad(n)]), "the doubt is needlessly wide")
 			}
 			for k, score := range scores {
 				if exact := Exact(data[k*stride:], x) + data[k*stride+Pad(n)]; doubt < math.Inf(1) {
@@ -100,7 +100,7 @@ func TestEstimateIsWithinDoubt(t *testing.T) {
 func TestDotReadsNoFurtherThanItsInput(t *testing.T) {
 	property(t, func(t *testing.T, s source, n int) {
 		w, x := guarded(t, s.values(n)), guarded(t, s.values(n))
-		_, want := dotGo(w, x)
+		_, want := dotGo(w, x, nil)
 		if _, mass := Dot(w, x); want < 0x1p1022 {
 			require.InDelta(t, want, mass, Doubt(n, want))
 		}

@@ -9,21 +9,22 @@ import "math"
 // score less the threshold is within doubt of the exact one.
 func Estimate(scores, neurons []float64, stride int, envelope, x []float64, threshold float64) (doubt float64) {
 	if len(scores) == 1 {
-		scores[0], doubt = EstimateOne(neurons, x, threshold)
+		scores[0], doubt = EstimateOne(neurons, x, x, threshold)
 		return doubt
 	}
 	mass := Dots(scores, neurons, stride, envelope, x)
 	return Doubt(len(x), mass+envelope[Pad(len(x))])
 }
 
-// EstimateOne is [Estimate] for a lone neuron.
-func EstimateOne(neuron, x []float64, threshold float64) (score, doubt float64) {
+// EstimateOne is [Estimate] for a lone neuron. Meanwhile it prefetches the row
+// ahead, which is x itself if no other is known.
+func EstimateOne(neuron, x, ahead []float64, threshold float64) (score, doubt float64) {
 	bias := neuron[Pad(len(x))]
 	if len(x) <= Width { // too short to repay a call
 		score = Exact(neuron, x) + bias
 		return score, score - score // 0, or NaN if the score is not finite
 	}
-	sum, mass := Dot(neuron, x)
+	sum, mass := dot(neuron, x, ahead)
 	return sum + bias, Doubt(len(x), mass+math.Abs(bias)+math.Abs(threshold))
 }
 

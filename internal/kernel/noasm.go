@@ -2,7 +2,7 @@
 
 package kernel
 
-func dot(w, x []float64) (sum, mass float64) { return dotGo(w, x) }
+func dot(w, x, ahead []float64) (sum, mass float64) { return dotGo(w, x, ahead) }
 
 func add(w, lag, envelope, x []float64, step, lagStep float64) {
 	addGo(w, lag, envelope, x, step, lagStep)

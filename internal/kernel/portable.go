@@ -5,7 +5,7 @@ import "math"
 // The functions here define what each kernel computes. Go may fuse a*b + c
 // into one rounding; float64(a*b) + c forbids it.
 
-func dotGo(w, x []float64) (sum, mass float64) {
+func dotGo(w, x, _ []float64) (sum, mass float64) {
 	w = w[:len(x)]
 	for i, v := range x {
 		p := w[i] * v

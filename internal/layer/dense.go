@@ -65,14 +65,14 @@ func (w *vectors) exact(x, scores []float64) {
 	}
 }
 
-// EstimateOne is [Layer.Estimate] of the [Shown] weights, for a dense layer of one neuron.
-func (l *Layer) EstimateOne(x []float64, threshold float64) (score, doubt float64) {
-	return kernel.EstimateOne(l.dense(Shown).data, x, threshold)
+// EstimateOne is [kernel.EstimateOne] of the [Shown] weights, for a dense layer of one neuron.
+func (l *Layer) EstimateOne(x, ahead []float64, threshold float64) (score, doubt float64) {
+	return kernel.EstimateOne(l.dense(Shown).data, x, ahead, threshold)
 }
 
 // EstimateRunning is [Layer.Estimate] of the [Running] weights, for one of several dense neurons.
 func (l *Layer) EstimateRunning(neuron int, x []float64) (score, doubt float64) {
-	return kernel.EstimateOne(l.data[neuron*l.neuronStride:], x, 0)
+	return kernel.EstimateOne(l.data[neuron*l.neuronStride:], x, x, 0)
 }
 
 // ExactOne is [Layer.Exact] of the [Shown] weights, for a dense layer of one neuron.

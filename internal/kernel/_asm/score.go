@@ -52,7 +52,7 @@ func (s span) products(w, x, ahead reg.Register, padded bool, abs vector) (sum, 
 }
 
 func (a isa) dot() {
-	sum, mass := a.span(length("x")).products(base("w"), base("x"), nil, false, a.splat(noSign))
+	sum, mass := a.span(length("x")).products(base("w"), base("x"), base("ahead"), false, a.splat(noSign))
 	VMOVSD(sum, address(Return("sum")))
 	VMOVSD(mass, address(Return("mass")))
 }
