@@ -100,9 +100,9 @@ func TestEstimateIsWithinDoubt(t *testing.T) {
 func TestDotReadsNoFurtherThanItsInput(t *testing.T) {
 	property(t, func(t *testing.T, s source, n int) {
 		w, x := guarded(t, s.values(n)), guarded(t, s.values(n))
-		_, want := dotGo(w, x, nil)
-		if _, mass := Dot(w, x); want < 0x1p1022 {
-			require.InDelta(t, want, mass, Doubt(n, want))
+		wantSum, wantMass := dotGo(w, x, nil)
+		if sum, mass := Dot(w, x); wantMass < 0x1p1022 {
+			require.InDeltaSlice(t, []float64{wantSum, wantMass}, []float64{sum, mass}, Doubt(n, wantMass))
 		}
 		require.True(t, Finite(x))
 	})
