@@ -1,6 +1,7 @@
 package perceptron
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fit"
@@ -95,10 +96,8 @@ func record(job *fit.Job, model *fit.Model, c *config) *recorder {
 		if progress == nil {
 			return nil
 		}
-		if err := progress(Progress(e)); err != nil {
-			return err
-		}
-		return job.Rows.Recheck()
+		err := progress(Progress(e))
+		return cmp.Or(job.Rows.Recheck(), err)
 	}
 	return r
 }

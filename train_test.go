@@ -112,13 +112,15 @@ func TestProgressCanStopTraining(t *testing.T) {
 }
 
 func TestIndicesChangedByACallbackAreNotFollowed(t *testing.T) {
-	x := mapped(gateInputs, asSparse)
-	c := must(perceptron.NewClassifier[perceptron.Sparse, float64]())(t)
-	_, err := c.Train(x, xorTargets, perceptron.WithProgress(func(perceptron.Progress) error {
-		x[3].Indices[0] = math.MaxUint32
-		return nil
-	}))
-	refused(t, err, perceptron.ErrShape, "changed during training")
+	for _, result := range []error{nil, perceptron.ErrStop} { // a clean stop goes on to recount the mistakes
+		x := mapped(gateInputs, asSparse)
+		c := must(perceptron.NewClassifier[perceptron.Sparse, float64]())(t)
+		_, err := c.Train(x, xorTargets, perceptron.WithProgress(func(perceptron.Progress) error {
+			x[0] = perceptron.Sparse{Indices: []uint32{math.MaxUint32}, Values: []float64{1}}
+			return result
+		}))
+		refused(t, err, perceptron.ErrShape, "changed during training")
+	}
 }
 
 // An impatient context ends after it has been asked so many times.
