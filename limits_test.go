@@ -6,6 +6,7 @@ package perceptron_test
 
 import (
 	"fmt"
+	"math"
 	"runtime"
 	"strings"
 	"testing"
@@ -70,6 +71,17 @@ func TestTrainDoesNotCopyTheData(t *testing.T) {
 	assert.Less(t, allocated(func() { trainedClassifier(t, sparse, y, opts...) }), 48*rows)
 	hashed := mapped(x, asHashed)
 	assert.Less(t, allocated(func() { trainedClassifier(t, hashed, y, opts[0]) }), (48+(48+8+40*12)/4)*rows+1<<19)
+}
+
+func TestARefusedCallKeepsNoWeights(t *testing.T) {
+	x, y := sparseRows(1000, 100, 100_000, 16)
+	c := trainedClassifier(t, x[:100], y[:100])
+	x[999].Values[0] = math.NaN()
+	before := liveBytes()
+	refused(t, errorOf(c.Train(x, y)), perceptron.ErrNotFinite)
+	assert.Less(t, liveBytes()-before, 8e6, "the weights had grown to 25 MB when the NaN was found")
+	runtime.KeepAlive(c)
+	runtime.KeepAlive(x)
 }
 
 func TestSizeLimitsAreRefusedBeforeAllocating(t *testing.T) {

@@ -8,28 +8,23 @@ import (
 	"github.com/perceptron/perceptron/internal/kernel"
 )
 
-// vectors is dense neurons, stride apart: padded weights and then a bias.
-type vectors struct {
-	data     []float64
-	stride   int
-	envelope []float64
-}
-
-// An average is the averaged vectors. The first reader after a change works them out.
+// An average is the averaged neurons, with no lags between them. The first
+// reader after a change works them out.
 type average struct {
-	fresh atomic.Bool
-	mutex sync.Mutex
-	vectors
+	fresh          atomic.Bool
+	mutex          sync.Mutex
+	data, envelope []float64
 }
 
-func (l *Layer) dense(v View) *vectors {
+// dense returns a view's neurons as [kernel.Estimate] takes them.
+func (l *Layer) dense(v View) (neurons []float64, stride int, envelope []float64) {
 	if v == Running || !l.averaged {
-		return &l.running
+		return l.data, l.neuronStride, l.envelope
 	}
 	if !l.average.fresh.Load() {
 		l.refreshAverage()
 	}
-	return &l.average.vectors
+	return l.average.data, l.lag, l.average.envelope
 }
 
 func (l *Layer) refreshAverage() {
@@ -39,35 +34,37 @@ func (l *Layer) refreshAverage() {
 	if a.fresh.Load() {
 		return
 	}
-	if a.stride = l.lag; len(a.data) != len(l.data)/2 || len(a.envelope) != len(l.running.envelope) {
-		a.data, a.envelope = aligned(len(l.data)/2), aligned(len(l.running.envelope))
+	if len(a.data) != len(l.data)/2 || len(a.envelope) != len(l.envelope) {
+		a.data, a.envelope = aligned(len(l.data)/2), aligned(len(l.envelope))
 	}
 	clear(a.envelope)
 	share := l.share(Shown)
 	for neuron := range l.neurons {
-		w, stored := a.data[neuron*a.stride:][:a.stride], l.data[neuron*l.neuronStride:]
+		w, stored := a.data[neuron*l.lag:][:l.lag], l.data[neuron*l.neuronStride:]
 		copy(w, stored)
 		kernel.Add(w, nil, a.envelope, stored[l.lag:2*l.lag], -share, 0)
 	}
 	a.fresh.Store(true)
 }
 
-func (w *vectors) exact(x, scores []float64) {
+func (l *Layer) exactDense(v View, x, scores []float64) {
+	data, stride, _ := l.dense(v)
 	n, k := len(x), 0
 	for ; k+4 <= len(scores); k += 4 {
-		scores[k], scores[k+1], scores[k+2], scores[k+3] = kernel.Exact4(w.data[k*w.stride:], w.stride, x)
+		scores[k], scores[k+1], scores[k+2], scores[k+3] = kernel.Exact4(data[k*stride:], stride, x)
 	}
 	for ; k < len(scores); k++ {
-		scores[k] = kernel.Exact(w.data[k*w.stride:], x)
+		scores[k] = kernel.Exact(data[k*stride:], x)
 	}
 	for k := range scores {
-		scores[k] += w.data[k*w.stride+kernel.Pad(n)]
+		scores[k] += data[k*stride+kernel.Pad(n)]
 	}
 }
 
 // EstimateOne is [kernel.EstimateOne] of the [Shown] weights, for a dense layer of one neuron.
 func (l *Layer) EstimateOne(x, ahead []float64, threshold float64) (score, doubt float64) {
-	return kernel.EstimateOne(l.dense(Shown).data, x, ahead, threshold)
+	neuron, _, _ := l.dense(Shown)
+	return kernel.EstimateOne(neuron, x, ahead, threshold)
 }
 
 // EstimateRunning is [Layer.Estimate] of the [Running] weights, for one of several dense neurons.
@@ -78,14 +75,14 @@ func (l *Layer) EstimateRunning(neuron int, x []float64) (score, doubt float64) 
 // ExactOne is [Layer.Exact] of the [Shown] weights, for a dense layer of one neuron.
 func (l *Layer) ExactOne(x []float64) float64 {
 	var score [1]float64
-	l.dense(Shown).exact(x, score[:])
+	l.exactDense(Shown, x, score[:])
 	return score[0]
 }
 
 // Vector returns the [Shown] weights and bias of a dense layer's first neuron.
 // The slice is the layer's own.
 func (l *Layer) Vector() (weights []float64, bias float64) {
-	data := l.dense(Shown).data
+	data, _, _ := l.dense(Shown)
 	return data[:l.features], data[l.bias]
 }
 
@@ -100,15 +97,15 @@ func (l *Layer) addDense(neuron int, x []float64, step, biasStep, age float64) {
 	at := neuron * l.neuronStride
 	l.journal.keep(l.data, at, l.neuronStride)
 	w := l.data[at : at+l.neuronStride]
-	kernel.Step(w, w[len(w)-l.lag:], l.running.envelope, x, step, biasStep, age)
+	kernel.Step(w, w[len(w)-l.lag:], l.envelope, x, step, biasStep, age)
 }
 
-// refit brings the running vectors into line with data that has been replaced.
+// refit brings the envelope and the average into line with data that has been replaced.
 func (l *Layer) refit() {
 	if l.sparse {
 		return
 	}
-	envelope := l.running.envelope[:0]
+	envelope := l.envelope[:0]
 	if l.neurons > 1 {
 		envelope = append(envelope, make([]float64, l.bias+kernel.Width)...)
 		for neuron := range l.neurons {
@@ -117,7 +114,7 @@ func (l *Layer) refit() {
 			}
 		}
 	}
-	l.running = vectors{l.data, l.neuronStride, envelope}
+	l.envelope = envelope
 	l.SetSteps(l.steps)
 }
 

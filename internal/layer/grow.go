@@ -28,7 +28,6 @@ func (l *Layer) Grow(neurons, features int) error {
 	unfold := old.neurons == 1 && neurons > 1
 	if old.neurons > 0 && !unfold && old.featureStride == l.featureStride {
 		l.data = append(l.data, make([]float64, size-len(l.data))...)
-		l.running.data = l.data
 		l.SetSteps(l.steps)
 		return nil
 	}

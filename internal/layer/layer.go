@@ -38,8 +38,8 @@ type Layer struct {
 	committed grid
 	journal   journal
 
-	running vectors // of dense data
-	average average // of dense data
+	envelope []float64 // of several dense neurons
+	average  average   // of dense data
 }
 
 // A grid is the values and their arrangement. Dense input has a neuron's
@@ -136,7 +136,7 @@ func (l *Layer) Exact(v View, x *rows.Row, scores []float64) {
 	if l.sparse {
 		l.scoreSparse(v, x, scores)
 	} else {
-		l.dense(v).exact(x.Values, scores)
+		l.exactDense(v, x.Values, scores)
 	}
 }
 
@@ -144,8 +144,8 @@ func (l *Layer) Exact(v View, x *rows.Row, scores []float64) {
 // doubt of the exact one. The doubt is not finite if any score may not be.
 func (l *Layer) Estimate(v View, x *rows.Row, threshold float64, scores []float64) (doubt float64) {
 	if !l.sparse {
-		w := l.dense(v)
-		return kernel.Estimate(scores, w.data, w.stride, w.envelope, x.Values, threshold)
+		neurons, stride, envelope := l.dense(v)
+		return kernel.Estimate(scores, neurons, stride, envelope, x.Values, threshold)
 	}
 	if l.scoreSparse(v, x, scores) {
 		return 0
@@ -172,7 +172,7 @@ func (l *Layer) Add(neuron int, x *rows.Row, step, biasStep float64, before uint
 
 // Aim points a sweep at the running weights.
 func (l *Layer) Aim(s *kernel.Sweep) {
-	s.Weights, s.Envelope, s.Stride = l.data, l.running.envelope, max(l.neuronStride, l.featureStride)
+	s.Weights, s.Envelope, s.Stride = l.data, l.envelope, max(l.neuronStride, l.featureStride)
 }
 
 // Mendable reports whether a sweep may add to the weights by itself: there is
