@@ -116,10 +116,10 @@ func (s *labelSet[L]) numberAll(y []L) ([]uint16, error) {
 			return nil, err
 		}
 	}
-	arrived := slices.Clone(s.labels)
-	if slices.IsSortedFunc(arrived[known:], compareLabels) {
+	if slices.IsSortedFunc(s.labels[known:], compareLabels) {
 		return classes, nil
 	}
+	arrived := slices.Clone(s.labels)
 	s.truncate(known)
 	for _, label := range slices.SortedFunc(slices.Values(arrived[known:]), compareLabels) {
 		s.add(label)

@@ -12,7 +12,7 @@ const mostFrames = 400
 // Every moment's Sample must be a row of the cloud, or -1.
 func Boundary(c *Cloud, course Course, threshold float64) (Drawing, error) {
 	points, pointsNote := c.markers(false)
-	bySample := slices.ContainsFunc(course.Moments, func(m Moment) bool { return m.Sample >= 0 })
+	bySample := course.bySample()
 	var frames []frame
 	var captions []string
 	for n, i := range evenly(len(course.Moments), mostFrames) {

@@ -78,11 +78,11 @@ func (c *Cloud) markers(withTargets bool) (traces []trace, note string) {
 	low, high := slices.Min(c.y), slices.Max(c.y)
 	middle := low/2 + high/2
 	names := [2]string{fmt.Sprintf("target %.4g", low), fmt.Sprintf("target %.4g", high)}
+	if slices.ContainsFunc(c.y, func(target float64) bool { return target != low && target != high }) {
+		names = [2]string{fmt.Sprintf("target up to %.4g", middle), fmt.Sprintf("target over %.4g", middle)}
+	}
 	var groups [2][]int
 	for i, target := range c.y {
-		if target != low && target != high {
-			names = [2]string{fmt.Sprintf("target up to %.4g", middle), fmt.Sprintf("target over %.4g", middle)}
-		}
 		if target > middle || low == high && target > 0 {
 			groups[1] = append(groups[1], i)
 		} else {

@@ -57,6 +57,10 @@ type Course struct {
 	Thinned bool // already, in training
 }
 
+func (c Course) bySample() bool {
+	return slices.ContainsFunc(c.Moments, func(m Moment) bool { return m.Sample >= 0 })
+}
+
 func (c Course) note() string {
 	if c.Thinned {
 		return "The snapshots were thinned in training."
@@ -74,7 +78,7 @@ func Weights(c Course) Drawing {
 		choice = fmt.Sprintf("The %d of %d weights that end largest.", mostWeights, len(final))
 	}
 	across, position := "Epoch", func(i int) float64 { return float64(moments[i].Epoch) }
-	if slices.ContainsFunc(moments, func(m Moment) bool { return m.Sample >= 0 }) {
+	if c.bySample() {
 		across, position = "Snapshot", func(i int) float64 { return float64(i) }
 	}
 

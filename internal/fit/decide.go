@@ -39,7 +39,7 @@ func (m *Model) Classify(set rows.Set, i int, r *Reader) (int, error) {
 	} else if d := r.scores[0] - m.Threshold; math.Abs(d) > doubt {
 		return bit(d > 0), nil
 	}
-	if m.Layer.Exact(layer.Shown, &r.x, r.scores); !kernel.Finite(r.scores) {
+	if !m.Layer.Exact(layer.Shown, &r.x, r.scores) {
 		return 0, Overflow(i, set.Check(i))
 	}
 	return m.winner(r.scores, -1), nil
@@ -51,7 +51,7 @@ func (m *Model) Scores(set rows.Set, i int, r *Reader) ([]float64, error) {
 	if !set.Read(i, &r.x) {
 		return nil, set.Check(i)
 	}
-	if m.Layer.Exact(layer.Shown, &r.x, r.scores); !kernel.Finite(r.scores) {
+	if !m.Layer.Exact(layer.Shown, &r.x, r.scores) {
 		return nil, Overflow(i, set.Check(i))
 	}
 	if m.Classes == 2 {

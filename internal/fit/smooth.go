@@ -18,10 +18,9 @@ func (p *Pass) respond() bool {
 		return false
 	}
 	m := p.m
-	if doubt := m.Layer.Estimate(layer.Running, &p.x, m.Threshold, p.scores); !kernel.IsFinite(doubt) {
-		if m.Layer.Exact(layer.Running, &p.x, p.scores); !kernel.Finite(p.scores) {
-			return p.fail()
-		}
+	doubt := m.Layer.Estimate(layer.Running, &p.x, m.Threshold, p.scores)
+	if !kernel.IsFinite(doubt) && !m.Layer.Exact(layer.Running, &p.x, p.scores) {
+		return p.fail()
 	}
 	if m.Before != nil && len(p.order) == 1 { // only Update reports its guess
 		p.guess = m.winner(p.scores, -1)

@@ -13,15 +13,16 @@ func (p *Pass) contest() bool {
 		return false
 	}
 	m, class := p.m, int(p.job.Classes[p.row])
-	if !v.Settles(p.margin) {
+	watched := p.job.Watcher != nil // and so in need of the exact score
+	if !watched && !v.Settles(p.margin) {
 		v = p.estimate()
 	}
-	if p.guess = class; p.job.Watcher == nil && v.Settles(p.margin) {
+	if p.guess = class; !watched && v.Settles(p.margin) {
 		if v.Lead < 0 {
 			p.guess = v.Rival
 		}
 	} else {
-		if m.Layer.Exact(layer.Running, &p.x, p.scores); !kernel.Finite(p.scores) {
+		if !m.Layer.Exact(layer.Running, &p.x, p.scores) {
 			return p.fail()
 		}
 		v = kernel.Judge(p.scores, class, m.Threshold, 0)

@@ -130,14 +130,15 @@ func (l *Layer) Weight(neuron, feature int) float64 {
 	return c.Running
 }
 
-// Exact sets each neuron's score to the left-to-right sum, with the bias last.
-// The memory of scores must be at least [Room] values.
-func (l *Layer) Exact(v View, x *rows.Row, scores []float64) {
+// Exact sets each neuron's score to the left-to-right sum, with the bias last,
+// and reports whether all are finite. The memory of scores must be at least [Room] values.
+func (l *Layer) Exact(v View, x *rows.Row, scores []float64) (finite bool) {
 	if l.sparse {
 		l.scoreSparse(v, x, scores)
 	} else {
 		l.exactDense(v, x.Values, scores)
 	}
+	return kernel.Finite(scores)
 }
 
 // Estimate is a faster [Layer.Exact]. Each score less the threshold is within
