@@ -76,7 +76,8 @@ func (c *Classifier[X, L]) TrainContext(ctx context.Context, x []X, y []L, opts 
 	defer end(k, labels)
 
 	job := fit.Job{Rows: newSet(&k.schema, x)}
-	if job.Classes, err = labels.numberAll(y); err != nil {
+	job.Classes, err = labels.numberAll(y)
+	if err != nil {
 		return History{}, err
 	}
 	if err := k.model.Admit(job.Rows, &k.schema, len(labels.labels)); err != nil {
@@ -101,7 +102,8 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 	defer end(k, c.labels)
 
 	job := k.updater.job(x, k.rate)
-	if job.Classes[0], err = c.labels.number(0, y); err != nil {
+	job.Classes[0], err = c.labels.number(0, y)
+	if err != nil {
 		return guess, err
 	}
 	if err := k.model.Admit(job.Rows, &k.schema, len(c.labels.labels)); err != nil {

@@ -214,7 +214,8 @@ func TestValidationKeepsTheBestEpoch(t *testing.T) {
 	c := must(perceptron.NewClassifier[[]float64, float64](perceptron.WithAveraging(false)))(t)
 	best, since, want := 1.0, 0, ""
 	must(c.Train(x, y, perceptron.WithValidation(0.2), perceptron.WithProgress(func(p perceptron.Progress) error {
-		if since++; p.ValidationError < best {
+		since++
+		if p.ValidationError < best {
 			since = 0
 		}
 		if p.ValidationError <= best {

@@ -36,7 +36,8 @@ func ExampleClassifier_csv() {
 	for i, record := range records[1:] {
 		row, label := make([]float64, len(record)-1), record[len(record)-1]
 		for j := range row {
-			if row[j], err = strconv.ParseFloat(record[j], 64); err != nil {
+			row[j], err = strconv.ParseFloat(record[j], 64)
+			if err != nil {
 				log.Fatal(err)
 			}
 		}
@@ -111,7 +112,8 @@ func ExampleClassifier_Update_tagger() {
 			guess := "start"
 			for _, token := range strings.Fields(sentence) {
 				word, tag, _ := strings.Cut(token, "/")
-				if guess, err = c.Update(features(word, guess), tag); err != nil {
+				guess, err = c.Update(features(word, guess), tag)
+				if err != nil {
 					log.Fatal(err)
 				}
 			}
@@ -120,7 +122,8 @@ func ExampleClassifier_Update_tagger() {
 
 	tag := "start"
 	for _, word := range strings.Fields("we fish the fish") {
-		if tag, err = c.Predict(features(word, tag)); err != nil {
+		tag, err = c.Predict(features(word, tag))
+		if err != nil {
 			log.Fatal(err)
 		}
 		fmt.Println(word, tag)
@@ -242,7 +245,8 @@ func ExampleSVMLightRows() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		if x, y = append(x, row.X), append(y, row.Y); len(x) == 1000 {
+		x, y = append(x, row.X), append(y, row.Y)
+		if len(x) == 1000 {
 			learn()
 		}
 	}

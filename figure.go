@@ -60,7 +60,8 @@ func writePage(w io.Writer, script figure.Script, figures []Figure) error {
 	plots := make([]*figure.Plot, len(figures))
 	for i, f := range figures {
 		var err error
-		if plots[i], err = f.plot(); err != nil {
+		plots[i], err = f.plot()
+		if err != nil {
 			return err
 		}
 	}

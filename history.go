@@ -83,7 +83,8 @@ func record(job *fit.Job, model *fit.Model, c *config) *recorder {
 		r.capacity = max(2, budget/(overhead+8*model.Layer.Features()))
 		r.add(Snapshot{Sample: -1})
 	}
-	if job.WatchAll = mode == PerSample; job.WatchAll || mode == PerUpdate {
+	job.WatchAll = mode == PerSample
+	if job.WatchAll || mode == PerUpdate {
 		job.Watcher = func(row int, score, output float64) {
 			r.moment(Snapshot{Epoch: len(r.Loss) + 1, Sample: row, Score: score, Output: output, Error: targets[row] - output})
 		}
@@ -104,7 +105,8 @@ func record(job *fit.Job, model *fit.Model, c *config) *recorder {
 
 // moment offers a snapshot. Whenever memory is full, every second one goes.
 func (r *recorder) moment(s Snapshot) {
-	if r.moments++; r.moments%r.gap != 0 {
+	r.moments++
+	if r.moments%r.gap != 0 {
 		return
 	}
 	if len(r.Snapshots) == r.capacity {

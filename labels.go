@@ -112,7 +112,8 @@ func (s *labelSet[L]) numberAll(y []L) ([]uint16, error) {
 	classes, known := make([]uint16, len(y)), len(s.labels)
 	for i, label := range y {
 		var err error
-		if classes[i], err = s.number(i, label); err != nil {
+		classes[i], err = s.number(i, label)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -21,7 +21,8 @@ func checkNoAllocation[M any, X perceptron.Input, P model[M, X, float64]](t *tes
 	var err error
 	pass := func() {
 		for i := 0; i < len(x) && err == nil; i++ {
-			if _, err = m.Update(x[i], y[i]); err == nil {
+			_, err = m.Update(x[i], y[i])
+			if err == nil {
 				_, err = m.Predict(x[i])
 			}
 		}

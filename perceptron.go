@@ -97,7 +97,8 @@ func (p *Perceptron) PredictBatch(x [][]float64) ([]float64, error) {
 	ahead := 1 + 768/p.core.schema.Width // rows: a few kilobytes
 	err := parallel.Over(len(x), p.core.schema.Width).Try(func(lo, hi int) (err error) {
 		for i := lo; i < hi && err == nil; i++ {
-			if outputs[i], err = p.excess(i, x[i], x[min(i+ahead, hi-1)]); err == nil && !custom {
+			outputs[i], err = p.excess(i, x[i], x[min(i+ahead, hi-1)])
+			if err == nil && !custom {
 				outputs[i], err = p.activate(i, outputs[i])
 			}
 		}

@@ -87,7 +87,8 @@ type textbook struct {
 }
 
 func (m *textbook) output(x []float64) (output, excess float64) {
-	if excess = leftToRight(m.w, x) + m.bias - m.threshold; excess > 0 {
+	excess = leftToRight(m.w, x) + m.bias - m.threshold
+	if excess > 0 {
 		return 1, excess
 	}
 	return m.low, excess

@@ -87,7 +87,8 @@ func exercise[M any, X perceptron.Input, P model[M, X, float64]](t *testing.T, r
 		require.Equal(t, result, twinResult)
 		require.Equal(t, after, saved(t, twin))
 		require.Equal(t, mayChange, after != before, result)
-		if twin = oneOf(random, twin.Clone(), reloaded(t, (*M)(twin))); mayChange {
+		twin = oneOf(random, twin.Clone(), reloaded(t, (*M)(twin)))
+		if mayChange {
 			changes++
 		}
 	}
@@ -97,7 +98,8 @@ func exercise[M any, X perceptron.Input, P model[M, X, float64]](t *testing.T, r
 func exerciseClassifier[X perceptron.Input](t *testing.T, random *rand.Rand, opts options, form func([]float64) X) int {
 	opts = append(slices.Clip(opts), someOptions(random, perceptron.WithActivation(perceptron.Sigmoid), perceptron.WithMaxFeatures(6))...)
 	c, err := perceptron.NewClassifier[X, float64](opts...)
-	if allowed(t, err); err != nil {
+	allowed(t, err)
+	if err != nil {
 		return 0
 	}
 	return exercise(t, random, c, form, 2+random.IntN(9))

@@ -124,7 +124,8 @@ func TestSVMLightOnEndlessInput(t *testing.T) {
 	rows := 0
 	for _, err := range perceptron.SVMLightRows(endless("1 1:1\n")) {
 		require.NoError(t, err)
-		if rows++; rows == 100 {
+		rows++
+		if rows == 100 {
 			break
 		}
 	}

@@ -130,7 +130,8 @@ type impatient struct {
 }
 
 func (c *impatient) Err() error {
-	if c.patience--; c.patience < 0 {
+	c.patience--
+	if c.patience < 0 {
 		return context.Canceled
 	}
 	return nil
@@ -170,7 +171,8 @@ func TestOverflowKeepsCompleteEpochs(t *testing.T) {
 func TestPanicInACallbackLeavesAUsableModel(t *testing.T) {
 	calls := 0
 	p := newPerceptron(t, 2, perceptron.WithActivationFunc(func(z float64) float64 {
-		if calls++; calls == 7 {
+		calls++
+		if calls == 7 {
 			panic("mine")
 		}
 		return z

@@ -52,7 +52,8 @@ func load() (train, test set, err error) {
 	for i, record := range records {
 		values := make([]float64, len(record))
 		for j, field := range record {
-			if values[j], err = strconv.ParseFloat(field, 64); err != nil {
+			values[j], err = strconv.ParseFloat(field, 64)
+			if err != nil {
 				return train, test, err
 			}
 		}

@@ -27,10 +27,12 @@ var (
 
 func TestMain(m *testing.M) {
 	var err error
-	if plotly, err = browser.Plotly(); err != nil {
+	plotly, err = browser.Plotly()
+	if err != nil {
 		log.Fatal(err)
 	}
-	if chromium, err = browser.Start(); err != nil {
+	chromium, err = browser.Start()
+	if err != nil {
 		log.Fatal(err)
 	}
 	defer chromium.Close()

@@ -99,7 +99,8 @@ func (c *Cloud) markers(withTargets bool) (traces []trace, note string) {
 		style.Size, style.Opacity, t.Marker = size, 0.85, &style
 		for _, row := range c.sample(groups[side]) {
 			p := c.point(row)
-			if t.add(p[0], p[1]); withTargets {
+			t.add(p[0], p[1])
+			if withTargets {
 				t.Type, t.Z, style.Size = "scatter3d", append(t.Z, c.y[row]), size*0.6
 			}
 		}

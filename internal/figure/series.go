@@ -37,7 +37,8 @@ func Loss(loss []float64, squared bool) Drawing {
 
 func newCurve(name string, style line, points int) *scatter {
 	curve := newScatter(name, "lines")
-	if curve.Line = &style; points <= mostMarkers {
+	curve.Line = &style
+	if points <= mostMarkers {
 		curve.Mode, curve.Marker = "lines+markers", &marker{Color: style.Color, Size: 6}
 		curve.ClipOnAxis = new(bool) // so that a marker at zero is whole
 	}

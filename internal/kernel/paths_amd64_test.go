@@ -15,7 +15,8 @@ func eachPath(t *testing.T, test func(*testing.T)) {
 	defer func() { useAVX2, useAVX512 = hasAVX2, hasAVX512 }()
 	for name, use := range map[string][2]bool{"AVX512": {true, true}, "AVX2": {true, false}, "Go": {}} {
 		t.Run(name, func(t *testing.T) {
-			if useAVX2, useAVX512 = use[0], use[1]; useAVX2 && !hasAVX2 || useAVX512 && !hasAVX512 {
+			useAVX2, useAVX512 = use[0], use[1]
+			if useAVX2 && !hasAVX2 || useAVX512 && !hasAVX512 {
 				t.Skip("not on this CPU")
 			}
 			test(t)

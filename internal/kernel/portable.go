@@ -107,7 +107,8 @@ func standardiseGo(centre, gain, mean, scatter, low, high []float64, share, cent
 		extent := max(high[i], c) - min(low[i], c)
 		least := max(extent*0.125, math.Abs(m)*0x1p-36, 0x1p-500)
 		squared := max(float64(least*least), variance)
-		if centre[i], gain[i] = c, 1/squared; extent == 0 {
+		centre[i], gain[i] = c, 1/squared
+		if extent == 0 {
 			gain[i] = 0
 		}
 		sum[i%Width] += float64(variance*gain[i]) + (squared - squared)

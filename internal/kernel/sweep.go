@@ -51,7 +51,8 @@ type Sweep struct {
 // SetTable sets the rows. It must follow the setting of the neurons.
 func (s *Sweep) SetTable(t Table) {
 	bytes := 8 * t.Width
-	switch s.table = t; {
+	s.table = t
+	switch {
 	case t.Float64 != nil:
 		s.form, s.headers = 0, unsafe.Pointer(&t.Float64[0])
 	case t.Float32 != nil:
@@ -68,7 +69,8 @@ func (s *Sweep) SetTable(t Table) {
 	// Prefetch far enough ahead to hide the latency of memory, and near enough
 	// to stay in the first-level cache.
 	const distance = 4096
-	if s.ahead = min(1+distance/(bytes+1), 24); bytes > 4*distance {
+	s.ahead = min(1+distance/(bytes+1), 24)
+	if bytes > 4*distance {
 		s.ahead, s.skew = 0, distance
 	}
 	// The CPU overlaps reads from its last cache well enough, but not from memory.
@@ -113,7 +115,8 @@ func sweepGo(s *Sweep) {
 			s.Verdict = v
 			return
 		}
-		if s.Mended++; len(s.Scores) == 1 {
+		s.Mended++
+		if len(s.Scores) == 1 {
 			s.mend(0, x, float64(2*class-1))
 		} else {
 			s.mend(class, x, 1)

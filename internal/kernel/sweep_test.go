@@ -43,7 +43,8 @@ func newTrial(t *testing.T, s source, n, neurons int, form string) *trial {
 		r.Weights, r.Stride, r.Envelope = s.neurons(t, neurons, n)
 		r.at = func(k, j int) int { return k*r.Stride + (j+Pad(n)+1)%(Pad(n)+1) }
 	}
-	if r.Margin = math.Abs(s.next(s.Rand)); neurons == 1 {
+	r.Margin = math.Abs(s.next(s.Rand))
+	if neurons == 1 {
 		r.Threshold, r.Envelope = s.next(s.Rand), nil
 	}
 	r.plain = slices.Clone(r.Weights)
@@ -86,7 +87,8 @@ func (r *trial) follow(t *testing.T, from int) (steps int) {
 		require.Negative(t, v.Lead)
 		require.NotEqual(t, -1, v.Rival)
 		row := r.Order[place]
-		if steps++; len(r.Scores) == 1 {
+		steps++
+		if len(r.Scores) == 1 {
 			r.step(row, 0, float64(1-2*v.Rival))
 		} else {
 			r.step(row, int(r.Classes[row]), 1)

@@ -173,7 +173,8 @@ func (f *File) restoreTraining(m *fit.Model) error {
 	for j, low := range s.Low {
 		possible = possible && low <= s.High[j]
 	}
-	if m.Scale = scale.Load(scale.Stats(*s), m.Padded); !possible || math.IsNaN(m.Scale.Squares()) {
+	m.Scale = scale.Load(scale.Stats(*s), m.Padded)
+	if !possible || math.IsNaN(m.Scale.Squares()) {
 		return Invalid(`"scale" cannot describe any rows`)
 	}
 	return nil

@@ -67,7 +67,8 @@ func (f *File) storeFeatures(m *fit.Model, schema *rows.Schema) (slots, counts [
 			slots = append(slots, slot)
 		}
 	}
-	if f.Columns = schema.Width; !m.Sparse {
+	f.Columns = schema.Width
+	if !m.Sparse {
 		return slots, counts
 	}
 	if f.Input == Named {

@@ -25,7 +25,8 @@ func TestSplitCoversEveryItemInOrder(t *testing.T) {
 func TestTryReturnsTheEarliestError(t *testing.T) {
 	for range 100 {
 		assert.EqualError(t, Over(100, chunkWork).Try(func(lo, _ int) error {
-			if runtime.Gosched(); lo >= 40 {
+			runtime.Gosched()
+			if lo >= 40 {
 				return fmt.Errorf("item %d", lo)
 			}
 			return nil

@@ -81,7 +81,8 @@ func (s *Sketch) Keep(x [][]float64) {
 	s.rows, s.scalings = make([]int16, len(x)*span+kernel.PackedWidth), make([]scaling, len(x))
 	parallel.Over(len(x), s.width).Each(func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			if s.scalings[i].unit = math.NaN(); len(x[i]) == s.width {
+			s.scalings[i].unit = math.NaN()
+			if len(x[i]) == s.width {
 				s.scalings[i] = pack(s.rows[i*span:], x[i])
 			}
 		}

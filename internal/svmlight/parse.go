@@ -37,7 +37,8 @@ func (b *Block) parse(text []byte) {
 		for more := true; more; b.lines++ {
 			var first []byte
 			first, line, more = bytes.Cut(line, []byte("\r"))
-			if b.fault = b.parseLine(first); b.fault != nil {
+			b.fault = b.parseLine(first)
+			if b.fault != nil {
 				b.fault = explain(first, b.fault)
 				return
 			}
@@ -63,13 +64,15 @@ func (b *Block) parseLine(line []byte) error {
 			index = index*10 + uint64(line[at]-'0')
 		}
 		if at == start || at == len(line) || line[at] != ':' || index > math.MaxUint32 {
-			if at = tokenEnd(line, at); !isQueryID(line[start:at]) {
+			at = tokenEnd(line, at)
+			if !isQueryID(line[start:at]) {
 				return badIndex(line[start:at])
 			}
 			continue
 		}
 		var value float64
-		if value, at, ok = number(line, at+1); !ok {
+		value, at, ok = number(line, at+1)
+		if !ok {
 			return badValue(line[start:at])
 		}
 		indices, values = append(indices, uint32(index)), append(values, value)
@@ -117,8 +120,10 @@ func number(line []byte, start int) (value float64, end int, ok bool) {
 			break
 		}
 	}
-	if end = tokenEnd(line, at); end == at && 0 < digits && digits <= 15 {
-		if value = sign * float64(whole); point >= 0 {
+	end = tokenEnd(line, at)
+	if end == at && 0 < digits && digits <= 15 {
+		value = sign * float64(whole)
+		if point >= 0 {
 			value /= math.Pow10(digits - point)
 		}
 		return value, end, true

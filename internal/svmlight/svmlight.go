@@ -37,7 +37,8 @@ func Blocks(r io.Reader, eager bool) iter.Seq2[*Block, error] {
 			blocks := parseAll(scanner.Bytes())
 			for i := range blocks {
 				b := &blocks[i]
-				if line += b.lines; !yield(b, nil) {
+				line += b.lines
+				if !yield(b, nil) {
 					return
 				}
 				if b.fault != nil {
@@ -77,7 +78,8 @@ func wholeLines(r io.Reader, eager bool) *bufio.Scanner {
 			}
 			end = searched + last + 1
 		}
-		if searched = 0; eager {
+		searched = 0
+		if eager {
 			wanted = min(max(wanted, blockSize)*4, batchSize)
 		}
 		return end, data[:end], nil

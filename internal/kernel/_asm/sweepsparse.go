@@ -55,7 +55,8 @@ func (s *sweeper) prefetchWeights(first, stride reg.Register) {
 		header, _ := s.locate(place)
 		entries(header).each(stride, func(block reg.GPVirtual, _ Mem) {
 			weights := Mem{Base: first, Index: block, Scale: 8}
-			if PREFETCHT0(weights); s.many {
+			PREFETCHT0(weights)
+			if s.many {
 				PREFETCHT0(weights.Offset(64))
 				PREFETCHT0(weights.Offset(128))
 			}
