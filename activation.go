@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/perceptron/perceptron/internal/fit"
+	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/learn"
 )
 
 // An Activation turns a neuron's score, less its threshold, into its output.
@@ -29,17 +30,28 @@ const (
 
 var activations = [...]struct {
 	name, targets string
-	fit.Activation
+	low, high     float64 // the range of outputs
+	apply         func(float64) float64
+	slope         float64 // the steepest that a smooth one gets
 }{
-	Step:     {"Step", "0 or 1", fit.Activation{Low: 0, High: 1}},
-	Sign:     {"Sign", "-1 or 1", fit.Activation{Low: -1, High: 1}},
-	Sigmoid:  {"Sigmoid", "0 to 1", fit.Activation{Smooth: sigmoid, Slope: 0.25, Low: 0, High: 1}},
-	Tanh:     {"Tanh", "-1 to 1", fit.Activation{Smooth: math.Tanh, Slope: 1, Low: -1, High: 1}},
-	ReLU:     {"ReLU", "0 or more", fit.Activation{Smooth: relu, Slope: 1, Low: 0, High: math.MaxFloat64}},
-	Identity: {"Identity", "any number", fit.Activation{Smooth: identity, Slope: 1, Low: -math.MaxFloat64, High: math.MaxFloat64}},
+	Step:     {"Step", "0 or 1", 0, 1, step, 0},
+	Sign:     {"Sign", "-1 or 1", -1, 1, sign, 0},
+	Sigmoid:  {"Sigmoid", "0 to 1", 0, 1, kernel.Sigmoid, 0.25},
+	Tanh:     {"Tanh", "-1 to 1", -1, 1, math.Tanh, 1},
+	ReLU:     {"ReLU", "0 or more", 0, math.MaxFloat64, relu, 1},
+	Identity: {"Identity", "any number", -math.MaxFloat64, math.MaxFloat64, identity, 1},
 }
 
-func sigmoid(z float64) float64  { return 1 / (1 + math.Exp(-z)) }
+// step goes through an integer, so as to have no branch to mispredict.
+func step(z float64) float64 {
+	fires := 0
+	if z > 0 {
+		fires = 1
+	}
+	return float64(fires)
+}
+
+func sign(z float64) float64     { return 2*step(z) - 1 }
 func relu(z float64) float64     { return max(z, 0) }
 func identity(z float64) float64 { return z }
 
@@ -52,12 +64,29 @@ func (a Activation) String() string {
 }
 
 func (a Activation) valid() bool  { return a >= 0 && int(a) < len(activations) }
-func (a Activation) smooth() bool { return activations[a].Smooth != nil }
+func (a Activation) smooth() bool { return a != Step && a != Sign }
+
+// activate returns the activation's function, or the user's own.
+func (c *config) activate() func(float64) float64 {
+	if c.custom != nil {
+		return c.custom
+	}
+	return activations[c.activation].apply
+}
+
+// neuronMethod returns how a Perceptron learns.
+func (c *config) neuronMethod() learn.Method {
+	a := &activations[c.activation]
+	if c.activation.smooth() {
+		return learn.Delta{Activation: c.activate(), Slope: a.slope, Threshold: c.threshold}
+	}
+	return learn.Binary{Low: a.low, High: a.high}
+}
 
 // checkTargets verifies that the activation can give each target. Unless fires
 // is nil, it also notes which targets are in the upper half of the range.
 func (a Activation) checkTargets(y []float64, fires []uint16) error {
-	low, high, smooth := activations[a].Low, activations[a].High, a.smooth()
+	low, high, smooth := activations[a].low, activations[a].high, a.smooth()
 	for i, target := range y {
 		// Targets come in no order, so the usual case takes no branch on them.
 		if inRange := low <= target && target <= high; !inRange || !smooth && (target-low)*(target-high) != 0 {
@@ -76,7 +105,7 @@ func (a Activation) checkTargets(y []float64, fires []uint16) error {
 
 func (a Activation) badTarget(row int, target float64) error {
 	if !kernel.IsFinite(target) {
-		return notFiniteTarget(row, target)
+		return fault.NotFiniteTarget(row, target)
 	}
 	advice := "for other numbers use WithActivation(Identity), and for classes a Classifier"
 	switch {
@@ -89,8 +118,4 @@ func (a Activation) badTarget(row int, target float64) error {
 	}
 	return fmt.Errorf("%w: row %d has target %v, but %v gives %s; %s",
 		ErrTarget, row, target, a, activations[a].targets, advice)
-}
-
-func notFiniteTarget(row int, target float64) error {
-	return fmt.Errorf("%w: row %d has target %v (%w)", ErrNotFinite, row, target, ErrTarget)
 }

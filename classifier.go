@@ -2,10 +2,16 @@ package perceptron
 
 import (
 	"context"
+	"fmt"
+	"math"
 	"sync"
 
-	"github.com/perceptron/perceptron/internal/fit"
-	"github.com/perceptron/perceptron/internal/rows"
+	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/label"
+	"github.com/perceptron/perceptron/internal/learn"
+	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/scale"
 )
 
 // A Classifier sorts rows of type X into classes labelled L. It has a neuron for
@@ -19,32 +25,51 @@ import (
 // Build one with [NewClassifier], or load one into a zero value. Any number of
 // goroutines may read it at once; Train, Update and UnmarshalJSON need it alone.
 type Classifier[X Input, L Label] struct {
-	core    *core[X]
-	labels  *labelSet[L]
-	readers *sync.Pool // of *single[X]
+	config  *config
+	model   *model.Model
+	labels  *label.Set[L]
+	updater *updater[X]
+	readers *sync.Pool // of *reader[X]
 }
 
 // NewClassifier returns a classifier that has no classes or features yet.
 func NewClassifier[X Input, L Label](opts ...Option) (*Classifier[X, L], error) {
-	c, err := newConfig(kindOf[X]().model, opts)
+	input := inputOf[X]()
+	c, err := newConfig(input.kind, opts)
 	if err != nil {
 		return nil, err
 	}
-	labels, spec := new(labelSet[L]), c.spec()
-	spec.Before = labels.before
-	spec.Slope *= 2 // a step moves the rivals' scores too
-	return newClassifier(newCore[X](c, fit.New(spec), rows.Schema{}), labels), nil
+	labels := new(label.Set[L])
+	return newClassifier[X](c, labels, model.New(model.Parts{
+		Encoder: input.encoder(c), Weights: input.weights(c.planes()), Readout: model.Classes{Labels: labels},
+		Scale: c.scale(scale.MatchedBias), Clock: model.Clock{Averaged: c.isAveraged()},
+	})), nil
 }
 
-func newClassifier[X Input, L Label](k *core[X], labels *labelSet[L]) *Classifier[X, L] {
-	return &Classifier[X, L]{k, labels, &sync.Pool{New: func() any {
-		s := new(single[X])
-		s.bind(&k.schema)
-		return s
+func newClassifier[X Input, L Label](c *config, labels *label.Set[L], m *model.Model) *Classifier[X, L] {
+	return &Classifier[X, L]{c, m, labels, newUpdater[X](m), &sync.Pool{New: func() any {
+		r := new(reader[X])
+		r.rows = rowsOf(m, r.row[:])
+		return r
 	}}}
 }
 
-func (c *Classifier[X, L]) empty() bool { return c == nil || c.core == nil }
+func (c *Classifier[X, L]) empty() bool { return c == nil || c.model == nil }
+
+func (c *Classifier[X, L]) readout() model.Classes { return model.Classes{Labels: c.labels} }
+
+// method returns how the classifier learns its present classes.
+func (c *Classifier[X, L]) method() learn.Method {
+	switch classes, smooth := c.labels.Len(), c.config.activation.smooth(); {
+	case smooth && classes == 2:
+		return learn.Logistic{}
+	case smooth:
+		return learn.Softmax{}
+	case classes <= 2:
+		return learn.Binary{Low: 0, High: 1}
+	}
+	return learn.Multiclass{}
+}
 
 // Train learns the labels y from the rows x, going on from what the classifier
 // already knows. It neither changes nor keeps x and y.
@@ -65,26 +90,22 @@ func (c *Classifier[X, L]) TrainContext(ctx context.Context, x []X, y []L, opts 
 	if c.empty() {
 		return History{}, errNoModel
 	}
-	k, labels := c.core, c.labels
-	config, err := k.configure(ctx, len(x), len(y), opts)
+	call, err := newCall(ctx, c.config, c.model, len(x), len(y), opts)
 	if err != nil {
 		return History{}, err
 	}
-	if err := k.model.Begin(); err != nil {
-		return History{}, err
-	}
-	defer end(k, labels)
-
-	job := fit.Job{Rows: newSet(&k.schema, x)}
-	job.Classes, err = labels.numberAll(y)
-	if err != nil {
-		return History{}, err
-	}
-	if err := k.model.Admit(job.Rows, &k.schema, len(labels.labels)); err != nil {
-		return History{}, err
-	}
-	h, _, err := k.train(ctx, &config, &job)
-	return h, err
+	err = c.model.Transact(func() error {
+		classes, err := c.labels.NumberAll(y)
+		if err != nil {
+			return err
+		}
+		e := &learn.Examples{Rows: rowsOf(c.model, x), Classes: classes}
+		if err := c.model.Admit(e.Rows); err != nil {
+			return err
+		}
+		return call.run(c.method(), e)
+	})
+	return call.history(), err
 }
 
 // Update learns from one row, and returns the guess that the running weights
@@ -95,33 +116,27 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 	if c.empty() {
 		return guess, errNoModel
 	}
-	k := c.core
-	if err := k.model.Begin(); err != nil {
-		return guess, err
-	}
-	defer end(k, c.labels)
-
-	job := k.updater.job(x, k.rate)
-	job.Classes[0], err = c.labels.number(0, y)
-	if err != nil {
-		return guess, err
-	}
-	if err := k.model.Admit(job.Rows, &k.schema, len(c.labels.labels)); err != nil {
-		return guess, err
-	}
-	class, _, err := k.model.Update(job, rule)
-	if err != nil {
-		return guess, err
-	}
-	return c.labels.labels[class], nil
-}
-
-// end closes a change, and forgets any classes and features that were undone with it.
-func end[X Input, L Label](k *core[X], labels *labelSet[L]) {
-	k.model.End()
-	k.updater.unload()
-	k.schema.Truncate(k.model.Layer.Features())
-	labels.truncate(k.model.Classes)
+	u := c.updater
+	err = c.model.Transact(func() (err error) {
+		u.load(x)
+		defer u.unload()
+		u.Classes[0], err = c.labels.Number(0, y)
+		if err != nil {
+			return err
+		}
+		if err := c.model.Admit(u.Rows); err != nil {
+			return err
+		}
+		if u.classes != c.labels.Len() {
+			u.classes, u.learner = c.labels.Len(), c.method().New(c.model, &u.Examples, c.config.settings(nil))
+		}
+		class, _, err := u.learn(c.config, c.model)
+		if err == nil {
+			guess = c.labels.Labels()[class]
+		}
+		return err
+	})
+	return guess, err
 }
 
 // Clone returns an independent copy, which goes on training to the same bits.
@@ -130,6 +145,109 @@ func (c *Classifier[X, L]) Clone() *Classifier[X, L] {
 	if c.empty() {
 		return new(Classifier[X, L])
 	}
-	k, labels := c.core, c.labels.clone()
-	return newClassifier(newCore[X](k.config, k.model.Clone(labels.before), k.schema.Clone()), labels)
+	labels := c.labels.Clone()
+	return newClassifier[X](c.config, labels, c.model.Clone(model.Classes{Labels: labels}))
+}
+
+func (c *Classifier[X, L]) checkTrained() error {
+	switch {
+	case c.empty():
+		return errNoModel
+	case c.labels.Len() == 0:
+		return fmt.Errorf("%w: the classifier has no classes yet; call Train or Update first", ErrNotTrained)
+	}
+	return nil
+}
+
+// A reader is what one goroutine needs to score one row.
+type reader[X Input] struct {
+	oneRow[X]
+	model.Reader
+	rows feature.Rows
+}
+
+// borrow returns a reader that holds x.
+func (c *Classifier[X, L]) borrow(x X) *reader[X] {
+	r := c.readers.Get().(*reader[X])
+	r.Fit(c.model)
+	r.load(x)
+	return r
+}
+
+func (c *Classifier[X, L]) giveBack(r *reader[X]) {
+	r.unload()
+	c.readers.Put(r)
+}
+
+// Predict returns the class of one row. Once warm, it allocates nothing.
+func (c *Classifier[X, L]) Predict(x X) (label L, err error) {
+	if err := c.checkTrained(); err != nil {
+		return label, err
+	}
+	r := c.borrow(x)
+	class, err := c.model.Classify(r.rows, 0, &r.Reader)
+	c.giveBack(r)
+	if err != nil {
+		return label, err
+	}
+	return c.labels.Labels()[class], nil
+}
+
+// PredictBatch returns the class of each row. It uses several cores if the rows are many.
+func (c *Classifier[X, L]) PredictBatch(x []X) ([]L, error) {
+	if err := c.checkTrained(); err != nil {
+		return nil, err
+	}
+	labels, predicted := c.labels.Labels(), make([]L, len(x))
+	err := c.model.ClassifyAll(rowsOf(c.model, x), func(row, class int) { predicted[row] = labels[class] })
+	if err != nil {
+		return nil, err
+	}
+	return predicted, nil
+}
+
+// Classes returns the classes seen so far, sorted, with false before true.
+func (c *Classifier[X, L]) Classes() []L {
+	if c.checkTrained() != nil {
+		return nil
+	}
+	return pick(c.labels.Labels(), c.labels.Sorted())
+}
+
+// Scores returns the score of each class for one row, in the order of
+// [Classifier.Classes]. Each is summed from left to right, with the bias last.
+func (c *Classifier[X, L]) Scores(x X) ([]float64, error) {
+	if err := c.checkTrained(); err != nil {
+		return nil, err
+	}
+	r := c.borrow(x)
+	defer c.giveBack(r)
+	scores, err := c.model.Scores(r.rows, 0, &r.Reader)
+	if err != nil {
+		return nil, err
+	}
+	return pick(c.readout().Unfold(scores), c.labels.Sorted()), nil
+}
+
+func pick[T any](from []T, numbers []uint16) []T {
+	picked := make([]T, len(numbers))
+	for i, n := range numbers {
+		picked[i] = from[n]
+	}
+	return picked
+}
+
+// Probabilities returns the probability of each class for one row, in the order
+// of [Classifier.Classes]: the softmax of the scores. The classifier must have
+// been built with WithActivation(Sigmoid).
+func (c *Classifier[X, L]) Probabilities(x X) ([]float64, error) {
+	if !c.empty() && c.config.activation != Sigmoid {
+		return nil, fmt.Errorf("%w: Probabilities needs a classifier built with WithActivation(Sigmoid)", ErrOption)
+	}
+	scores, err := c.Scores(x)
+	if err != nil {
+		return nil, err
+	}
+	kernel.Softmax(scores, math.Inf(1))
+	return scores, nil
 }

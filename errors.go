@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/fit"
 )
 
 // The kinds of error, to be matched with [errors.Is]. An error's text adds the
@@ -34,7 +33,7 @@ var (
 
 // ErrStop is for a [WithProgress] callback to return. Training then ends
 // without an error.
-var ErrStop = fit.ErrStop
+var ErrStop = fault.ErrStop
 
 var errNoModel = fmt.Errorf("%w: the model is nil or a zero value; build it with New or NewClassifier, or load one",
 	ErrNotTrained)

@@ -5,6 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/perceptron/perceptron/internal/label"
 )
 
 // A Report says how well predictions match the truth. It prints as a table.
@@ -46,20 +51,20 @@ func Evaluate[L Label](want, got []L) (Report[L], error) {
 		guesses                  map[L]int // the wrong ones, while counting
 	}
 	tallies := make(map[L]*tally)
-	tallyOf := func(row int, label L) (*tally, error) {
-		t := tallies[label]
+	tallyOf := func(row int, class L) (*tally, error) {
+		t := tallies[class]
 		if t != nil {
 			return t, nil
 		}
 		t = &tally{guesses: make(map[L]int)}
-		tallies[label] = t
-		return t, checkLabel(row, label)
+		tallies[class] = t
+		return t, label.Check(row, class)
 	}
 	right := 0
-	for i, label := range want {
-		t, err := tallyOf(i, label)
+	for i, class := range want {
+		t, err := tallyOf(i, class)
 		guessed := t
-		if err == nil && got[i] != label {
+		if err == nil && got[i] != class {
 			guessed, err = tallyOf(i, got[i])
 			t.guesses[got[i]]++
 		} else {
@@ -74,7 +79,7 @@ func Evaluate[L Label](want, got []L) (Report[L], error) {
 	}
 
 	r := Report[L]{Rows: len(want), Accuracy: fraction(right, len(want))}
-	for _, class := range slices.SortedFunc(maps.Keys(tallies), compareLabels) {
+	for _, class := range slices.SortedFunc(maps.Keys(tallies), label.Compare) {
 		t := tallies[class]
 		r.Classes = append(r.Classes, ClassReport[L]{
 			class, fraction(t.right, t.predicted), fraction(t.right, t.wanted), fraction(2*t.right, t.wanted+t.predicted), t.wanted,
@@ -82,7 +87,7 @@ func Evaluate[L Label](want, got []L) (Report[L], error) {
 		if t.right > 0 {
 			t.guesses[class] = t.right
 		}
-		for _, other := range slices.SortedFunc(maps.Keys(t.guesses), compareLabels) {
+		for _, other := range slices.SortedFunc(maps.Keys(t.guesses), label.Compare) {
 			r.Confusion = append(r.Confusion, Confusion[L]{class, other, t.guesses[other]})
 		}
 	}
@@ -90,3 +95,81 @@ func Evaluate[L Label](want, got []L) (Report[L], error) {
 }
 
 func fraction(part, whole int) float64 { return float64(part) / float64(cmp.Or(whole, 1)) }
+
+// How much of a report is printed.
+const (
+	listedClasses  = 30
+	matrixClasses  = 12
+	listedMistakes = 10
+)
+
+// String returns the report as tables. Past 30 classes it lists the largest.
+// Past 12, the commonest mistakes take the place of the confusion matrix.
+func (r Report[L]) String() string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
+	line := func(cells ...string) {
+		if len(cells) > 1 {
+			cells = append(cells, "")
+		}
+		_, _ = table.Write([]byte(strings.Join(cells, "\t") + "\n")) // a Builder never fails
+	}
+	line(fmt.Sprintf("accuracy %.2f%% on %d rows\n", 100*r.Accuracy, r.Rows))
+	r.listClasses(line)
+	if len(r.Classes) <= matrixClasses {
+		r.listMatrix(line)
+	} else {
+		r.listMistakes(line)
+	}
+	_ = table.Flush()
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+func (r Report[L]) listClasses(line func(...string)) {
+	classes := r.Classes
+	if len(classes) > listedClasses {
+		classes = slices.SortedStableFunc(slices.Values(classes), func(a, b ClassReport[L]) int {
+			return cmp.Compare(b.Support, a.Support)
+		})[:listedClasses]
+	}
+	decimal := func(f float64) string { return strconv.FormatFloat(f, 'f', 3, 64) }
+	line("class", "precision", "recall", "F1", "rows")
+	for _, c := range classes {
+		line(label.Show(c.Class), decimal(c.Precision), decimal(c.Recall), decimal(c.F1), strconv.Itoa(c.Support))
+	}
+	if len(classes) < len(r.Classes) {
+		line(fmt.Sprintf("  (the %d largest of %d classes)", len(classes), len(r.Classes)))
+	}
+}
+
+func (r Report[L]) listMatrix(line func(...string)) {
+	counts := make(map[[2]L]int)
+	for _, c := range r.Confusion {
+		counts[[2]L{c.Want, c.Got}] = c.Count
+	}
+	row := func(head string, cell func(got L) string) {
+		cells := []string{head}
+		for _, got := range r.Classes {
+			cells = append(cells, cell(got.Class))
+		}
+		line(cells...)
+	}
+	line()
+	row(`want \ got`, label.Show)
+	for _, want := range r.Classes {
+		row(label.Show(want.Class), func(got L) string { return strconv.Itoa(counts[[2]L{want.Class, got}]) })
+	}
+}
+
+func (r Report[L]) listMistakes(line func(...string)) {
+	mistakes := slices.DeleteFunc(slices.Clone(r.Confusion), func(c Confusion[L]) bool { return c.Want == c.Got })
+	if len(mistakes) == 0 {
+		return
+	}
+	slices.SortStableFunc(mistakes, func(a, b Confusion[L]) int { return cmp.Compare(b.Count, a.Count) })
+	line("\ncommonest mistakes")
+	line("want", "got", "rows")
+	for _, c := range mistakes[:min(len(mistakes), listedMistakes)] {
+		line(label.Show(c.Want), label.Show(c.Got), strconv.Itoa(c.Count))
+	}
+}

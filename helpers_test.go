@@ -139,11 +139,27 @@ func refused(t testing.TB, err, kind error, texts ...string) {
 	}
 }
 
-// allowed checks that an error, if there is one, is of a documented kind.
-func allowed(t testing.TB, err error) {
+// An outlook says how a call may end.
+type outlook struct {
+	faults []error // of its input; if there are any, it must fail
+	risks  []error // that it may run into
+}
+
+// check requires success, or an error that the outlook accounts for.
+func (o outlook) check(t testing.TB, err error) {
 	t.Helper()
-	require.True(t, err == nil || slices.ContainsFunc([]error{
-		perceptron.ErrShape, perceptron.ErrNotFinite, perceptron.ErrTarget, perceptron.ErrOption, perceptron.ErrNotConverged,
-		perceptron.ErrDiverged, perceptron.ErrNotTrained, perceptron.ErrFormat, perceptron.ErrTooLarge,
-	}, func(kind error) bool { return errors.Is(err, kind) }), "%v", err)
+	if err == nil {
+		require.Empty(t, o.faults, "the call should have failed")
+		return
+	}
+	kinds := slices.Concat(o.faults, o.risks)
+	require.True(t, slices.ContainsFunc(kinds, func(kind error) bool { return errors.Is(err, kind) }), "%v is none of %v", err, kinds)
+}
+
+// when returns kind if the condition holds.
+func when(condition bool, kind error) []error {
+	if condition {
+		return []error{kind}
+	}
+	return nil
 }

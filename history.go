@@ -1,10 +1,10 @@
 package perceptron
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/perceptron/perceptron/internal/fit"
+	"github.com/perceptron/perceptron/internal/learn"
+	"github.com/perceptron/perceptron/internal/model"
 )
 
 // A History is the course of one Train call.
@@ -66,41 +66,44 @@ type Progress struct {
 	Loss, ValidationError float64
 }
 
-// A recorder writes a History as a job runs.
+// A recorder writes a History as a call runs.
 type recorder struct {
 	History
-	model        *fit.Model
+	neuron       *model.Neuron // nil unless snapshots are wanted
+	mode         SnapshotMode
+	targets      []float64
 	capacity     int // snapshots that fit in memory
 	moments, gap int // of the moments so far, one in every gap has a snapshot
 }
 
-func record(job *fit.Job, model *fit.Model, c *config) *recorder {
+// follow makes the recorder take snapshots of a neuron that learns the given targets.
+func (r *recorder) follow(n *model.Neuron, mode SnapshotMode, targets []float64) {
 	const budget, overhead = 64 << 20, 88
-	r := &recorder{model: model, gap: 1}
-	r.Smooth = model.Smooth != nil
-	mode, progress, targets := c.snapshots, c.progress, job.Targets
 	if mode != NoSnapshots {
-		r.capacity = max(2, budget/(overhead+8*model.Layer.Features()))
+		*r = recorder{neuron: n, mode: mode, targets: targets, capacity: max(2, budget/(overhead+8*n.Inputs())), gap: 1}
 		r.add(Snapshot{Sample: -1})
 	}
-	job.WatchAll = mode == PerSample
-	if job.WatchAll || mode == PerUpdate {
-		job.Watcher = func(row int, score, output float64) {
-			r.moment(Snapshot{Epoch: len(r.Loss) + 1, Sample: row, Score: score, Output: output, Error: targets[row] - output})
-		}
-	}
-	job.Report = func(e fit.Epoch) error {
-		r.Loss, r.Updates = append(r.Loss, e.Loss), append(r.Updates, e.Updates)
-		if mode == PerEpoch {
-			r.moment(Snapshot{Epoch: e.Epoch, Sample: -1})
-		}
-		if progress == nil {
-			return nil
-		}
-		err := progress(Progress(e))
-		return cmp.Or(job.Rows.Recheck(), err)
+}
+
+// watcher returns the recorder if it needs to see rows.
+func (r *recorder) watcher() learn.Watcher {
+	if r.mode == PerEpoch {
+		return nil
 	}
 	return r
+}
+
+func (r *recorder) WantsEveryRow() bool { return r.mode == PerSample }
+
+func (r *recorder) Saw(row int, score, output float64) {
+	r.moment(Snapshot{Epoch: len(r.Loss) + 1, Sample: row, Score: score, Output: output, Error: r.targets[row] - output})
+}
+
+func (r *recorder) endEpoch(p Progress) {
+	r.Loss, r.Updates = append(r.Loss, p.Loss), append(r.Updates, p.Updates)
+	if r.neuron != nil && r.mode == PerEpoch {
+		r.moment(Snapshot{Epoch: p.Epoch, Sample: -1})
+	}
 }
 
 // moment offers a snapshot. Whenever memory is full, every second one goes.
@@ -123,22 +126,22 @@ func (r *recorder) moment(s Snapshot) {
 }
 
 func (r *recorder) add(s Snapshot) {
-	weights, bias := r.model.Layer.Vector()
+	weights, bias := r.neuron.Vector()
 	s.Weights, s.Bias = slices.Clone(weights), bias
 	r.Snapshots = append(r.Snapshots, s)
 }
 
 // finish drops the snapshots of an epoch that was undone, and ends with the final weights.
-func (r *recorder) finish(converged bool) History {
+func (r *recorder) finish(converged, smooth bool) History {
 	epochs := len(r.Loss)
 	if epochs == 0 {
 		return History{}
 	}
-	r.Converged = converged
+	r.Converged, r.Smooth = converged, smooth
 	if len(r.Snapshots) > 0 {
 		r.Snapshots = slices.DeleteFunc(r.Snapshots, func(s Snapshot) bool { return s.Epoch > epochs })
 		last := r.Snapshots[len(r.Snapshots)-1]
-		weights, bias := r.model.Layer.Vector()
+		weights, bias := r.neuron.Vector()
 		if r.Thinned && last.Epoch < epochs || last.Bias != bias || !slices.Equal(last.Weights, weights) {
 			r.add(Snapshot{Epoch: epochs, Sample: -1})
 		}

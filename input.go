@@ -1,9 +1,13 @@
 package perceptron
 
 import (
-	"github.com/perceptron/perceptron/internal/fit"
+	"fmt"
+	"math"
+
+	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/modelfile"
-	"github.com/perceptron/perceptron/internal/rows"
+	"github.com/perceptron/perceptron/internal/weights"
 )
 
 // Input is the kinds of row that a [Classifier] takes.
@@ -26,56 +30,47 @@ type Sparse struct {
 	Values  []float64
 }
 
-// An inputKind describes one of the types in Input.
-type inputKind struct {
-	name  string
-	model modelKind
+// Label is the types that can name a class. A float must be a whole number.
+type Label interface {
+	~string | ~bool |
+		~int | ~int8 | ~int16 | ~int32 | ~int64 |
+		~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr |
+		~float32 | ~float64
 }
 
-func kindOf[X Input]() inputKind {
+// An input is all that a classifier needs to know about one of the types in Input.
+type input struct {
+	name    string // in a saved model
+	kind    modelKind
+	encoder func(*config) feature.Encoder
+	weights func(weights.Planes) weights.Store
+}
+
+func inputOf[X Input]() input {
+	dense := func(p weights.Planes) weights.Store { return weights.NewDense(p) }
+	sparse := func(p weights.Planes) weights.Store { return weights.NewSparse(p) }
 	switch any((*X)(nil)).(type) {
 	case *[]float64:
-		return inputKind{modelfile.Float64, denseKind}
+		return input{modelfile.Float64, denseKind, func(*config) feature.Encoder { return feature.NewDense[float64](0) }, dense}
 	case *[]float32:
-		return inputKind{modelfile.Float32, denseKind}
+		return input{modelfile.Float32, denseKind, func(*config) feature.Encoder { return feature.NewDense[float32](0) }, dense}
 	case *Sparse:
-		return inputKind{modelfile.Sparse, sparseKind}
+		return input{modelfile.Sparse, sparseKind, func(c *config) feature.Encoder { return feature.NewIndexed[Sparse](c.limit()) }, sparse}
 	default:
-		return inputKind{modelfile.Named, sparseKind}
+		return input{modelfile.Named, sparseKind, func(c *config) feature.Encoder { return feature.NewNamed(c.limit()) }, sparse}
 	}
 }
 
-func newSet[X Input](schema *rows.Schema, x []X) (set rows.Set) {
-	switch x := any(x).(type) {
-	case [][]float64:
-		set = &rows.Dense[float64]{Schema: schema, X: x}
-	case [][]float32:
-		set = &rows.Dense[float32]{Schema: schema, X: x}
-	case []Sparse:
-		set = rows.Indexed(schema, x)
-	case [][]string:
-		set = &rows.Named{Schema: schema, X: x}
-	}
-	return set
+func rowsOf[X Input](m *model.Model, x []X) feature.Rows {
+	return m.Encoder.(feature.EncoderOf[X]).Rows(x)
 }
 
-// A single is a reusable set of one row. It holds a copy of the row, so that the
-// caller's may stay on the stack and a call need allocate nothing.
-type single[X Input] struct {
-	row    [1]X
-	class  [1]uint16
-	target [1]float64
-	reader fit.Reader
-	work   fit.Job
-}
+// A oneRow holds a copy of a row, so that the caller's may stay on the stack and
+// a call need allocate nothing.
+type oneRow[X Input] struct{ row [1]X }
 
-func (s *single[X]) bind(schema *rows.Schema) {
-	s.work = fit.Job{Rows: newSet(schema, s.row[:]), Classes: s.class[:], Targets: s.target[:]}
-}
-
-// load makes x the row.
-func (s *single[X]) load(x X) rows.Set {
-	switch row := any(&s.row[0]).(type) {
+func (o *oneRow[X]) load(x X) {
+	switch row := any(&o.row[0]).(type) {
 	case *[]float64:
 		*row = append((*row)[:0], *any(&x).(*[]float64)...)
 	case *[]float32:
@@ -86,19 +81,23 @@ func (s *single[X]) load(x X) rows.Set {
 	case *[]string:
 		*row = append((*row)[:0], *any(&x).(*[]string)...)
 	}
-	return s.work.Rows
 }
 
 // unload lets go of the caller's strings.
-func (s *single[X]) unload() {
-	if names, ok := any(&s.row[0]).(*[]string); ok {
+func (o *oneRow[X]) unload() {
+	if names, ok := any(&o.row[0]).(*[]string); ok {
 		clear(*names)
 	}
 }
 
-// job returns a job whose one row is x.
-func (s *single[X]) job(x X, rate float64) *fit.Job {
-	s.load(x)
-	s.work.Rate = rate
-	return &s.work
+func checkCounts(rows, targets int) error {
+	switch {
+	case rows != targets:
+		return fmt.Errorf("%w: x has %d rows and y has %d", ErrShape, rows, targets)
+	case rows == 0:
+		return fmt.Errorf("%w: there are no rows", ErrShape)
+	case int64(rows) > math.MaxInt32:
+		return fmt.Errorf("%w: %d rows is past the limit of %d for one call", ErrTooLarge, rows, math.MaxInt32)
+	}
+	return nil
 }

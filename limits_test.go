@@ -99,7 +99,8 @@ func TestSizeLimitsAreRefusedBeforeAllocating(t *testing.T) {
 	list := func(item string, n int) string {
 		return strings.Join(mapped(y[:n], func(i int) string { return strings.ReplaceAll(item, "#", fmt.Sprintf("%d", 100_000+i)) }), ",")
 	}
-	file := `{"version":1,"model":"Classifier","input":"named","label":"int","activation":"Step","options":{},` +
+	file := `{"version":1,"model":"Classifier","input":"named","label":"int","activation":"Step",` +
+		`"options":{"bias_padding":true,"averaging":false,"scaling":false,"shuffle":true,"seed":0},` +
 		`"training":{"steps":1,"size":{"rows":1}},"classes":[` + list("#", classes) + `],"names":[` + list(`"#"`, classes+1) +
 		`],"neurons":[` + list(`{"bias":0,"weights":[]}`, classes) + `]}`
 

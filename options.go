@@ -21,6 +21,32 @@ type TrainOption interface {
 	forTrain()
 }
 
+// A config is what the options have said. defaults.go draws the consequences.
+type config struct {
+	kind        modelKind
+	activation  Activation
+	custom      func(float64) float64 // replaces the activation's function
+	threshold   float64
+	padded      bool
+	start       []float64 // the weights, then the bias
+	randomStart bool
+	seed        uint64
+	averaged    optional[bool]
+	scaled      optional[bool]
+	margin      optional[float64]
+	maxFeatures int
+
+	rate          float64 // 0 for the default
+	shuffle       optional[bool]
+	epochs        int // 0 unless there are to be exactly so many
+	maxEpochs     int // 0 for the default
+	snapshots     SnapshotMode
+	progress      func(Progress) error
+	sampleWeights optional[[]float64]
+	balanced      bool
+	validation    float64
+}
+
 type option struct {
 	name    string
 	models  modelKind // those that it has a meaning for
@@ -164,7 +190,7 @@ func WithShuffle(on bool) TrainOption {
 // It replaces [WithMaxEpochs].
 func WithEpochs(n int) TrainOption {
 	return trainOption{option{"WithEpochs", anyKind, want(n > 0, "1 or more", n),
-		func(c *config) { c.epochs, c.allEpochs = n, true }}}
+		func(c *config) { c.epochs, c.maxEpochs = n, 0 }}}
 }
 
 // WithMaxEpochs trains until an epoch takes no step, or a smooth activation's
@@ -173,7 +199,7 @@ func WithEpochs(n int) TrainOption {
 // [WithValidation].
 func WithMaxEpochs(n int) TrainOption {
 	return trainOption{option{"WithMaxEpochs", anyKind, want(n > 0, "1 or more", n),
-		func(c *config) { c.epochs, c.allEpochs = n, false }}}
+		func(c *config) { c.epochs, c.maxEpochs = 0, n }}}
 }
 
 // WithSnapshots says when a [Perceptron] records its weights in

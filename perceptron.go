@@ -6,11 +6,13 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/perceptron/perceptron/internal/fit"
+	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/kernel"
-	"github.com/perceptron/perceptron/internal/layer"
+	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/parallel"
-	"github.com/perceptron/perceptron/internal/rows"
+	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/weights"
 )
 
 // A Perceptron is one neuron: a weight for each input, a bias, a threshold and
@@ -19,7 +21,11 @@ import (
 // Build one with [New], or load one into a zero value. Any number of goroutines
 // may read it at once; Train, Update and UnmarshalJSON need it alone.
 type Perceptron struct {
-	core *core[[]float64]
+	config   *config
+	model    *model.Model
+	neuron   *model.Neuron
+	activate func(float64) float64
+	updater  *updater[[]float64] // made by the first Update
 }
 
 // New returns a perceptron that takes rows of the given number of inputs. Do not
@@ -40,23 +46,37 @@ func New(inputs int, opts ...Option) (*Perceptron, error) {
 	case start[inputs] != 0 && !c.padded:
 		return nil, fmt.Errorf("%w: WithWeights has a bias of %v, but bias padding is off", ErrOption, start[inputs])
 	}
-	m := fit.New(c.spec())
-	if err := m.Layer.Grow(1, inputs); err != nil {
+	shape := weights.Shape{Neurons: 1, Features: inputs}
+	if err := model.CheckShape(shape); err != nil {
 		return nil, err
 	}
 	if c.randomStart {
 		start = randomStart(inputs, c.padded, c.seed)
 	}
-	m.Layer.Load(0, func(set func(neuron, feature int, c layer.Cell)) {
-		for i, w := range start {
-			if i == inputs {
-				i = layer.Bias
+	m := newNeuronModel(c, inputs)
+	m.Weights = m.Weights.Build(shape, func(set weights.Setter) {
+		for slot, w := range start {
+			if slot == inputs {
+				slot = weights.Bias
 			}
-			set(0, i, layer.Cell{Running: w})
+			set(0, slot, weights.Cell{Value: w})
 		}
 	})
+	m.Commit()
 	c.start = nil
-	return &Perceptron{newCore[[]float64](c, m, rows.Schema{Width: inputs})}, nil
+	return newPerceptron(c, m), nil
+}
+
+// newNeuronModel returns a Perceptron's model, with no weights yet.
+func newNeuronModel(c *config, inputs int) *model.Model {
+	return model.New(model.Parts{
+		Encoder: feature.NewDense[float64](inputs), Weights: weights.NewDense(c.planes()), Readout: model.Lone{},
+		Scale: c.scale(scale.UnitBias), Clock: model.Clock{Averaged: c.isAveraged()}, Threshold: c.threshold,
+	})
+}
+
+func newPerceptron(c *config, m *model.Model) *Perceptron {
+	return &Perceptron{config: c, model: m, neuron: m.Neuron(), activate: c.activate()}
 }
 
 // randomStart draws weights and then, if padded, a bias. The last bit of a draw
@@ -73,18 +93,18 @@ func randomStart(inputs int, padded bool, seed uint64) []float64 {
 	return start
 }
 
-func (p *Perceptron) empty() bool { return p == nil || p.core == nil }
+func (p *Perceptron) empty() bool { return p == nil || p.model == nil }
 
 // Predict returns the output for one row. It allocates nothing.
 func (p *Perceptron) Predict(x []float64) (float64, error) {
 	if p.empty() {
 		return 0, errNoModel
 	}
-	z, err := p.excess(0, x, x)
+	z, err := p.neuron.Excess(0, x, x)
 	if err != nil {
 		return 0, err
 	}
-	return p.activate(0, z)
+	return p.output(0, z)
 }
 
 // PredictBatch returns the output for each row. It uses several cores if the
@@ -93,19 +113,20 @@ func (p *Perceptron) PredictBatch(x [][]float64) ([]float64, error) {
 	if p.empty() {
 		return nil, errNoModel
 	}
-	outputs, custom := make([]float64, len(x)), p.core.custom != nil
-	ahead := 1 + 768/p.core.schema.Width // rows: a few kilobytes
-	err := parallel.Over(len(x), p.core.schema.Width).Try(func(lo, hi int) (err error) {
+	outputs, inputs := make([]float64, len(x)), p.neuron.Inputs()
+	ahead := 1 + 768/inputs       // rows: a few kilobytes
+	own := p.config.custom != nil // which must run on the caller's goroutine
+	err := parallel.Over(len(x), inputs).Try(func(lo, hi int) (err error) {
 		for i := lo; i < hi && err == nil; i++ {
-			outputs[i], err = p.excess(i, x[i], x[min(i+ahead, hi-1)])
-			if err == nil && !custom {
-				outputs[i], err = p.activate(i, outputs[i])
+			outputs[i], err = p.neuron.Excess(i, x[i], x[min(i+ahead, hi-1)])
+			if err == nil && !own {
+				outputs[i], err = p.output(i, outputs[i])
 			}
 		}
 		return err
 	})
-	for i := 0; custom && i < len(x) && err == nil; i++ { // on the caller's goroutine
-		outputs[i], err = p.activate(i, outputs[i])
+	for i := 0; own && i < len(x) && err == nil; i++ {
+		outputs[i], err = p.output(i, outputs[i])
 	}
 	if err != nil {
 		return nil, err
@@ -113,28 +134,11 @@ func (p *Perceptron) PredictBatch(x [][]float64) ([]float64, error) {
 	return outputs, nil
 }
 
-// excess returns a row's score less the threshold, to within rounding and with
-// the exact sign. It prefetches the row ahead.
-func (p *Perceptron) excess(row int, x, ahead []float64) (float64, error) {
-	m := p.core.model
-	if len(x) == p.core.schema.Width {
-		score, doubt := m.Layer.EstimateOne(x, ahead, m.Threshold)
-		if z := score - m.Threshold; math.Abs(z) > doubt {
-			return z, nil
-		}
-	}
-	score, err := p.score(row, x)
-	return score - m.Threshold, err
-}
-
-func (p *Perceptron) activate(row int, z float64) (float64, error) {
-	m := p.core.model
-	if m.Smooth == nil {
-		return m.Fire(z), nil
-	}
-	output := m.Smooth(z)
+// output activates a row's score less the threshold.
+func (p *Perceptron) output(row int, excess float64) (float64, error) {
+	output := p.activate(excess)
 	if !kernel.IsFinite(output) {
-		return 0, fit.BadOutput(row, z, output)
+		return 0, fault.BadOutput(row, excess, output)
 	}
 	return output, nil
 }
@@ -145,16 +149,7 @@ func (p *Perceptron) Score(x []float64) (float64, error) {
 	if p.empty() {
 		return 0, errNoModel
 	}
-	return p.score(0, x)
-}
-
-func (p *Perceptron) score(row int, x []float64) (float64, error) {
-	if len(x) == p.core.schema.Width {
-		if score := p.core.model.Layer.ExactOne(x); kernel.IsFinite(score) {
-			return score, nil
-		}
-	}
-	return 0, fit.Overflow(row, rows.CheckDense(row, x, p.core.schema.Width))
+	return p.neuron.Score(0, x)
 }
 
 // Weights returns a copy of the weights that predict, one for each input, in the
@@ -163,7 +158,7 @@ func (p *Perceptron) Weights() []float64 {
 	if p.empty() {
 		return nil
 	}
-	weights, _ := p.core.model.Layer.Vector()
+	weights, _ := p.neuron.Vector()
 	return slices.Clone(weights)
 }
 
@@ -172,7 +167,8 @@ func (p *Perceptron) Bias() float64 {
 	if p.empty() {
 		return 0
 	}
-	return p.core.model.Layer.Weight(0, layer.Bias)
+	_, bias := p.neuron.Vector()
+	return bias
 }
 
 // Threshold returns the threshold.
@@ -180,7 +176,7 @@ func (p *Perceptron) Threshold() float64 {
 	if p.empty() {
 		return 0
 	}
-	return p.core.threshold
+	return p.config.threshold
 }
 
 // Clone returns an independent copy, which goes on training to the same bits.
@@ -189,7 +185,7 @@ func (p *Perceptron) Clone() *Perceptron {
 	if p.empty() {
 		return new(Perceptron)
 	}
-	return &Perceptron{newCore[[]float64](p.core.config, p.core.model.Clone(nil), p.core.schema)}
+	return newPerceptron(p.config, p.model.Clone(p.model.Readout))
 }
 
 // String describes the perceptron on one line, with at most its first eight weights.
@@ -197,12 +193,12 @@ func (p *Perceptron) String() string {
 	if p.empty() {
 		return "Perceptron(empty)"
 	}
-	weights, bias := p.core.model.Layer.Vector()
+	weights, bias := p.neuron.Vector()
 	const most = 8
 	list := fmt.Sprintf("%.6g", weights[:min(len(weights), most)])
 	if len(weights) > most {
 		list += fmt.Sprintf(" and %d more", len(weights)-most)
 	}
 	return fmt.Sprintf("Perceptron(%s, weights %s, bias %.6g, threshold %.6g)",
-		p.core.activationName(), list, bias, p.core.threshold)
+		p.config.activationName(), list, bias, p.config.threshold)
 }

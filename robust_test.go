@@ -42,40 +42,91 @@ func someOptions[O perceptron.Option](random *rand.Rand, choices ...O) []O {
 	return slices.DeleteFunc(choices, func(O) bool { return random.IntN(4) > 0 })
 }
 
+// A trial is the random input of one call.
+type trial[X perceptron.Input] struct {
+	x    []X
+	y    []float64
+	opts []perceptron.TrainOption
+
+	rate       float64 // 0 if not given
+	validation bool
+}
+
+func newTrial[X perceptron.Input](random *rand.Rand, form func([]float64) X, classes int) (c trial[X]) {
+	for range random.IntN(12) {
+		row := make([]float64, rarely(random, 60, 9, 0, 3, 300))
+		for j := range row {
+			row[j] = rarely(random, 400, float64(random.IntN(2))*normal(random), math.NaN(), math.Inf(1), 1e308, -1e150, 1e-300, 1e30)
+		}
+		c.x, c.y = append(c.x, form(row)), append(c.y, rarely(random, 80, float64(random.IntN(classes)), math.NaN(), 0.5, -1))
+	}
+	c.opts = append(someOptions(random, perceptron.WithShuffle(random.IntN(2) == 0),
+		perceptron.WithSampleWeights(mapped(c.y, func(float64) float64 { return rarely(random, 10, random.Float64(), 1e-300, 1e308) })),
+	), oneOf(random, perceptron.WithEpochs(2), perceptron.WithMaxEpochs(4)))
+	c.rate, c.validation = rarely(random, 4, 0, 0.01, 5, 1e300, -1), random.IntN(8) == 0
+	if c.rate != 0 {
+		c.opts = append(c.opts, perceptron.WithLearningRate(c.rate))
+	}
+	if c.validation {
+		c.opts = append(c.opts, oneOf(random, perceptron.WithBalancedClasses(), perceptron.WithValidation(0.3)))
+	}
+	return c
+}
+
+// rowFaults returns what is wrong with rows, for a model that has so many dense columns.
+func rowFaults[X perceptron.Input](x []X, columns int) (faults []error) {
+	for _, row := range x {
+		var values []float64
+		width := columns
+		switch row := any(row).(type) {
+		case []float64:
+			values, width = row, len(row)
+		case []float32:
+			values, width = mapped(row, func(v float32) float64 { return float64(v) }), len(row)
+		case perceptron.Sparse:
+			values = row.Values
+		}
+		faults = slices.Concat(faults, when(width != columns, perceptron.ErrShape),
+			when(slices.ContainsFunc(values, func(v float64) bool { return v-v != 0 }), perceptron.ErrNotFinite))
+	}
+	return faults
+}
+
+// learning returns the outlook for learning the first n rows.
+func (c trial[X]) learning(n int, canLearn func(target float64) bool) outlook {
+	badTarget := slices.ContainsFunc(c.y[:n], func(y float64) bool { return !canLearn(y) })
+	return outlook{
+		faults: slices.Concat(when(n == 0, perceptron.ErrShape), when(badTarget, perceptron.ErrTarget), rowFaults(c.x[:n], 9)),
+		risks:  []error{perceptron.ErrDiverged},
+	}
+}
+
 // exercise makes the same random calls, good and bad, on a model and on a twin
 // that is forever being cloned, saved and loaded. The two must stay the same.
-func exercise[M any, X perceptron.Input, P model[M, X, float64]](t *testing.T, random *rand.Rand, m P, form func([]float64) X, classes int) (changes int) {
+func exercise[M any, X perceptron.Input, P model[M, X, float64]](t *testing.T, random *rand.Rand, m P, form func([]float64) X, classes int, canLearn func(float64) bool) (changes int) {
+	must(m.Update(form(make([]float64, 9)), 0))(t) // which fixes the columns
 	twin := P(m.Clone())
 	for range 25 {
-		x, y := make([]X, random.IntN(12)), []float64{}
-		for i := range x {
-			row := make([]float64, rarely(random, 60, 9, 0, 3, 300))
-			for j := range row {
-				row[j] = rarely(random, 400, float64(random.IntN(2))*normal(random), math.NaN(), math.Inf(1), 1e308, -1e150, 1e-300, 1e30)
-			}
-			x[i], y = form(row), append(y, rarely(random, 80, float64(random.IntN(classes)), math.NaN(), 0.5, -1))
-		}
-		opts := append(someOptions(random,
-			perceptron.WithLearningRate(oneOf(random, 0.01, 5, 1e300, -1)), perceptron.WithShuffle(random.IntN(2) == 0),
-			rarely(random, 4, perceptron.WithBalancedClasses(), perceptron.WithValidation(0.3)),
-			perceptron.WithSampleWeights(mapped(y, func(float64) float64 { return rarely(random, 10, random.Float64(), 0, 1e308) })),
-		), oneOf(random, perceptron.WithEpochs(2), perceptron.WithMaxEpochs(4)))
-
+		c := newTrial(random, form, classes)
+		x, y, opts := c.x, c.y, c.opts
 		before, action := saved(t, m), random.IntN(3)
 		call := func(m P) (result string, mayChange bool) {
 			if action == 0 || len(x) == 0 {
 				h, err := m.Train(x, y, opts...)
-				allowed(t, err)
+				o := c.learning(len(x), canLearn)
+				o.faults = append(o.faults, when(c.rate < 0, perceptron.ErrOption)...)
+				o.risks = slices.Concat(o.risks, when(c.validation, perceptron.ErrOption), when(len(h.Loss) == 4, perceptron.ErrNotConverged))
+				o.check(t, err)
 				require.True(t, len(h.Loss) == 0 || err == nil || errors.Is(err, perceptron.ErrDiverged) || errors.Is(err, perceptron.ErrNotConverged))
 				return fmt.Sprint(h, err), len(h.Loss) > 0
 			}
 			if action == 1 {
 				guess, err := m.Update(x[0], y[0])
-				allowed(t, err)
+				c.learning(1, canLearn).check(t, err)
 				return fmt.Sprint(guess, err), err == nil
 			}
 			all, err := m.PredictBatch(x)
-			allowed(t, err)
+			outlook{rowFaults(x, 9), []error{perceptron.ErrNotFinite}}.check(t, err)
 			for i, want := range all {
 				require.Equal(t, want, must(m.Predict(x[i]))(t))
 			}
@@ -98,11 +149,11 @@ func exercise[M any, X perceptron.Input, P model[M, X, float64]](t *testing.T, r
 func exerciseClassifier[X perceptron.Input](t *testing.T, random *rand.Rand, opts options, form func([]float64) X) int {
 	opts = append(slices.Clip(opts), someOptions(random, perceptron.WithActivation(perceptron.Sigmoid), perceptron.WithMaxFeatures(6))...)
 	c, err := perceptron.NewClassifier[X, float64](opts...)
-	allowed(t, err)
 	if err != nil {
+		refused(t, err, perceptron.ErrOption, "has no meaning for a Classifier")
 		return 0
 	}
-	return exercise(t, random, c, form, 2+random.IntN(9))
+	return exercise(t, random, c, form, 2+random.IntN(9), func(y float64) bool { return y == math.Trunc(y) })
 }
 
 func TestRandomCalls(t *testing.T) {
@@ -113,7 +164,13 @@ func TestRandomCalls(t *testing.T) {
 			opts := someOptions[perceptron.Option](random, perceptron.WithAveraging(random.IntN(2) == 0), perceptron.WithScaling(random.IntN(2) == 0),
 				perceptron.WithBiasPadding(false), perceptron.WithSeed(seed), perceptron.WithLearningRate(oneOf(random, 0.1, 1e290)))
 			activation := oneOf(random, perceptron.Step, perceptron.Step, perceptron.Sigmoid, perceptron.ReLU, perceptron.Identity)
-			changes += exercise(t, random, newPerceptron(t, 9, append(options{perceptron.WithActivation(activation)}, opts...)...), asDense, 2) +
+			canLearn := map[perceptron.Activation]func(float64) bool{
+				perceptron.Step:     func(y float64) bool { return y == 0 || y == 1 },
+				perceptron.Sigmoid:  func(y float64) bool { return y >= 0 && y <= 1 },
+				perceptron.ReLU:     func(y float64) bool { return y >= 0 },
+				perceptron.Identity: func(y float64) bool { return !math.IsNaN(y) },
+			}[activation]
+			changes += exercise(t, random, newPerceptron(t, 9, append(options{perceptron.WithActivation(activation)}, opts...)...), asDense, 2, canLearn) +
 				exerciseClassifier(t, random, opts, asDense) + exerciseClassifier(t, random, opts, asFloat32) +
 				exerciseClassifier(t, random, opts, asSparse) + exerciseClassifier(t, random, opts, asHashed) +
 				exerciseClassifier(t, random, opts, asNamed)
@@ -130,11 +187,15 @@ func useIfItLoads[M any, X perceptron.Input, L perceptron.Label, P model[M, X, L
 	}
 	rows, _ := gaussian(1, len(y), 4, 2)
 	x := mapped(rows, form)
+	// The file decides the columns, the activation, the options and how large the weights are.
+	predicting := outlook{risks: []error{perceptron.ErrShape, perceptron.ErrNotFinite, perceptron.ErrNotTrained}}
+	updating := outlook{risks: []error{perceptron.ErrShape, perceptron.ErrTarget, perceptron.ErrDiverged}}
+	training := outlook{risks: append([]error{perceptron.ErrOption}, updating.risks...)}
 	for range 2 {
-		allowed(t, errorOf(m.PredictBatch(x)))
+		predicting.check(t, errorOf(m.PredictBatch(x)))
 		require.Equal(t, saved(t, m), saved(t, P(reloaded(t, (*M)(m)))))
-		allowed(t, errorOf(m.Update(x[0], y[0])))
-		allowed(t, errorOf(m.Train(x, y, perceptron.WithEpochs(2))))
+		updating.check(t, errorOf(m.Update(x[0], y[0])))
+		training.check(t, errorOf(m.Train(x, y, perceptron.WithEpochs(2))))
 	}
 }
 

@@ -106,6 +106,8 @@ func TestBadFilesLeaveTheReceiverUnchanged(t *testing.T) {
 		{`"steps":`, `"steps":0,"was":`, "after 0 steps"},
 		{`"squares":`, `"squares":-`, `"size"`},
 		{`"training"`, `"gone"`, "missing"},
+		{`"shuffle":true,`, ``, `"shuffle" is missing`},
+		{`"seed":0`, `"seed":null`, `"seed" is null`},
 	} {
 		require.Contains(t, good, edit[0])
 		refused(t, c.UnmarshalJSON([]byte(strings.Replace(good, edit[0], edit[1], 1))), perceptron.ErrFormat, edit[2])

@@ -169,8 +169,8 @@ func FuzzSVMLight(f *testing.F) {
 			for j, index := range row.X.Indices {
 				got = append(got, float64(index), row.X.Values[j])
 			}
-			allowed(t, errorOf(c.Update(row.X, row.Y)))
-			allowed(t, errorOf(c.Predict(row.X)))
+			outlook{risks: []error{perceptron.ErrDiverged, perceptron.ErrTarget, perceptron.ErrNotFinite, perceptron.ErrNotTrained}}.check(t, errorOf(c.Update(row.X, row.Y)))
+			outlook{risks: []error{perceptron.ErrDiverged, perceptron.ErrTarget, perceptron.ErrNotFinite, perceptron.ErrNotTrained}}.check(t, errorOf(c.Predict(row.X)))
 		}
 		require.Equal(t, want, got)
 		saved(t, c)

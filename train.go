@@ -1,22 +1,23 @@
 package perceptron
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 
-	"github.com/perceptron/perceptron/internal/fit"
-	"github.com/perceptron/perceptron/internal/rows"
+	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/learn"
+	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/train"
 )
 
-// rule is the perceptron rule (Rosenblatt, 1958), by which every model here
-// learns. A Perceptron has one neuron, and a Classifier one for each class.
-// Next passes over the rows on which every output is certain to be right.
-func rule(row *fit.Pass) {
-	for row.Next() { // score = w·x + bias
-		for _, neuron := range row.Neurons { // output = activation(score - threshold)
-			step := row.Rate * (neuron.Target - neuron.Output) * row.Weight
-			row.Add(neuron, step) // w += step * x; bias += step
-		}
+// rule is the perceptron rule (Rosenblatt, 1958). Every step of every model
+// here comes from it. A Perceptron has one neuron, and a Classifier one for each class.
+func rule(row *learn.Lesson) {
+	for _, neuron := range row.Neurons { // output = activation(w·x + bias - threshold)
+		step := row.Rate * (neuron.Target - neuron.Output) * row.Weight
+		row.Add(neuron, step) // w += step * x; bias += step
 	}
 }
 
@@ -41,28 +42,25 @@ func (p *Perceptron) TrainContext(ctx context.Context, x [][]float64, y []float6
 	if p.empty() {
 		return History{}, errNoModel
 	}
-	c, err := p.core.configure(ctx, len(x), len(y), opts)
+	call, err := newCall(ctx, p.config, p.model, len(x), len(y), opts)
 	if err != nil {
 		return History{}, err
 	}
-	job := fit.Job{Rows: &rows.Dense[float64]{Schema: &p.core.schema, X: x}, Targets: y}
-	if !c.activation.smooth() || c.balanced {
-		job.Classes = make([]uint16, len(y))
+	e := &learn.Examples{Rows: rowsOf(p.model, x), Targets: y}
+	if !call.activation.smooth() || call.balanced {
+		e.Classes = make([]uint16, len(y))
 	}
-	if err := c.activation.checkTargets(y, job.Classes); err != nil {
+	if err := call.activation.checkTargets(y, e.Classes); err != nil {
 		return History{}, err
 	}
-	m := p.core.model
-	if err := m.Begin(); err != nil {
-		return History{}, err
-	}
-	defer m.End()
-
-	h, capped, err := p.core.train(ctx, &c, &job)
-	if capped && !h.Converged && !c.activation.smooth() {
-		err = fmt.Errorf("%w: after %d epochs the weights get %d of %d rows wrong; "+
+	call.recorder.follow(p.neuron, call.snapshots, y)
+	err = p.model.Transact(func() error { return call.run(call.neuronMethod(), e) })
+	h := call.history()
+	if call.outcome.Capped && !h.Converged && !call.activation.smooth() {
+		wrong := math.Round(call.learner.Error(feature.Sequence(len(x))) * float64(len(x)))
+		err = fmt.Errorf("%w: after %d epochs the weights get %.0f of %d rows wrong; "+
 			"if no straight boundary separates the rows, use a Classifier, or WithEpochs to accept mistakes",
-			ErrNotConverged, len(h.Loss), m.Mistakes(&job), len(x))
+			ErrNotConverged, len(h.Loss), wrong, len(x))
 	}
 	return h, err
 }
@@ -74,17 +72,114 @@ func (p *Perceptron) Update(x []float64, y float64) (output float64, err error) 
 	if p.empty() {
 		return 0, errNoModel
 	}
-	c, m := p.core, p.core.model
-	if err := m.Begin(); err != nil {
-		return 0, err
+	if p.updater == nil {
+		p.updater = newUpdater[[]float64](p.model)
+		p.updater.learner = p.config.neuronMethod().New(p.model, &p.updater.Examples, p.config.settings(nil))
 	}
-	defer m.End()
-
-	job := c.updater.job(x, c.rate)
-	job.Targets[0] = y
-	if err := c.activation.checkTargets(job.Targets, job.Classes); err != nil {
-		return 0, err
-	}
-	_, output, err = m.Update(job, rule)
+	u := p.updater
+	err = p.model.Transact(func() (err error) {
+		u.load(x)
+		u.Targets[0] = y
+		if err := p.config.activation.checkTargets(u.Targets, u.Classes); err != nil {
+			return err
+		}
+		_, output, err = u.learn(p.config, p.model)
+		return err
+	})
 	return output, err
+}
+
+// A call is one call of Train, on any model.
+type call struct {
+	config
+	ctx      context.Context
+	model    *model.Model
+	recorder recorder
+	learner  learn.Learner
+	outcome  train.Outcome
+}
+
+// newCall checks the arguments that every Train has, and applies its options.
+func newCall(ctx context.Context, defaults *config, m *model.Model, rows, targets int, opts []TrainOption) (*call, error) {
+	if ctx == nil {
+		return nil, fmt.Errorf("%w: the context is nil", ErrOption)
+	}
+	if err := checkCounts(rows, targets); err != nil {
+		return nil, err
+	}
+	c := &call{config: *defaults, ctx: ctx, model: m}
+	if err := applyOptions(&c.config, opts); err != nil {
+		return nil, err
+	}
+	return c, c.checkSampleWeights(rows)
+}
+
+// run trains on examples whose rows have been admitted.
+func (c *call) run(method learn.Method, e *learn.Examples) error {
+	e.Weights = c.sampleWeights.value
+	if c.balanced {
+		e.Balance()
+	}
+	split, err := c.split(e)
+	if err != nil {
+		return err
+	}
+	if c.measuresRows() {
+		if err := c.model.Observe(e.Rows, new(feature.Row)); err != nil {
+			return err
+		}
+	}
+	c.learner = method.New(c.model, e, c.settings(c.recorder.watcher()))
+	c.learner.Tune()
+	c.outcome, err = train.Run(c.ctx, c.model, c.learner, train.Plan{
+		Split: split, Order: c.order(), Length: c.length(),
+		Report: func(epoch train.Epoch) error { return c.report(Progress(epoch), e.Rows) },
+	})
+	return err
+}
+
+func (c *call) split(e *learn.Examples) (train.Split, error) {
+	if c.validation == 0 {
+		return train.Split{Training: feature.Sequence(e.Rows.Len())}, nil
+	}
+	return train.HoldOut(e.Classes, c.validation, c.seed)
+}
+
+func (c *call) report(p Progress, rows feature.Rows) error {
+	c.recorder.endEpoch(p)
+	if c.progress == nil {
+		return nil
+	}
+	err := c.progress(p)
+	return cmp.Or(rows.Recheck(), err)
+}
+
+func (c *call) history() History {
+	return c.recorder.finish(c.outcome.Converged, c.activation.smooth())
+}
+
+// An updater is what Update keeps from call to call, so as to allocate nothing.
+type updater[X Input] struct {
+	oneRow[X]
+	learn.Examples
+	learner learn.Learner
+	classes int // that the learner was made for
+	x       feature.Row
+}
+
+func newUpdater[X Input](m *model.Model) *updater[X] {
+	u := new(updater[X])
+	u.Examples = learn.Examples{Rows: rowsOf(m, u.row[:]), Classes: make([]uint16, 1), Targets: make([]float64, 1)}
+	return u
+}
+
+// learn learns from the row, which must have been admitted.
+func (u *updater[X]) learn(c *config, m *model.Model) (class int, output float64, err error) {
+	if c.measuresRows() {
+		if err := m.Observe(u.Rows, &u.x); err != nil {
+			return 0, 0, err
+		}
+	}
+	u.learner.Tune()
+	return u.learner.Update()
 }

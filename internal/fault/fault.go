@@ -1,7 +1,10 @@
-// Package fault holds the errors that package perceptron exports and documents.
+// Package fault owns the errors that package perceptron exports and documents.
 package fault
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // The kinds of error. Callers wrap one and add the cause.
 var (
@@ -15,3 +18,16 @@ var (
 	ErrFormat       = errors.New("perceptron: bad format")
 	ErrTooLarge     = errors.New("perceptron: too large")
 )
+
+// ErrStop is returned by a progress callback to end training cleanly.
+var ErrStop = errors.New("perceptron: stop training")
+
+// NotFiniteTarget reports a target or label that is NaN or infinite.
+func NotFiniteTarget(row int, target float64) error {
+	return fmt.Errorf("%w: row %d has target %v (%w)", ErrNotFinite, row, target, ErrTarget)
+}
+
+// BadOutput reports that an activation gave an output that is not finite.
+func BadOutput(row int, input, output float64) error {
+	return fmt.Errorf("%w: the activation turned %v into %v on row %d", ErrNotFinite, input, output, row)
+}

@@ -69,19 +69,6 @@ func Same(a, b []float64) bool {
 // Widen copies x to dst.
 func Widen(dst []float64, x []float32) { widen(dst, x) }
 
-// Gather scores a sparse row under len(scores) neurons, exactly and from left
-// to right. Blocks of stride values hold the neurons side by side: first their
-// biases, then their weights for each slot. If lag > 0, each is first lessened
-// by share times the value that lies lag further on. A true result means that
-// every score is finite. The memory of scores, and of the last block, must run
-// on for [Width] values.
-func Gather(scores, blocks []float64, stride int, slots []uint32, values []float64, lag int, share float64) (finite bool) {
-	if len(scores) == 1 { // a vector would read eight times as much
-		return gatherGo(scores, blocks, stride, slots, values, lag, share)
-	}
-	return gather(scores, blocks, stride, slots, values, lag, share)
-}
-
 // PackedWidth is the number of 16-bit values that [PackedDots] takes at a time.
 const PackedWidth = 32
 

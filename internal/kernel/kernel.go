@@ -1,4 +1,4 @@
-// Package kernel holds the inner loops of training and prediction, for
+// Package kernel owns the arithmetic: the inner loops of training and prediction, for
 // AVX-512, AVX2 and NEON, with a portable twin of each in portable.go.
 //
 // Kernels are of two sorts. An exact kernel gives the same bits on every CPU.
@@ -57,14 +57,6 @@ func Exact4(w []float64, stride int, x []float64) (a, b, c, d float64) {
 		d += float64(w3[i] * v)
 	}
 	return a, b, c, d
-}
-
-// Scatter adds step times each value to w[first+slot*stride], exactly and in order.
-func Scatter(w []float64, first, stride int, slots []uint32, values []float64, step float64) {
-	values = values[:len(slots)]
-	for i, slot := range slots {
-		w[first+int(slot)*stride] += float64(step * values[i])
-	}
 }
 
 // IsFinite reports whether f is neither NaN nor an infinity.

@@ -2,59 +2,110 @@
 
 package kernel
 
-import (
-	"golang.org/x/sys/cpu"
-)
+import "golang.org/x/sys/cpu"
 
-// Each function below tests these, and jumps to its portable twin if neither is set.
+// Each kernel below runs its portable twin unless useAVX2 is set. The assembly
+// then takes its wider form if useAVX512 is set too.
 var (
 	useAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasPOPCNT
 	useAVX512 = useAVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512BW
 )
 
-// Linters cannot see the assembly's jumps to these twins.
-var _, _ = sweepGo, dotsGo
-
 func packingPays() bool { return useAVX2 }
 
-//go:noescape
-func dot(w, x, ahead []float64) (sum, mass float64)
+func dot(w, x, ahead []float64) (sum, mass float64) {
+	if useAVX2 {
+		return dotAVX(w, x, ahead)
+	}
+	return dotGo(w, x, ahead)
+}
 
-//go:noescape
-func sweep(s *Sweep)
+func sweep(s *Sweep) {
+	if useAVX2 {
+		sweepAVX(s)
+	} else {
+		sweepGo(s)
+	}
+}
 
-//go:noescape
-func dots(scores, neurons []float64, stride int, envelope, x []float64) (mass float64)
+func dots(scores, neurons []float64, stride int, envelope, x []float64) (mass float64) {
+	if useAVX2 {
+		return dotsAVX(scores, neurons, stride, envelope, x)
+	}
+	return dotsGo(scores, neurons, stride, envelope, x)
+}
 
-//go:noescape
-func top(scores []float64, skip int) (index int, best, second float64)
+func top(scores []float64, skip int) (index int, best, second float64) {
+	if useAVX2 {
+		return topAVX(scores, skip)
+	}
+	return topGo(scores, skip)
+}
 
-//go:noescape
-func add(w, lag, envelope, x []float64, step, lagStep float64)
+func add(w, lag, envelope, x []float64, step, lagStep float64) {
+	if useAVX2 {
+		addAVX(w, lag, envelope, x, step, lagStep)
+	} else {
+		addGo(w, lag, envelope, x, step, lagStep)
+	}
+}
 
-//go:noescape
-func measure(x []float64) (squares float64, nonZero int)
+func measure(x []float64) (squares float64, nonZero int) {
+	if useAVX2 {
+		return measureAVX(x)
+	}
+	return measureGo(x)
+}
 
-//go:noescape
-func direction(dst, x, centre, gain []float64) (shift, squares float64)
+func direction(dst, x, centre, gain []float64) (shift, squares float64) {
+	if useAVX2 {
+		return directionAVX(dst, x, centre, gain)
+	}
+	return directionGo(dst, x, centre, gain)
+}
 
-//go:noescape
-func observe(mean, scatter, low, high, x []float64, share float64)
+func observe(mean, scatter, low, high, x []float64, share float64) {
+	if useAVX2 {
+		observeAVX(mean, scatter, low, high, x, share)
+	} else {
+		observeGo(mean, scatter, low, high, x, share)
+	}
+}
 
-//go:noescape
-func standardise(centre, gain, mean, scatter, low, high []float64, share, centring float64) (squares float64)
+func standardise(centre, gain, mean, scatter, low, high []float64, share, centring float64) (squares float64) {
+	if useAVX2 {
+		return standardiseAVX(centre, gain, mean, scatter, low, high, share, centring)
+	}
+	return standardiseGo(centre, gain, mean, scatter, low, high, share, centring)
+}
 
-//go:noescape
-func widen(dst []float64, x []float32)
+func widen(dst []float64, x []float32) {
+	if useAVX2 {
+		widenAVX(dst, x)
+	} else {
+		widenGo(dst, x)
+	}
+}
 
-//go:noescape
-func gather(scores, blocks []float64, stride int, slots []uint32, values []float64, lag int, share float64) (finite bool)
+func gather(scores []float64, b *Blocks, x *Entries) (finite bool) {
+	if useAVX2 {
+		return gatherAVX(scores, b, x)
+	}
+	return gatherGo(scores, b, x)
+}
 
-//go:noescape
-func pack(dst []int16, x []float64, factor float64)
+func pack(dst []int16, x []float64, factor float64) {
+	if useAVX2 {
+		packAVX(dst, x, factor)
+	} else {
+		packGo(dst, x, factor)
+	}
+}
 
-//go:noescape
-func packedDots(scores, scales, biases []float64, neurons []int16, stride int, x []int16, unit float64)
-
-//go:noescape
-func prefetch(p *byte, bytes int)
+func packedDots(scores, scales, biases []float64, neurons []int16, stride int, x []int16, unit float64) {
+	if useAVX2 {
+		packedDotsAVX(scores, scales, biases, neurons, stride, x, unit)
+	} else {
+		packedDotsGo(scores, scales, biases, neurons, stride, x, unit)
+	}
+}

@@ -52,16 +52,11 @@ DATA infinity<>+0(SB)/8, $0x7ff0000000000000
 DATA infinity<>+8(SB)/8, $0xfff0000000000000
 GLOBL infinity<>(SB), RODATA|NOPTR, $16
 
-// func dot(w []float64, x []float64, ahead []float64) (sum float64, mass float64)
+// func dotAVX(w []float64, x []float64, ahead []float64) (sum float64, mass float64)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·dot(SB), NOSPLIT, $0-88
-	CMPB ·useAVX2+0(SB), $0x00
-	JNE  skip1
-	JMP  ·dotGo+0(SB)
-
-skip1:
+TEXT ·dotAVX(SB), NOSPLIT, $0-88
 	CMPB         ·useAVX512+0(SB), $0x00
-	JEQ          skip2
+	JEQ          skip1
 	MOVQ         x_len+32(FP), AX
 	LEAQ         -1(AX), CX
 	ANDQ         $-8, CX
@@ -82,9 +77,9 @@ skip1:
 	XORL         SI, SI
 	LEAQ         -8(CX), DI
 	CMPQ         SI, DI
-	JGE          done4
+	JGE          done3
 
-loop3:
+loop2:
 	PREFETCHT0 (BX)(SI*8)
 	VMOVUPD    (DX)(SI*8), Z3
 	VMOVUPD    (AX)(SI*8), Z4
@@ -101,13 +96,13 @@ loop3:
 	VADDPD     Z4, Z2, Z2
 	ADDQ       $0x00000010, SI
 	CMPQ       SI, DI
-	JL         loop3
+	JL         loop2
 
-done4:
+done3:
 	CMPQ SI, CX
-	JGE  done6
+	JGE  done5
 
-loop5:
+loop4:
 	PREFETCHT0 (BX)(SI*8)
 	VMOVUPD    (DX)(SI*8), Z3
 	VMOVUPD    (AX)(SI*8), Z4
@@ -117,9 +112,9 @@ loop5:
 	VADDPD     Z4, Z2, Z2
 	ADDQ       $0x00000008, SI
 	CMPQ       SI, CX
-	JL         loop5
+	JL         loop4
 
-done6:
+done5:
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPD        Y0, Y1, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -137,7 +132,7 @@ done6:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	MOVQ         x_len+32(FP), AX
 	LEAQ         -1(AX), CX
 	ANDQ         $-8, CX
@@ -162,9 +157,9 @@ skip2:
 	XORL         SI, SI
 	LEAQ         -8(CX), DI
 	CMPQ         SI, DI
-	JGE          done8
+	JGE          done7
 
-loop7:
+loop6:
 	PREFETCHT0 (BX)(SI*8)
 	VMOVUPD    (DX)(SI*8), Y5
 	VMOVUPD    32(DX)(SI*8), Y6
@@ -193,13 +188,13 @@ loop7:
 	VADDPD     Y8, Y1, Y1
 	ADDQ       $0x00000010, SI
 	CMPQ       SI, DI
-	JL         loop7
+	JL         loop6
 
-done8:
+done7:
 	CMPQ SI, CX
-	JGE  done10
+	JGE  done9
 
-loop9:
+loop8:
 	PREFETCHT0 (BX)(SI*8)
 	VMOVUPD    (DX)(SI*8), Y5
 	VMOVUPD    32(DX)(SI*8), Y6
@@ -215,9 +210,9 @@ loop9:
 	VADDPD     Y8, Y1, Y1
 	ADDQ       $0x00000008, SI
 	CMPQ       SI, CX
-	JL         loop9
+	JL         loop8
 
-done10:
+done9:
 	VADDPD       Y4, Y3, Y3
 	VEXTRACTF128 $0x01, Y3, X2
 	VADDPD       X2, X3, X2
@@ -233,19 +228,14 @@ done10:
 	VZEROUPPER
 	RET
 
-// func sweep(s *Sweep)
+// func sweepAVX(s *Sweep)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
-TEXT ·sweep(SB), NOSPLIT, $0-8
-	CMPB ·useAVX2+0(SB), $0x00
-	JNE  skip1
-	JMP  ·sweepGo+0(SB)
-
-skip1:
+TEXT ·sweepAVX(SB), NOSPLIT, $0-8
 	CMPB     ·useAVX512+0(SB), $0x00
-	JEQ      skip2
+	JEQ      skip1
 	MOVQ     s+0(FP), AX
 	CMPQ     288(AX), $0x00
-	JNE      skip4
+	JNE      skip3
 	MOVQ     144(AX), CX
 	MOVQ     280(AX), DX
 	LEAQ     -1(DX), BX
@@ -256,9 +246,9 @@ skip1:
 	VMOVUPD  64(DX)(SI*8), Z0
 	VPMOVQ2M Z0, K1
 	CMPQ     CX, 152(AX)
-	JGE      stop7
+	JGE      stop6
 
-next5:
+next4:
 	MOVQ         336(AX), DX
 	LEAQ         (CX)(DX*2), SI
 	ADDQ         CX, DX
@@ -291,7 +281,7 @@ next5:
 	MOVQ         280(AX), R8
 	MOVQ         (DX), DX
 	CMPQ         R8, 8(DI)
-	JNE          malformed8
+	JNE          malformed7
 	ADDQ         344(AX), DX
 	PREFETCHT0   -1(DX)(R8*8)
 	MOVQ         (DI), DI
@@ -304,9 +294,9 @@ next5:
 	XORL         R9, R9
 	LEAQ         -8(BX), R10
 	CMPQ         R9, R10
-	JGE          done11
+	JGE          done10
 
-loop10:
+loop9:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Z3
 	VMULPD     (R8)(R9*8), Z3, Z3
@@ -321,13 +311,13 @@ loop10:
 	VADDPD     Z4, Z1, Z1
 	ADDQ       $0x00000010, R9
 	CMPQ       R9, R10
-	JL         loop10
+	JL         loop9
 
-done11:
+done10:
 	CMPQ R9, BX
-	JGE  done13
+	JGE  done12
 
-loop12:
+loop11:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Z3
 	VMULPD     (R8)(R9*8), Z3, Z3
@@ -336,9 +326,9 @@ loop12:
 	VADDPD     Z4, Z1, Z1
 	ADDQ       $0x00000008, R9
 	CMPQ       R9, BX
-	JL         loop12
+	JL         loop11
 
-done13:
+done12:
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y2
 	VEXTRACTF128  $0x01, Y2, X0
@@ -367,21 +357,21 @@ done13:
 	LEAQ          signs<>+0(SB), R8
 	VMULSD        (R8)(SI*8), X3, X3
 	VUCOMISD      88(AX), X3
-	JLS           behind6
+	JLS           behind5
 	VSUBSD        88(AX), X3, X0
 	VUCOMISD      X4, X0
-	JLS           report9
+	JLS           report8
 	INCQ          CX
 	CMPQ          CX, 152(AX)
-	JL            next5
-	JMP           stop7
+	JL            next4
+	JMP           stop6
 
-behind6:
+behind5:
 	CMPQ         160(AX), $0x00
-	JEQ          report9
+	JEQ          report8
 	VMULSD       signs<>+0(SB), X3, X0
 	VUCOMISD     X4, X0
-	JLS          report9
+	JLS          report8
 	LEAQ         signs<>+0(SB), DX
 	MOVQ         (AX), R8
 	VMOVSD       (DX)(SI*8), X1
@@ -392,18 +382,18 @@ behind6:
 	VBROADCASTSD X0, Z0
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done15
+	JGE          done14
 
-loop14:
+loop13:
 	VMOVUPD (DI)(DX*8), Z1
 	VMULPD  Z0, Z1, Z1
 	VADDPD  (R8)(DX*8), Z1, Z1
 	VMOVUPD Z1, (R8)(DX*8)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
-	JL      loop14
+	JL      loop13
 
-done15:
+done14:
 	VMOVUPD.Z (DI)(BX*8), K1, Z1
 	VMULPD    Z0, Z1, Z0
 	VADDPD    (R8)(BX*8), Z0, Z0
@@ -411,26 +401,26 @@ done15:
 	INCQ      176(AX)
 	INCQ      CX
 	CMPQ      CX, 152(AX)
-	JL        next5
-	JMP       stop7
+	JL        next4
+	JMP       stop6
 
-report9:
+report8:
 	MOVQ   DX, 184(AX)
 	VMOVSD X3, 192(AX)
 	VMOVSD X4, 200(AX)
-	JMP    stop7
+	JMP    stop6
 
-malformed8:
+malformed7:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop7:
+stop6:
 	MOVQ CX, 144(AX)
-	JMP  done3
+	JMP  done2
 
-skip4:
+skip3:
 	CMPQ     288(AX), $0x01
-	JNE      skip16
+	JNE      skip15
 	MOVQ     144(AX), CX
 	MOVQ     280(AX), DX
 	LEAQ     -1(DX), BX
@@ -441,9 +431,9 @@ skip4:
 	VMOVUPD  64(DX)(SI*8), Z0
 	VPMOVQ2M Z0, K1
 	CMPQ     CX, 152(AX)
-	JGE      stop19
+	JGE      stop18
 
-next17:
+next16:
 	MOVQ         336(AX), DX
 	LEAQ         (CX)(DX*2), SI
 	ADDQ         CX, DX
@@ -476,7 +466,7 @@ next17:
 	MOVQ         280(AX), R8
 	MOVQ         (DX), DX
 	CMPQ         R8, 8(DI)
-	JNE          malformed20
+	JNE          malformed19
 	ADDQ         344(AX), DX
 	PREFETCHT0   -1(DX)(R8*8)
 	MOVQ         (DI), DI
@@ -489,9 +479,9 @@ next17:
 	XORL         R9, R9
 	LEAQ         -8(BX), R10
 	CMPQ         R9, R10
-	JGE          done23
+	JGE          done22
 
-loop22:
+loop21:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Z3
 	VMULPD     (R8)(R9*8), Z3, Z3
@@ -506,13 +496,13 @@ loop22:
 	VADDPD     Z4, Z2, Z2
 	ADDQ       $0x00000010, R9
 	CMPQ       R9, R10
-	JL         loop22
+	JL         loop21
 
-done23:
+done22:
 	CMPQ R9, BX
-	JGE  done25
+	JGE  done24
 
-loop24:
+loop23:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Z3
 	VMULPD     (R8)(R9*8), Z3, Z3
@@ -521,9 +511,9 @@ loop24:
 	VADDPD     Z4, Z2, Z2
 	ADDQ       $0x00000008, R9
 	CMPQ       R9, BX
-	JL         loop24
+	JL         loop23
 
-done25:
+done24:
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPD        Y0, Y1, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -547,9 +537,9 @@ done25:
 	SHLQ          $0x03, R9
 	XORL          R10, R10
 	CMPQ          R10, 56(AX)
-	JGE           done27
+	JGE           done26
 
-loop26:
+loop25:
 	LEAQ   (R9)(R9*2), R11
 	LEAQ   64(R8)(BX*8), R12
 	VXORPD Z0, Z0, Z0
@@ -562,9 +552,9 @@ loop26:
 	VMOVSD (R12)(R11*1), X4
 	XORL   R13, R13
 	CMPQ   R13, BX
-	JGE    done29
+	JGE    done28
 
-loop28:
+loop27:
 	VMOVUPD     (DI)(R13*8), Z5
 	LEAQ        (R8)(R13*8), R12
 	VFMADD231PD (R12), Z5, Z0
@@ -573,9 +563,9 @@ loop28:
 	VFMADD231PD (R12)(R11*1), Z5, Z4
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, BX
-	JL          loop28
+	JL          loop27
 
-done29:
+done28:
 	VMOVUPD.Z     (DI)(BX*8), K1, Z5
 	LEAQ          (R8)(BX*8), R12
 	VFMADD231PD   (R12), Z5, Z0
@@ -599,9 +589,9 @@ done29:
 	LEAQ          (R8)(R9*4), R8
 	ADDQ          $0x00000004, R10
 	CMPQ          R10, 56(AX)
-	JL            loop26
+	JL            loop25
 
-done27:
+done26:
 	MOVQ         48(AX), DX
 	VMOVQ        SI, X0
 	VPBROADCASTQ X0, Y0
@@ -614,9 +604,9 @@ done27:
 	VPXOR        Y8, Y8, Y8
 	XORL         R8, R8
 	CMPQ         R8, 56(AX)
-	JGE          done31
+	JGE          done30
 
-loop30:
+loop29:
 	VPCMPEQQ  Y0, Y5, Y9
 	VPCMPGTQ  Y5, Y4, Y10
 	VPANDN    Y10, Y9, Y10
@@ -629,9 +619,9 @@ loop30:
 	VPADDQ    Y6, Y5, Y5
 	ADDQ      $0x00000004, R8
 	CMPQ      R8, 56(AX)
-	JL        loop30
+	JL        loop29
 
-done31:
+done30:
 	VPERM2F128 $0x01, Y2, Y2, Y0
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VPERM2F128 $0x01, Y8, Y8, Y5
@@ -659,23 +649,23 @@ done31:
 	VUCOMISD   X1, X2
 	CMOVQLS    DX, R8
 	VUCOMISD   88(AX), X0
-	JLS        behind18
+	JLS        behind17
 	VSUBSD     88(AX), X0, X2
 	VUCOMISD   X1, X2
-	JLS        report21
+	JLS        report20
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next17
-	JMP        stop19
+	JL         next16
+	JMP        stop18
 
-behind18:
+behind17:
 	CMPQ         160(AX), $0x00
-	JEQ          report21
+	JEQ          report20
 	VMULSD       signs<>+0(SB), X0, X2
 	VUCOMISD     X1, X2
-	JLS          report21
+	JLS          report20
 	TESTQ        R8, R8
-	JS           report21
+	JS           report20
 	MOVQ         (AX), DX
 	IMULQ        72(AX), R8
 	LEAQ         (DX)(R8*8), DX
@@ -691,9 +681,9 @@ behind18:
 	VBROADCASTSD X0, Z0
 	XORL         R9, R9
 	CMPQ         R9, BX
-	JGE          done33
+	JGE          done32
 
-loop32:
+loop31:
 	VMOVUPD      (DI)(R9*8), Z1
 	VMULPD       Z0, Z1, Z1
 	VADDPD       (DX)(R9*8), Z1, Z1
@@ -704,9 +694,9 @@ loop32:
 	VMOVUPD      Z1, (R8)(R9*8)
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, BX
-	JL           loop32
+	JL           loop31
 
-done33:
+done32:
 	VMOVUPD.Z    (DI)(BX*8), K1, Z1
 	VMULPD       Z0, Z1, Z0
 	VADDPD       (DX)(BX*8), Z0, Z0
@@ -730,9 +720,9 @@ done33:
 	VBROADCASTSD X0, Z0
 	XORL         R8, R8
 	CMPQ         R8, BX
-	JGE          done35
+	JGE          done34
 
-loop34:
+loop33:
 	VMOVUPD      (DI)(R8*8), Z1
 	VMULPD       Z0, Z1, Z1
 	VADDPD       (DX)(R8*8), Z1, Z1
@@ -743,9 +733,9 @@ loop34:
 	VMOVUPD      Z1, (SI)(R8*8)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, BX
-	JL           loop34
+	JL           loop33
 
-done35:
+done34:
 	VMOVUPD.Z    (DI)(BX*8), K1, Z1
 	VMULPD       Z0, Z1, Z0
 	VADDPD       (DX)(BX*8), Z0, Z0
@@ -757,26 +747,26 @@ done35:
 	INCQ         176(AX)
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next17
-	JMP          stop19
+	JL           next16
+	JMP          stop18
 
-report21:
+report20:
 	MOVQ   R8, 184(AX)
 	VMOVSD X0, 192(AX)
 	VMOVSD X1, 200(AX)
-	JMP    stop19
+	JMP    stop18
 
-malformed20:
+malformed19:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop19:
+stop18:
 	MOVQ CX, 144(AX)
-	JMP  done3
+	JMP  done2
 
-skip16:
+skip15:
 	CMPQ     288(AX), $0x02
-	JNE      skip36
+	JNE      skip35
 	MOVQ     144(AX), CX
 	MOVQ     280(AX), DX
 	LEAQ     -1(DX), BX
@@ -787,9 +777,9 @@ skip16:
 	VMOVUPD  64(DX)(SI*8), Z0
 	VPMOVQ2M Z0, K1
 	CMPQ     CX, 152(AX)
-	JGE      stop39
+	JGE      stop38
 
-next37:
+next36:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), SI
 	ADDQ       CX, DX
@@ -822,7 +812,7 @@ next37:
 	MOVQ       280(AX), R8
 	MOVQ       (DX), DX
 	CMPQ       R8, 8(DI)
-	JNE        malformed40
+	JNE        malformed39
 	ADDQ       344(AX), DX
 	PREFETCHT0 -1(DX)(R8*4)
 	MOVQ       304(AX), R9
@@ -830,9 +820,9 @@ next37:
 	XORL       R10, R10
 	LEAQ       -7(R8), R11
 	CMPQ       R10, R11
-	JGE        done43
+	JGE        done42
 
-loop42:
+loop41:
 	PREFETCHT0 (DX)(R10*4)
 	VCVTPS2PD  (DI)(R10*4), Y0
 	VCVTPS2PD  16(DI)(R10*4), Y1
@@ -840,22 +830,22 @@ loop42:
 	VMOVUPD    Y1, 32(R9)(R10*8)
 	ADDQ       $0x00000008, R10
 	CMPQ       R10, R11
-	JL         loop42
+	JL         loop41
 
-done43:
+done42:
 	PREFETCHT0 (DX)(R10*4)
 	CMPQ       R10, R8
-	JGE        done45
+	JGE        done44
 
-loop44:
+loop43:
 	VMOVSS    (DI)(R10*4), X0
 	VCVTSS2SD X0, X0, X0
 	VMOVSD    X0, (R9)(R10*8)
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R8
-	JL        loop44
+	JL        loop43
 
-done45:
+done44:
 	MOVQ         (AX), DX
 	VBROADCASTSD noSign<>+0(SB), Z2
 	VMOVUPD.Z    (R9)(BX*8), K1, Z0
@@ -864,9 +854,9 @@ done45:
 	XORL         DI, DI
 	LEAQ         -8(BX), R8
 	CMPQ         DI, R8
-	JGE          done47
+	JGE          done46
 
-loop46:
+loop45:
 	VMOVUPD (R9)(DI*8), Z3
 	VMULPD  (DX)(DI*8), Z3, Z3
 	VMOVUPD 64(R9)(DI*8), Z4
@@ -879,13 +869,13 @@ loop46:
 	VADDPD  Z4, Z1, Z1
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, R8
-	JL      loop46
+	JL      loop45
 
-done47:
+done46:
 	CMPQ DI, BX
-	JGE  done49
+	JGE  done48
 
-loop48:
+loop47:
 	VMOVUPD (R9)(DI*8), Z3
 	VMULPD  (DX)(DI*8), Z3, Z3
 	VANDPD  Z2, Z3, Z4
@@ -893,9 +883,9 @@ loop48:
 	VADDPD  Z4, Z1, Z1
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, BX
-	JL      loop48
+	JL      loop47
 
-done49:
+done48:
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y2
 	VEXTRACTF128  $0x01, Y2, X0
@@ -924,21 +914,21 @@ done49:
 	LEAQ          signs<>+0(SB), DI
 	VMULSD        (DI)(SI*8), X3, X3
 	VUCOMISD      88(AX), X3
-	JLS           behind38
+	JLS           behind37
 	VSUBSD        88(AX), X3, X0
 	VUCOMISD      X4, X0
-	JLS           report41
+	JLS           report40
 	INCQ          CX
 	CMPQ          CX, 152(AX)
-	JL            next37
-	JMP           stop39
+	JL            next36
+	JMP           stop38
 
-behind38:
+behind37:
 	CMPQ         160(AX), $0x00
-	JEQ          report41
+	JEQ          report40
 	VMULSD       signs<>+0(SB), X3, X0
 	VUCOMISD     X4, X0
-	JLS          report41
+	JLS          report40
 	LEAQ         signs<>+0(SB), DX
 	MOVQ         (AX), DI
 	VMOVSD       (DX)(SI*8), X1
@@ -949,18 +939,18 @@ behind38:
 	VBROADCASTSD X0, Z0
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done51
+	JGE          done50
 
-loop50:
+loop49:
 	VMOVUPD (R9)(DX*8), Z1
 	VMULPD  Z0, Z1, Z1
 	VADDPD  (DI)(DX*8), Z1, Z1
 	VMOVUPD Z1, (DI)(DX*8)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
-	JL      loop50
+	JL      loop49
 
-done51:
+done50:
 	VMOVUPD.Z (R9)(BX*8), K1, Z1
 	VMULPD    Z0, Z1, Z0
 	VADDPD    (DI)(BX*8), Z0, Z0
@@ -968,26 +958,26 @@ done51:
 	INCQ      176(AX)
 	INCQ      CX
 	CMPQ      CX, 152(AX)
-	JL        next37
-	JMP       stop39
+	JL        next36
+	JMP       stop38
 
-report41:
+report40:
 	MOVQ   DX, 184(AX)
 	VMOVSD X3, 192(AX)
 	VMOVSD X4, 200(AX)
-	JMP    stop39
+	JMP    stop38
 
-malformed40:
+malformed39:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop39:
+stop38:
 	MOVQ CX, 144(AX)
-	JMP  done3
+	JMP  done2
 
-skip36:
+skip35:
 	CMPQ     288(AX), $0x03
-	JNE      skip52
+	JNE      skip51
 	MOVQ     144(AX), CX
 	MOVQ     280(AX), DX
 	LEAQ     -1(DX), BX
@@ -998,9 +988,9 @@ skip36:
 	VMOVUPD  64(DX)(SI*8), Z0
 	VPMOVQ2M Z0, K1
 	CMPQ     CX, 152(AX)
-	JGE      stop55
+	JGE      stop54
 
-next53:
+next52:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), SI
 	ADDQ       CX, DX
@@ -1033,7 +1023,7 @@ next53:
 	MOVQ       280(AX), R8
 	MOVQ       (DX), DX
 	CMPQ       R8, 8(DI)
-	JNE        malformed56
+	JNE        malformed55
 	ADDQ       344(AX), DX
 	PREFETCHT0 -1(DX)(R8*4)
 	MOVQ       304(AX), R9
@@ -1041,9 +1031,9 @@ next53:
 	XORL       R10, R10
 	LEAQ       -7(R8), R11
 	CMPQ       R10, R11
-	JGE        done59
+	JGE        done58
 
-loop58:
+loop57:
 	PREFETCHT0 (DX)(R10*4)
 	VCVTPS2PD  (DI)(R10*4), Y0
 	VCVTPS2PD  16(DI)(R10*4), Y1
@@ -1051,22 +1041,22 @@ loop58:
 	VMOVUPD    Y1, 32(R9)(R10*8)
 	ADDQ       $0x00000008, R10
 	CMPQ       R10, R11
-	JL         loop58
+	JL         loop57
 
-done59:
+done58:
 	PREFETCHT0 (DX)(R10*4)
 	CMPQ       R10, R8
-	JGE        done61
+	JGE        done60
 
-loop60:
+loop59:
 	VMOVSS    (DI)(R10*4), X0
 	VCVTSS2SD X0, X0, X0
 	VMOVSD    X0, (R9)(R10*8)
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R8
-	JL        loop60
+	JL        loop59
 
-done61:
+done60:
 	MOVQ         24(AX), DX
 	VBROADCASTSD noSign<>+0(SB), Z0
 	VMOVUPD.Z    (R9)(BX*8), K1, Z1
@@ -1075,9 +1065,9 @@ done61:
 	XORL         DI, DI
 	LEAQ         -8(BX), R8
 	CMPQ         DI, R8
-	JGE          done63
+	JGE          done62
 
-loop62:
+loop61:
 	VMOVUPD (R9)(DI*8), Z3
 	VMULPD  (DX)(DI*8), Z3, Z3
 	VMOVUPD 64(R9)(DI*8), Z4
@@ -1090,13 +1080,13 @@ loop62:
 	VADDPD  Z4, Z2, Z2
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, R8
-	JL      loop62
+	JL      loop61
 
-done63:
+done62:
 	CMPQ DI, BX
-	JGE  done65
+	JGE  done64
 
-loop64:
+loop63:
 	VMOVUPD (R9)(DI*8), Z3
 	VMULPD  (DX)(DI*8), Z3, Z3
 	VANDPD  Z0, Z3, Z4
@@ -1104,9 +1094,9 @@ loop64:
 	VADDPD  Z4, Z2, Z2
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, BX
-	JL      loop64
+	JL      loop63
 
-done65:
+done64:
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPD        Y0, Y1, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -1130,9 +1120,9 @@ done65:
 	SHLQ          $0x03, R8
 	XORL          R10, R10
 	CMPQ          R10, 56(AX)
-	JGE           done67
+	JGE           done66
 
-loop66:
+loop65:
 	LEAQ   (R8)(R8*2), R11
 	LEAQ   64(DI)(BX*8), R12
 	VXORPD Z0, Z0, Z0
@@ -1145,9 +1135,9 @@ loop66:
 	VMOVSD (R12)(R11*1), X4
 	XORL   R13, R13
 	CMPQ   R13, BX
-	JGE    done69
+	JGE    done68
 
-loop68:
+loop67:
 	VMOVUPD     (R9)(R13*8), Z5
 	LEAQ        (DI)(R13*8), R12
 	VFMADD231PD (R12), Z5, Z0
@@ -1156,9 +1146,9 @@ loop68:
 	VFMADD231PD (R12)(R11*1), Z5, Z4
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, BX
-	JL          loop68
+	JL          loop67
 
-done69:
+done68:
 	VMOVUPD.Z     (R9)(BX*8), K1, Z5
 	LEAQ          (DI)(BX*8), R12
 	VFMADD231PD   (R12), Z5, Z0
@@ -1182,9 +1172,9 @@ done69:
 	LEAQ          (DI)(R8*4), DI
 	ADDQ          $0x00000004, R10
 	CMPQ          R10, 56(AX)
-	JL            loop66
+	JL            loop65
 
-done67:
+done66:
 	MOVQ         48(AX), DX
 	VMOVQ        SI, X0
 	VPBROADCASTQ X0, Y0
@@ -1197,9 +1187,9 @@ done67:
 	VPXOR        Y8, Y8, Y8
 	XORL         DI, DI
 	CMPQ         DI, 56(AX)
-	JGE          done71
+	JGE          done70
 
-loop70:
+loop69:
 	VPCMPEQQ  Y0, Y5, Y9
 	VPCMPGTQ  Y5, Y4, Y10
 	VPANDN    Y10, Y9, Y10
@@ -1212,9 +1202,9 @@ loop70:
 	VPADDQ    Y6, Y5, Y5
 	ADDQ      $0x00000004, DI
 	CMPQ      DI, 56(AX)
-	JL        loop70
+	JL        loop69
 
-done71:
+done70:
 	VPERM2F128 $0x01, Y2, Y2, Y0
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VPERM2F128 $0x01, Y8, Y8, Y5
@@ -1242,23 +1232,23 @@ done71:
 	VUCOMISD   X1, X2
 	CMOVQLS    DX, DI
 	VUCOMISD   88(AX), X0
-	JLS        behind54
+	JLS        behind53
 	VSUBSD     88(AX), X0, X2
 	VUCOMISD   X1, X2
-	JLS        report57
+	JLS        report56
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next53
-	JMP        stop55
+	JL         next52
+	JMP        stop54
 
-behind54:
+behind53:
 	CMPQ         160(AX), $0x00
-	JEQ          report57
+	JEQ          report56
 	VMULSD       signs<>+0(SB), X0, X2
 	VUCOMISD     X1, X2
-	JLS          report57
+	JLS          report56
 	TESTQ        DI, DI
-	JS           report57
+	JS           report56
 	MOVQ         (AX), DX
 	IMULQ        72(AX), DI
 	LEAQ         (DX)(DI*8), DX
@@ -1274,9 +1264,9 @@ behind54:
 	VBROADCASTSD X0, Z0
 	XORL         R8, R8
 	CMPQ         R8, BX
-	JGE          done73
+	JGE          done72
 
-loop72:
+loop71:
 	VMOVUPD      (R9)(R8*8), Z1
 	VMULPD       Z0, Z1, Z1
 	VADDPD       (DX)(R8*8), Z1, Z1
@@ -1287,9 +1277,9 @@ loop72:
 	VMOVUPD      Z1, (DI)(R8*8)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, BX
-	JL           loop72
+	JL           loop71
 
-done73:
+done72:
 	VMOVUPD.Z    (R9)(BX*8), K1, Z1
 	VMULPD       Z0, Z1, Z0
 	VADDPD       (DX)(BX*8), Z0, Z0
@@ -1313,9 +1303,9 @@ done73:
 	VBROADCASTSD X0, Z0
 	XORL         DI, DI
 	CMPQ         DI, BX
-	JGE          done75
+	JGE          done74
 
-loop74:
+loop73:
 	VMOVUPD      (R9)(DI*8), Z1
 	VMULPD       Z0, Z1, Z1
 	VADDPD       (DX)(DI*8), Z1, Z1
@@ -1326,9 +1316,9 @@ loop74:
 	VMOVUPD      Z1, (SI)(DI*8)
 	ADDQ         $0x00000008, DI
 	CMPQ         DI, BX
-	JL           loop74
+	JL           loop73
 
-done75:
+done74:
 	VMOVUPD.Z    (R9)(BX*8), K1, Z1
 	VMULPD       Z0, Z1, Z0
 	VADDPD       (DX)(BX*8), Z0, Z0
@@ -1340,31 +1330,31 @@ done75:
 	INCQ         176(AX)
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next53
-	JMP          stop55
+	JL           next52
+	JMP          stop54
 
-report57:
+report56:
 	MOVQ   DI, 184(AX)
 	VMOVSD X0, 192(AX)
 	VMOVSD X1, 200(AX)
-	JMP    stop55
+	JMP    stop54
 
-malformed56:
+malformed55:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop55:
+stop54:
 	MOVQ CX, 144(AX)
-	JMP  done3
+	JMP  done2
 
-skip52:
+skip51:
 	CMPQ 288(AX), $0x04
-	JNE  skip76
+	JNE  skip75
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop79
+	JGE  stop78
 
-next77:
+next76:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
@@ -1404,23 +1394,23 @@ next77:
 	XORL       R9, R9
 	ADDQ       $0x08, DX
 	CMPQ       R9, DX
-	JGE        done83
+	JGE        done82
 
-loop82:
+loop81:
 	PREFETCHNTA (DI)(R9*4)
 	PREFETCHNTA (R8)(R9*8)
 	PREFETCHNTA 64(R8)(R9*8)
 	ADDQ        $0x00000010, R9
 	CMPQ        R9, DX
-	JL          loop82
+	JL          loop81
 
-done83:
+done82:
 	MOVQ    (AX), DX
 	MOVQ    72(AX), DI
 	LEAQ    (DX)(DI*8), R8
 	MOVQ    352(AX), R9
 	TESTQ   R9, R9
-	JZ      skip84
+	JZ      skip83
 	ADDQ    CX, R9
 	CMPQ    R9, 128(AX)
 	CMOVQGE CX, R9
@@ -1436,32 +1426,32 @@ done83:
 	MOVQ    8(R9), R9
 	XORL    R11, R11
 	CMPQ    R11, R9
-	JGE     done86
+	JGE     done85
 
-loop85:
+loop84:
 	MOVL       (R10)(R11*4), R12
 	IMULQ      DI, R12
 	PREFETCHT0 (R8)(R12*8)
 	ADDQ       $0x00000001, R11
 	CMPQ       R11, R9
-	JL         loop85
+	JL         loop84
 
-done86:
-skip84:
+done85:
+skip83:
 	MOVQ   (SI), R9
 	MOVQ   24(SI), R10
 	MOVQ   8(SI), R11
 	CMPQ   R11, 32(SI)
-	JNE    malformed80
+	JNE    malformed79
 	VXORPD X0, X0, X0
 	XORL   SI, SI
 	LEAQ   -3(R11), R12
 	CMPQ   DI, $0x01
-	JNE    skip87
+	JNE    skip86
 	CMPQ   SI, R12
-	JGE    done89
+	JGE    done88
 
-loop88:
+loop87:
 	MOVL   (R9)(SI*4), R13
 	VMOVSD (R8)(R13*8), X1
 	VMULSD (R10)(SI*8), X1, X1
@@ -1480,14 +1470,14 @@ loop88:
 	VADDSD X1, X0, X0
 	ADDQ   $0x00000004, SI
 	CMPQ   SI, R12
-	JL     loop88
+	JL     loop87
 
-done89:
-skip87:
+done88:
+skip86:
 	CMPQ SI, R11
-	JGE  done91
+	JGE  done90
 
-loop90:
+loop89:
 	MOVL   (R9)(SI*4), R12
 	IMULQ  DI, R12
 	VMOVSD (R8)(R12*8), X1
@@ -1495,9 +1485,9 @@ loop90:
 	VADDSD X1, X0, X0
 	ADDQ   $0x00000001, SI
 	CMPQ   SI, R11
-	JL     loop90
+	JL     loop89
 
-done91:
+done90:
 	VADDSD   (DX), X0, X0
 	VSUBSD   X0, X0, X1
 	VSUBSD   80(AX), X0, X0
@@ -1506,21 +1496,21 @@ done91:
 	LEAQ     signs<>+0(SB), SI
 	VMULSD   (SI)(BX*8), X0, X0
 	VUCOMISD 88(AX), X0
-	JLS      behind78
+	JLS      behind77
 	VSUBSD   88(AX), X0, X2
 	VUCOMISD X1, X2
-	JLS      report81
+	JLS      report80
 	INCQ     CX
 	CMPQ     CX, 152(AX)
-	JL       next77
-	JMP      stop79
+	JL       next76
+	JMP      stop78
 
-behind78:
+behind77:
 	CMPQ     160(AX), $0x00
-	JEQ      report81
+	JEQ      report80
 	VMULSD   signs<>+0(SB), X0, X2
 	VUCOMISD X1, X2
-	JLS      report81
+	JLS      report80
 	LEAQ     signs<>+0(SB), DX
 	MOVQ     (AX), SI
 	VMOVSD   (DX)(BX*8), X1
@@ -1542,9 +1532,9 @@ behind78:
 	MOVQ     8(DX), DX
 	XORL     R9, R9
 	CMPQ     R9, DX
-	JGE      done93
+	JGE      done92
 
-loop92:
+loop91:
 	MOVL   (DI)(R9*4), R10
 	IMULQ  BX, R10
 	VMULSD (R8)(R9*8), X0, X1
@@ -1552,37 +1542,37 @@ loop92:
 	VMOVSD X1, (SI)(R10*8)
 	ADDQ   $0x00000001, R9
 	CMPQ   R9, DX
-	JL     loop92
+	JL     loop91
 
-done93:
+done92:
 	INCQ 176(AX)
 	INCQ CX
 	CMPQ CX, 152(AX)
-	JL   next77
-	JMP  stop79
+	JL   next76
+	JMP  stop78
 
-report81:
+report80:
 	MOVQ   DX, 184(AX)
 	VMOVSD X0, 192(AX)
 	VMOVSD X1, 200(AX)
-	JMP    stop79
+	JMP    stop78
 
-malformed80:
+malformed79:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop79:
+stop78:
 	MOVQ CX, 144(AX)
-	JMP  done3
+	JMP  done2
 
-skip76:
+skip75:
 	CMPQ 288(AX), $0x05
-	JNE  skip94
+	JNE  skip93
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop97
+	JGE  stop96
 
-next95:
+next94:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
@@ -1622,23 +1612,23 @@ next95:
 	XORL       R9, R9
 	ADDQ       $0x08, DX
 	CMPQ       R9, DX
-	JGE        done101
+	JGE        done100
 
-loop100:
+loop99:
 	PREFETCHNTA (DI)(R9*4)
 	PREFETCHNTA (R8)(R9*8)
 	PREFETCHNTA 64(R8)(R9*8)
 	ADDQ        $0x00000010, R9
 	CMPQ        R9, DX
-	JL          loop100
+	JL          loop99
 
-done101:
+done100:
 	MOVQ    (AX), DX
 	MOVQ    72(AX), DI
 	LEAQ    (DX)(DI*8), R8
 	MOVQ    352(AX), R9
 	TESTQ   R9, R9
-	JZ      skip102
+	JZ      skip101
 	ADDQ    CX, R9
 	CMPQ    R9, 128(AX)
 	CMOVQGE CX, R9
@@ -1654,9 +1644,9 @@ done101:
 	MOVQ    8(R9), R9
 	XORL    R11, R11
 	CMPQ    R11, R9
-	JGE     done104
+	JGE     done103
 
-loop103:
+loop102:
 	MOVL       (R10)(R11*4), R12
 	IMULQ      DI, R12
 	PREFETCHT0 (R8)(R12*8)
@@ -1664,29 +1654,29 @@ loop103:
 	PREFETCHT0 128(R8)(R12*8)
 	ADDQ       $0x00000001, R11
 	CMPQ       R11, R9
-	JL         loop103
+	JL         loop102
 
-done104:
-skip102:
+done103:
+skip101:
 	MOVQ   (SI), R8
 	MOVQ   24(SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R10, 32(SI)
-	JNE    malformed98
+	JNE    malformed97
 	MOVQ   48(AX), SI
 	VXORPD Z0, Z0, Z0
 	XORL   R11, R11
 	CMPQ   R11, 56(AX)
-	JGE    done106
+	JGE    done105
 
-loop105:
+loop104:
 	VXORPD Z1, Z1, Z1
 	LEAQ   (DX)(DI*8), R12
 	XORL   R13, R13
 	CMPQ   R13, R10
-	JGE    done108
+	JGE    done107
 
-loop107:
+loop106:
 	MOVL         (R8)(R13*4), R14
 	IMULQ        DI, R14
 	VBROADCASTSD (R9)(R13*8), Z2
@@ -1695,9 +1685,9 @@ loop107:
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $0x00000001, R13
 	CMPQ         R13, R10
-	JL           loop107
+	JL           loop106
 
-done108:
+done107:
 	XORL    R12, R12
 	VMOVUPD (DX)(R12*8), Z2
 	VADDPD  Z2, Z1, Z1
@@ -1707,9 +1697,9 @@ done108:
 	VADDPD  Z1, Z0, Z0
 	ADDQ    $0x00000008, R11
 	CMPQ    R11, 56(AX)
-	JL      loop105
+	JL      loop104
 
-done106:
+done105:
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y2
 	VEXTRACTF128  $0x01, Y2, X1
@@ -1734,9 +1724,9 @@ done106:
 	VPXOR         Y8, Y8, Y8
 	XORL          SI, SI
 	CMPQ          SI, 56(AX)
-	JGE           done110
+	JGE           done109
 
-loop109:
+loop108:
 	VPCMPEQQ  Y0, Y5, Y9
 	VPCMPGTQ  Y5, Y4, Y10
 	VPANDN    Y10, Y9, Y10
@@ -1749,9 +1739,9 @@ loop109:
 	VPADDQ    Y6, Y5, Y5
 	ADDQ      $0x00000004, SI
 	CMPQ      SI, 56(AX)
-	JL        loop109
+	JL        loop108
 
-done110:
+done109:
 	VPERM2F128 $0x01, Y1, Y1, Y0
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VPERM2F128 $0x01, Y8, Y8, Y5
@@ -1779,23 +1769,23 @@ done110:
 	VUCOMISD   X2, X1
 	CMOVQLS    DX, SI
 	VUCOMISD   88(AX), X0
-	JLS        behind96
+	JLS        behind95
 	VSUBSD     88(AX), X0, X1
 	VUCOMISD   X2, X1
-	JLS        report99
+	JLS        report98
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next95
-	JMP        stop97
+	JL         next94
+	JMP        stop96
 
-behind96:
+behind95:
 	CMPQ     160(AX), $0x00
-	JEQ      report99
+	JEQ      report98
 	VMULSD   signs<>+0(SB), X0, X1
 	VUCOMISD X2, X1
-	JLS      report99
+	JLS      report98
 	TESTQ    SI, SI
-	JS       report99
+	JS       report98
 	MOVQ     (AX), DX
 	LEAQ     (DX)(SI*8), DX
 	VMOVSD   signs<>+0(SB), X1
@@ -1817,9 +1807,9 @@ behind96:
 	MOVQ     8(SI), SI
 	XORL     R10, R10
 	CMPQ     R10, SI
-	JGE      done112
+	JGE      done111
 
-loop111:
+loop110:
 	MOVL   (R8)(R10*4), R11
 	IMULQ  DI, R11
 	VMULSD (R9)(R10*8), X0, X1
@@ -1827,9 +1817,9 @@ loop111:
 	VMOVSD X1, (DX)(R11*8)
 	ADDQ   $0x00000001, R10
 	CMPQ   R10, SI
-	JL     loop111
+	JL     loop110
 
-done112:
+done111:
 	MOVQ   (AX), DX
 	LEAQ   (DX)(BX*8), DX
 	VMOVSD signs<>+8(SB), X1
@@ -1851,9 +1841,9 @@ done112:
 	MOVQ   8(BX), BX
 	XORL   R9, R9
 	CMPQ   R9, BX
-	JGE    done114
+	JGE    done113
 
-loop113:
+loop112:
 	MOVL   (DI)(R9*4), R10
 	IMULQ  SI, R10
 	VMULSD (R8)(R9*8), X0, X1
@@ -1861,38 +1851,38 @@ loop113:
 	VMOVSD X1, (DX)(R10*8)
 	ADDQ   $0x00000001, R9
 	CMPQ   R9, BX
-	JL     loop113
+	JL     loop112
 
-done114:
+done113:
 	INCQ 176(AX)
 	INCQ CX
 	CMPQ CX, 152(AX)
-	JL   next95
-	JMP  stop97
+	JL   next94
+	JMP  stop96
 
-report99:
+report98:
 	MOVQ   SI, 184(AX)
 	VMOVSD X0, 192(AX)
 	VMOVSD X2, 200(AX)
-	JMP    stop97
+	JMP    stop96
 
-malformed98:
+malformed97:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop97:
+stop96:
 	MOVQ CX, 144(AX)
-	JMP  done3
+	JMP  done2
 
-skip94:
-done3:
+skip93:
+done2:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	MOVQ    s+0(FP), AX
 	CMPQ    288(AX), $0x00
-	JNE     skip116
+	JNE     skip115
 	MOVQ    144(AX), CX
 	MOVQ    280(AX), DX
 	LEAQ    -1(DX), BX
@@ -1903,9 +1893,9 @@ skip2:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop119
+	JGE     stop118
 
-next117:
+next116:
 	MOVQ         336(AX), DX
 	LEAQ         (CX)(DX*2), SI
 	ADDQ         CX, DX
@@ -1938,7 +1928,7 @@ next117:
 	MOVQ         280(AX), R8
 	MOVQ         (DX), DX
 	CMPQ         R8, 8(DI)
-	JNE          malformed120
+	JNE          malformed119
 	ADDQ         344(AX), DX
 	PREFETCHT0   -1(DX)(R8*8)
 	MOVQ         (DI), DI
@@ -1954,9 +1944,9 @@ next117:
 	XORL         R9, R9
 	LEAQ         -8(BX), R10
 	CMPQ         R9, R10
-	JGE          done123
+	JGE          done122
 
-loop122:
+loop121:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -1981,13 +1971,13 @@ loop122:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000010, R9
 	CMPQ       R9, R10
-	JL         loop122
+	JL         loop121
 
-done123:
+done122:
 	CMPQ R9, BX
-	JGE  done125
+	JGE  done124
 
-loop124:
+loop123:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -2001,9 +1991,9 @@ loop124:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000008, R9
 	CMPQ       R9, BX
-	JL         loop124
+	JL         loop123
 
-done125:
+done124:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X2
 	VADDPD       X2, X5, X2
@@ -2030,21 +2020,21 @@ done125:
 	LEAQ         signs<>+0(SB), R8
 	VMULSD       (R8)(SI*8), X5, X5
 	VUCOMISD     88(AX), X5
-	JLS          behind118
+	JLS          behind117
 	VSUBSD       88(AX), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report121
+	JLS          report120
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next117
-	JMP          stop119
+	JL           next116
+	JMP          stop118
 
-behind118:
+behind117:
 	CMPQ         160(AX), $0x00
-	JEQ          report121
+	JEQ          report120
 	VMULSD       signs<>+0(SB), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report121
+	JLS          report120
 	LEAQ         signs<>+0(SB), DX
 	MOVQ         (AX), R8
 	VMOVSD       (DX)(SI*8), X3
@@ -2055,9 +2045,9 @@ behind118:
 	VBROADCASTSD X2, Y2
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done127
+	JGE          done126
 
-loop126:
+loop125:
 	VMOVUPD (DI)(DX*8), Y3
 	VMOVUPD 32(DI)(DX*8), Y4
 	VMULPD  Y2, Y3, Y3
@@ -2068,9 +2058,9 @@ loop126:
 	VMOVUPD Y4, 32(R8)(DX*8)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
-	JL      loop126
+	JL      loop125
 
-done127:
+done126:
 	VMASKMOVPD (DI)(BX*8), Y0, Y3
 	VMASKMOVPD 32(DI)(BX*8), Y1, Y4
 	VMULPD     Y2, Y3, Y3
@@ -2082,26 +2072,26 @@ done127:
 	INCQ       176(AX)
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next117
-	JMP        stop119
+	JL         next116
+	JMP        stop118
 
-report121:
+report120:
 	MOVQ   DX, 184(AX)
 	VMOVSD X5, 192(AX)
 	VMOVSD X6, 200(AX)
-	JMP    stop119
+	JMP    stop118
 
-malformed120:
+malformed119:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop119:
+stop118:
 	MOVQ CX, 144(AX)
-	JMP  done115
+	JMP  done114
 
-skip116:
+skip115:
 	CMPQ    288(AX), $0x01
-	JNE     skip128
+	JNE     skip127
 	MOVQ    144(AX), CX
 	MOVQ    280(AX), DX
 	LEAQ    -1(DX), BX
@@ -2112,9 +2102,9 @@ skip116:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop131
+	JGE     stop130
 
-next129:
+next128:
 	MOVQ         336(AX), DX
 	LEAQ         (CX)(DX*2), SI
 	ADDQ         CX, DX
@@ -2147,7 +2137,7 @@ next129:
 	MOVQ         280(AX), R8
 	MOVQ         (DX), DX
 	CMPQ         R8, 8(DI)
-	JNE          malformed132
+	JNE          malformed131
 	ADDQ         344(AX), DX
 	PREFETCHT0   -1(DX)(R8*8)
 	MOVQ         (DI), DI
@@ -2163,9 +2153,9 @@ next129:
 	XORL         R9, R9
 	LEAQ         -8(BX), R10
 	CMPQ         R9, R10
-	JGE          done135
+	JGE          done134
 
-loop134:
+loop133:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -2190,13 +2180,13 @@ loop134:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000010, R9
 	CMPQ       R9, R10
-	JL         loop134
+	JL         loop133
 
-done135:
+done134:
 	CMPQ R9, BX
-	JGE  done137
+	JGE  done136
 
-loop136:
+loop135:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -2210,9 +2200,9 @@ loop136:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000008, R9
 	CMPQ       R9, BX
-	JL         loop136
+	JL         loop135
 
-done137:
+done136:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X3
 	VADDPD       X3, X5, X3
@@ -2234,9 +2224,9 @@ done137:
 	SHLQ         $0x03, R9
 	XORL         R10, R10
 	CMPQ         R10, 56(AX)
-	JGE          done139
+	JGE          done138
 
-loop138:
+loop137:
 	LEAQ   (R9)(R9*2), R11
 	LEAQ   64(R8)(BX*8), R12
 	VXORPD Y2, Y2, Y2
@@ -2253,9 +2243,9 @@ loop138:
 	VMOVSD (R12)(R11*1), X9
 	XORL   R13, R13
 	CMPQ   R13, BX
-	JGE    done141
+	JGE    done140
 
-loop140:
+loop139:
 	VMOVUPD     (DI)(R13*8), Y11
 	VMOVUPD     32(DI)(R13*8), Y12
 	LEAQ        (R8)(R13*8), R12
@@ -2269,9 +2259,9 @@ loop140:
 	VFMADD231PD 32(R12)(R11*1), Y12, Y10
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, BX
-	JL          loop140
+	JL          loop139
 
-done141:
+done140:
 	VMASKMOVPD  (DI)(BX*8), Y0, Y11
 	VMASKMOVPD  32(DI)(BX*8), Y1, Y12
 	LEAQ        (R8)(BX*8), R12
@@ -2304,9 +2294,9 @@ done141:
 	LEAQ        (R8)(R9*4), R8
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, 56(AX)
-	JL          loop138
+	JL          loop137
 
-done139:
+done138:
 	MOVQ         48(AX), DX
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
@@ -2319,9 +2309,9 @@ done139:
 	VPXOR        Y10, Y10, Y10
 	XORL         R8, R8
 	CMPQ         R8, 56(AX)
-	JGE          done143
+	JGE          done142
 
-loop142:
+loop141:
 	VPCMPEQQ  Y2, Y7, Y11
 	VPCMPGTQ  Y7, Y6, Y12
 	VPANDN    Y12, Y11, Y12
@@ -2334,9 +2324,9 @@ loop142:
 	VPADDQ    Y8, Y7, Y7
 	ADDQ      $0x00000004, R8
 	CMPQ      R8, 56(AX)
-	JL        loop142
+	JL        loop141
 
-done143:
+done142:
 	VPERM2F128 $0x01, Y4, Y4, Y2
 	VPERM2F128 $0x01, Y5, Y5, Y6
 	VPERM2F128 $0x01, Y10, Y10, Y7
@@ -2364,23 +2354,23 @@ done143:
 	VUCOMISD   X3, X4
 	CMOVQLS    DX, R8
 	VUCOMISD   88(AX), X2
-	JLS        behind130
+	JLS        behind129
 	VSUBSD     88(AX), X2, X4
 	VUCOMISD   X3, X4
-	JLS        report133
+	JLS        report132
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next129
-	JMP        stop131
+	JL         next128
+	JMP        stop130
 
-behind130:
+behind129:
 	CMPQ         160(AX), $0x00
-	JEQ          report133
+	JEQ          report132
 	VMULSD       signs<>+0(SB), X2, X4
 	VUCOMISD     X3, X4
-	JLS          report133
+	JLS          report132
 	TESTQ        R8, R8
-	JS           report133
+	JS           report132
 	MOVQ         (AX), DX
 	IMULQ        72(AX), R8
 	LEAQ         (DX)(R8*8), DX
@@ -2396,9 +2386,9 @@ behind130:
 	VBROADCASTSD X2, Y2
 	XORL         R9, R9
 	CMPQ         R9, BX
-	JGE          done145
+	JGE          done144
 
-loop144:
+loop143:
 	VMOVUPD      (DI)(R9*8), Y3
 	VMOVUPD      32(DI)(R9*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -2416,9 +2406,9 @@ loop144:
 	VMOVUPD      Y4, 32(R8)(R9*8)
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, BX
-	JL           loop144
+	JL           loop143
 
-done145:
+done144:
 	VMASKMOVPD   (DI)(BX*8), Y0, Y3
 	VMASKMOVPD   32(DI)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -2449,9 +2439,9 @@ done145:
 	VBROADCASTSD X2, Y2
 	XORL         R8, R8
 	CMPQ         R8, BX
-	JGE          done147
+	JGE          done146
 
-loop146:
+loop145:
 	VMOVUPD      (DI)(R8*8), Y3
 	VMOVUPD      32(DI)(R8*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -2469,9 +2459,9 @@ loop146:
 	VMOVUPD      Y4, 32(SI)(R8*8)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, BX
-	JL           loop146
+	JL           loop145
 
-done147:
+done146:
 	VMASKMOVPD   (DI)(BX*8), Y0, Y3
 	VMASKMOVPD   32(DI)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -2490,26 +2480,26 @@ done147:
 	INCQ         176(AX)
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next129
-	JMP          stop131
+	JL           next128
+	JMP          stop130
 
-report133:
+report132:
 	MOVQ   R8, 184(AX)
 	VMOVSD X2, 192(AX)
 	VMOVSD X3, 200(AX)
-	JMP    stop131
+	JMP    stop130
 
-malformed132:
+malformed131:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop131:
+stop130:
 	MOVQ CX, 144(AX)
-	JMP  done115
+	JMP  done114
 
-skip128:
+skip127:
 	CMPQ    288(AX), $0x02
-	JNE     skip148
+	JNE     skip147
 	MOVQ    144(AX), CX
 	MOVQ    280(AX), DX
 	LEAQ    -1(DX), BX
@@ -2520,9 +2510,9 @@ skip128:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop151
+	JGE     stop150
 
-next149:
+next148:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), SI
 	ADDQ       CX, DX
@@ -2555,7 +2545,7 @@ next149:
 	MOVQ       280(AX), R8
 	MOVQ       (DX), DX
 	CMPQ       R8, 8(DI)
-	JNE        malformed152
+	JNE        malformed151
 	ADDQ       344(AX), DX
 	PREFETCHT0 -1(DX)(R8*4)
 	MOVQ       304(AX), R9
@@ -2563,9 +2553,9 @@ next149:
 	XORL       R10, R10
 	LEAQ       -7(R8), R11
 	CMPQ       R10, R11
-	JGE        done155
+	JGE        done154
 
-loop154:
+loop153:
 	PREFETCHT0 (DX)(R10*4)
 	VCVTPS2PD  (DI)(R10*4), Y2
 	VCVTPS2PD  16(DI)(R10*4), Y3
@@ -2573,22 +2563,22 @@ loop154:
 	VMOVUPD    Y3, 32(R9)(R10*8)
 	ADDQ       $0x00000008, R10
 	CMPQ       R10, R11
-	JL         loop154
+	JL         loop153
 
-done155:
+done154:
 	PREFETCHT0 (DX)(R10*4)
 	CMPQ       R10, R8
-	JGE        done157
+	JGE        done156
 
-loop156:
+loop155:
 	VMOVSS    (DI)(R10*4), X2
 	VCVTSS2SD X2, X2, X2
 	VMOVSD    X2, (R9)(R10*8)
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R8
-	JL        loop156
+	JL        loop155
 
-done157:
+done156:
 	MOVQ         (AX), DX
 	VBROADCASTSD noSign<>+0(SB), Y2
 	VMASKMOVPD   (R9)(BX*8), Y0, Y5
@@ -2600,9 +2590,9 @@ done157:
 	XORL         DI, DI
 	LEAQ         -8(BX), R8
 	CMPQ         DI, R8
-	JGE          done159
+	JGE          done158
 
-loop158:
+loop157:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2625,13 +2615,13 @@ loop158:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, R8
-	JL      loop158
+	JL      loop157
 
-done159:
+done158:
 	CMPQ DI, BX
-	JGE  done161
+	JGE  done160
 
-loop160:
+loop159:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2644,9 +2634,9 @@ loop160:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, BX
-	JL      loop160
+	JL      loop159
 
-done161:
+done160:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X2
 	VADDPD       X2, X5, X2
@@ -2673,21 +2663,21 @@ done161:
 	LEAQ         signs<>+0(SB), DI
 	VMULSD       (DI)(SI*8), X5, X5
 	VUCOMISD     88(AX), X5
-	JLS          behind150
+	JLS          behind149
 	VSUBSD       88(AX), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report153
+	JLS          report152
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next149
-	JMP          stop151
+	JL           next148
+	JMP          stop150
 
-behind150:
+behind149:
 	CMPQ         160(AX), $0x00
-	JEQ          report153
+	JEQ          report152
 	VMULSD       signs<>+0(SB), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report153
+	JLS          report152
 	LEAQ         signs<>+0(SB), DX
 	MOVQ         (AX), DI
 	VMOVSD       (DX)(SI*8), X3
@@ -2698,9 +2688,9 @@ behind150:
 	VBROADCASTSD X2, Y2
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done163
+	JGE          done162
 
-loop162:
+loop161:
 	VMOVUPD (R9)(DX*8), Y3
 	VMOVUPD 32(R9)(DX*8), Y4
 	VMULPD  Y2, Y3, Y3
@@ -2711,9 +2701,9 @@ loop162:
 	VMOVUPD Y4, 32(DI)(DX*8)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
-	JL      loop162
+	JL      loop161
 
-done163:
+done162:
 	VMASKMOVPD (R9)(BX*8), Y0, Y3
 	VMASKMOVPD 32(R9)(BX*8), Y1, Y4
 	VMULPD     Y2, Y3, Y3
@@ -2725,26 +2715,26 @@ done163:
 	INCQ       176(AX)
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next149
-	JMP        stop151
+	JL         next148
+	JMP        stop150
 
-report153:
+report152:
 	MOVQ   DX, 184(AX)
 	VMOVSD X5, 192(AX)
 	VMOVSD X6, 200(AX)
-	JMP    stop151
+	JMP    stop150
 
-malformed152:
+malformed151:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop151:
+stop150:
 	MOVQ CX, 144(AX)
-	JMP  done115
+	JMP  done114
 
-skip148:
+skip147:
 	CMPQ    288(AX), $0x03
-	JNE     skip164
+	JNE     skip163
 	MOVQ    144(AX), CX
 	MOVQ    280(AX), DX
 	LEAQ    -1(DX), BX
@@ -2755,9 +2745,9 @@ skip148:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop167
+	JGE     stop166
 
-next165:
+next164:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), SI
 	ADDQ       CX, DX
@@ -2790,7 +2780,7 @@ next165:
 	MOVQ       280(AX), R8
 	MOVQ       (DX), DX
 	CMPQ       R8, 8(DI)
-	JNE        malformed168
+	JNE        malformed167
 	ADDQ       344(AX), DX
 	PREFETCHT0 -1(DX)(R8*4)
 	MOVQ       304(AX), R9
@@ -2798,9 +2788,9 @@ next165:
 	XORL       R10, R10
 	LEAQ       -7(R8), R11
 	CMPQ       R10, R11
-	JGE        done171
+	JGE        done170
 
-loop170:
+loop169:
 	PREFETCHT0 (DX)(R10*4)
 	VCVTPS2PD  (DI)(R10*4), Y2
 	VCVTPS2PD  16(DI)(R10*4), Y3
@@ -2808,22 +2798,22 @@ loop170:
 	VMOVUPD    Y3, 32(R9)(R10*8)
 	ADDQ       $0x00000008, R10
 	CMPQ       R10, R11
-	JL         loop170
+	JL         loop169
 
-done171:
+done170:
 	PREFETCHT0 (DX)(R10*4)
 	CMPQ       R10, R8
-	JGE        done173
+	JGE        done172
 
-loop172:
+loop171:
 	VMOVSS    (DI)(R10*4), X2
 	VCVTSS2SD X2, X2, X2
 	VMOVSD    X2, (R9)(R10*8)
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R8
-	JL        loop172
+	JL        loop171
 
-done173:
+done172:
 	MOVQ         24(AX), DX
 	VBROADCASTSD noSign<>+0(SB), Y3
 	VMASKMOVPD   (R9)(BX*8), Y0, Y5
@@ -2835,9 +2825,9 @@ done173:
 	XORL         DI, DI
 	LEAQ         -8(BX), R8
 	CMPQ         DI, R8
-	JGE          done175
+	JGE          done174
 
-loop174:
+loop173:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2860,13 +2850,13 @@ loop174:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, R8
-	JL      loop174
+	JL      loop173
 
-done175:
+done174:
 	CMPQ DI, BX
-	JGE  done177
+	JGE  done176
 
-loop176:
+loop175:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2879,9 +2869,9 @@ loop176:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, BX
-	JL      loop176
+	JL      loop175
 
-done177:
+done176:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X3
 	VADDPD       X3, X5, X3
@@ -2903,9 +2893,9 @@ done177:
 	SHLQ         $0x03, R8
 	XORL         R10, R10
 	CMPQ         R10, 56(AX)
-	JGE          done179
+	JGE          done178
 
-loop178:
+loop177:
 	LEAQ   (R8)(R8*2), R11
 	LEAQ   64(DI)(BX*8), R12
 	VXORPD Y2, Y2, Y2
@@ -2922,9 +2912,9 @@ loop178:
 	VMOVSD (R12)(R11*1), X9
 	XORL   R13, R13
 	CMPQ   R13, BX
-	JGE    done181
+	JGE    done180
 
-loop180:
+loop179:
 	VMOVUPD     (R9)(R13*8), Y11
 	VMOVUPD     32(R9)(R13*8), Y12
 	LEAQ        (DI)(R13*8), R12
@@ -2938,9 +2928,9 @@ loop180:
 	VFMADD231PD 32(R12)(R11*1), Y12, Y10
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, BX
-	JL          loop180
+	JL          loop179
 
-done181:
+done180:
 	VMASKMOVPD  (R9)(BX*8), Y0, Y11
 	VMASKMOVPD  32(R9)(BX*8), Y1, Y12
 	LEAQ        (DI)(BX*8), R12
@@ -2973,9 +2963,9 @@ done181:
 	LEAQ        (DI)(R8*4), DI
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, 56(AX)
-	JL          loop178
+	JL          loop177
 
-done179:
+done178:
 	MOVQ         48(AX), DX
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
@@ -2988,9 +2978,9 @@ done179:
 	VPXOR        Y10, Y10, Y10
 	XORL         DI, DI
 	CMPQ         DI, 56(AX)
-	JGE          done183
+	JGE          done182
 
-loop182:
+loop181:
 	VPCMPEQQ  Y2, Y7, Y11
 	VPCMPGTQ  Y7, Y6, Y12
 	VPANDN    Y12, Y11, Y12
@@ -3003,9 +2993,9 @@ loop182:
 	VPADDQ    Y8, Y7, Y7
 	ADDQ      $0x00000004, DI
 	CMPQ      DI, 56(AX)
-	JL        loop182
+	JL        loop181
 
-done183:
+done182:
 	VPERM2F128 $0x01, Y4, Y4, Y2
 	VPERM2F128 $0x01, Y5, Y5, Y6
 	VPERM2F128 $0x01, Y10, Y10, Y7
@@ -3033,23 +3023,23 @@ done183:
 	VUCOMISD   X3, X4
 	CMOVQLS    DX, DI
 	VUCOMISD   88(AX), X2
-	JLS        behind166
+	JLS        behind165
 	VSUBSD     88(AX), X2, X4
 	VUCOMISD   X3, X4
-	JLS        report169
+	JLS        report168
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next165
-	JMP        stop167
+	JL         next164
+	JMP        stop166
 
-behind166:
+behind165:
 	CMPQ         160(AX), $0x00
-	JEQ          report169
+	JEQ          report168
 	VMULSD       signs<>+0(SB), X2, X4
 	VUCOMISD     X3, X4
-	JLS          report169
+	JLS          report168
 	TESTQ        DI, DI
-	JS           report169
+	JS           report168
 	MOVQ         (AX), DX
 	IMULQ        72(AX), DI
 	LEAQ         (DX)(DI*8), DX
@@ -3065,9 +3055,9 @@ behind166:
 	VBROADCASTSD X2, Y2
 	XORL         R8, R8
 	CMPQ         R8, BX
-	JGE          done185
+	JGE          done184
 
-loop184:
+loop183:
 	VMOVUPD      (R9)(R8*8), Y3
 	VMOVUPD      32(R9)(R8*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -3085,9 +3075,9 @@ loop184:
 	VMOVUPD      Y4, 32(DI)(R8*8)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, BX
-	JL           loop184
+	JL           loop183
 
-done185:
+done184:
 	VMASKMOVPD   (R9)(BX*8), Y0, Y3
 	VMASKMOVPD   32(R9)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -3118,9 +3108,9 @@ done185:
 	VBROADCASTSD X2, Y2
 	XORL         DI, DI
 	CMPQ         DI, BX
-	JGE          done187
+	JGE          done186
 
-loop186:
+loop185:
 	VMOVUPD      (R9)(DI*8), Y3
 	VMOVUPD      32(R9)(DI*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -3138,9 +3128,9 @@ loop186:
 	VMOVUPD      Y4, 32(SI)(DI*8)
 	ADDQ         $0x00000008, DI
 	CMPQ         DI, BX
-	JL           loop186
+	JL           loop185
 
-done187:
+done186:
 	VMASKMOVPD   (R9)(BX*8), Y0, Y3
 	VMASKMOVPD   32(R9)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -3159,31 +3149,31 @@ done187:
 	INCQ         176(AX)
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next165
-	JMP          stop167
+	JL           next164
+	JMP          stop166
 
-report169:
+report168:
 	MOVQ   DI, 184(AX)
 	VMOVSD X2, 192(AX)
 	VMOVSD X3, 200(AX)
-	JMP    stop167
+	JMP    stop166
 
-malformed168:
+malformed167:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop167:
+stop166:
 	MOVQ CX, 144(AX)
-	JMP  done115
+	JMP  done114
 
-skip164:
+skip163:
 	CMPQ 288(AX), $0x04
-	JNE  skip188
+	JNE  skip187
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop191
+	JGE  stop190
 
-next189:
+next188:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
@@ -3223,23 +3213,23 @@ next189:
 	XORL       R9, R9
 	ADDQ       $0x08, DX
 	CMPQ       R9, DX
-	JGE        done195
+	JGE        done194
 
-loop194:
+loop193:
 	PREFETCHNTA (DI)(R9*4)
 	PREFETCHNTA (R8)(R9*8)
 	PREFETCHNTA 64(R8)(R9*8)
 	ADDQ        $0x00000010, R9
 	CMPQ        R9, DX
-	JL          loop194
+	JL          loop193
 
-done195:
+done194:
 	MOVQ    (AX), DX
 	MOVQ    72(AX), DI
 	LEAQ    (DX)(DI*8), R8
 	MOVQ    352(AX), R9
 	TESTQ   R9, R9
-	JZ      skip196
+	JZ      skip195
 	ADDQ    CX, R9
 	CMPQ    R9, 128(AX)
 	CMOVQGE CX, R9
@@ -3255,32 +3245,32 @@ done195:
 	MOVQ    8(R9), R9
 	XORL    R11, R11
 	CMPQ    R11, R9
-	JGE     done198
+	JGE     done197
 
-loop197:
+loop196:
 	MOVL       (R10)(R11*4), R12
 	IMULQ      DI, R12
 	PREFETCHT0 (R8)(R12*8)
 	ADDQ       $0x00000001, R11
 	CMPQ       R11, R9
-	JL         loop197
+	JL         loop196
 
-done198:
-skip196:
+done197:
+skip195:
 	MOVQ   (SI), R9
 	MOVQ   24(SI), R10
 	MOVQ   8(SI), R11
 	CMPQ   R11, 32(SI)
-	JNE    malformed192
+	JNE    malformed191
 	VXORPD X0, X0, X0
 	XORL   SI, SI
 	LEAQ   -3(R11), R12
 	CMPQ   DI, $0x01
-	JNE    skip199
+	JNE    skip198
 	CMPQ   SI, R12
-	JGE    done201
+	JGE    done200
 
-loop200:
+loop199:
 	MOVL   (R9)(SI*4), R13
 	VMOVSD (R8)(R13*8), X1
 	VMULSD (R10)(SI*8), X1, X1
@@ -3299,14 +3289,14 @@ loop200:
 	VADDSD X1, X0, X0
 	ADDQ   $0x00000004, SI
 	CMPQ   SI, R12
-	JL     loop200
+	JL     loop199
 
-done201:
-skip199:
+done200:
+skip198:
 	CMPQ SI, R11
-	JGE  done203
+	JGE  done202
 
-loop202:
+loop201:
 	MOVL   (R9)(SI*4), R12
 	IMULQ  DI, R12
 	VMOVSD (R8)(R12*8), X1
@@ -3314,9 +3304,9 @@ loop202:
 	VADDSD X1, X0, X0
 	ADDQ   $0x00000001, SI
 	CMPQ   SI, R11
-	JL     loop202
+	JL     loop201
 
-done203:
+done202:
 	VADDSD   (DX), X0, X0
 	VSUBSD   X0, X0, X1
 	VSUBSD   80(AX), X0, X0
@@ -3325,21 +3315,21 @@ done203:
 	LEAQ     signs<>+0(SB), SI
 	VMULSD   (SI)(BX*8), X0, X0
 	VUCOMISD 88(AX), X0
-	JLS      behind190
+	JLS      behind189
 	VSUBSD   88(AX), X0, X2
 	VUCOMISD X1, X2
-	JLS      report193
+	JLS      report192
 	INCQ     CX
 	CMPQ     CX, 152(AX)
-	JL       next189
-	JMP      stop191
+	JL       next188
+	JMP      stop190
 
-behind190:
+behind189:
 	CMPQ     160(AX), $0x00
-	JEQ      report193
+	JEQ      report192
 	VMULSD   signs<>+0(SB), X0, X2
 	VUCOMISD X1, X2
-	JLS      report193
+	JLS      report192
 	LEAQ     signs<>+0(SB), DX
 	MOVQ     (AX), SI
 	VMOVSD   (DX)(BX*8), X1
@@ -3361,9 +3351,9 @@ behind190:
 	MOVQ     8(DX), DX
 	XORL     R9, R9
 	CMPQ     R9, DX
-	JGE      done205
+	JGE      done204
 
-loop204:
+loop203:
 	MOVL   (DI)(R9*4), R10
 	IMULQ  BX, R10
 	VMULSD (R8)(R9*8), X0, X1
@@ -3371,37 +3361,37 @@ loop204:
 	VMOVSD X1, (SI)(R10*8)
 	ADDQ   $0x00000001, R9
 	CMPQ   R9, DX
-	JL     loop204
+	JL     loop203
 
-done205:
+done204:
 	INCQ 176(AX)
 	INCQ CX
 	CMPQ CX, 152(AX)
-	JL   next189
-	JMP  stop191
+	JL   next188
+	JMP  stop190
 
-report193:
+report192:
 	MOVQ   DX, 184(AX)
 	VMOVSD X0, 192(AX)
 	VMOVSD X1, 200(AX)
-	JMP    stop191
+	JMP    stop190
 
-malformed192:
+malformed191:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop191:
+stop190:
 	MOVQ CX, 144(AX)
-	JMP  done115
+	JMP  done114
 
-skip188:
+skip187:
 	CMPQ 288(AX), $0x05
-	JNE  skip206
+	JNE  skip205
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop209
+	JGE  stop208
 
-next207:
+next206:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
@@ -3441,23 +3431,23 @@ next207:
 	XORL       R9, R9
 	ADDQ       $0x08, DX
 	CMPQ       R9, DX
-	JGE        done213
+	JGE        done212
 
-loop212:
+loop211:
 	PREFETCHNTA (DI)(R9*4)
 	PREFETCHNTA (R8)(R9*8)
 	PREFETCHNTA 64(R8)(R9*8)
 	ADDQ        $0x00000010, R9
 	CMPQ        R9, DX
-	JL          loop212
+	JL          loop211
 
-done213:
+done212:
 	MOVQ    (AX), DX
 	MOVQ    72(AX), DI
 	LEAQ    (DX)(DI*8), R8
 	MOVQ    352(AX), R9
 	TESTQ   R9, R9
-	JZ      skip214
+	JZ      skip213
 	ADDQ    CX, R9
 	CMPQ    R9, 128(AX)
 	CMOVQGE CX, R9
@@ -3473,9 +3463,9 @@ done213:
 	MOVQ    8(R9), R9
 	XORL    R11, R11
 	CMPQ    R11, R9
-	JGE     done216
+	JGE     done215
 
-loop215:
+loop214:
 	MOVL       (R10)(R11*4), R12
 	IMULQ      DI, R12
 	PREFETCHT0 (R8)(R12*8)
@@ -3483,31 +3473,31 @@ loop215:
 	PREFETCHT0 128(R8)(R12*8)
 	ADDQ       $0x00000001, R11
 	CMPQ       R11, R9
-	JL         loop215
+	JL         loop214
 
-done216:
-skip214:
+done215:
+skip213:
 	MOVQ   (SI), R8
 	MOVQ   24(SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R10, 32(SI)
-	JNE    malformed210
+	JNE    malformed209
 	MOVQ   48(AX), SI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	XORL   R11, R11
 	CMPQ   R11, 56(AX)
-	JGE    done218
+	JGE    done217
 
-loop217:
+loop216:
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 	LEAQ   (DX)(DI*8), R12
 	XORL   R13, R13
 	CMPQ   R13, R10
-	JGE    done220
+	JGE    done219
 
-loop219:
+loop218:
 	MOVL         (R8)(R13*4), R14
 	IMULQ        DI, R14
 	VBROADCASTSD (R9)(R13*8), Y4
@@ -3519,9 +3509,9 @@ loop219:
 	VADDPD       Y4, Y3, Y3
 	ADDQ         $0x00000001, R13
 	CMPQ         R13, R10
-	JL           loop219
+	JL           loop218
 
-done220:
+done219:
 	XORL    R12, R12
 	VMOVUPD (DX)(R12*8), Y4
 	VMOVUPD 32(DX)(R12*8), Y5
@@ -3536,9 +3526,9 @@ done220:
 	VADDPD  Y3, Y1, Y1
 	ADDQ    $0x00000008, R11
 	CMPQ    R11, 56(AX)
-	JL      loop217
+	JL      loop216
 
-done218:
+done217:
 	VADDPD       Y1, Y0, Y3
 	VEXTRACTF128 $0x01, Y3, X2
 	VADDPD       X2, X3, X2
@@ -3561,9 +3551,9 @@ done218:
 	VPXOR        Y8, Y8, Y8
 	XORL         SI, SI
 	CMPQ         SI, 56(AX)
-	JGE          done222
+	JGE          done221
 
-loop221:
+loop220:
 	VPCMPEQQ  Y0, Y5, Y9
 	VPCMPGTQ  Y5, Y4, Y10
 	VPANDN    Y10, Y9, Y10
@@ -3576,9 +3566,9 @@ loop221:
 	VPADDQ    Y6, Y5, Y5
 	ADDQ      $0x00000004, SI
 	CMPQ      SI, 56(AX)
-	JL        loop221
+	JL        loop220
 
-done222:
+done221:
 	VPERM2F128 $0x01, Y2, Y2, Y0
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VPERM2F128 $0x01, Y8, Y8, Y5
@@ -3606,23 +3596,23 @@ done222:
 	VUCOMISD   X1, X2
 	CMOVQLS    DX, SI
 	VUCOMISD   88(AX), X0
-	JLS        behind208
+	JLS        behind207
 	VSUBSD     88(AX), X0, X2
 	VUCOMISD   X1, X2
-	JLS        report211
+	JLS        report210
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next207
-	JMP        stop209
+	JL         next206
+	JMP        stop208
 
-behind208:
+behind207:
 	CMPQ     160(AX), $0x00
-	JEQ      report211
+	JEQ      report210
 	VMULSD   signs<>+0(SB), X0, X2
 	VUCOMISD X1, X2
-	JLS      report211
+	JLS      report210
 	TESTQ    SI, SI
-	JS       report211
+	JS       report210
 	MOVQ     (AX), DX
 	LEAQ     (DX)(SI*8), DX
 	VMOVSD   signs<>+0(SB), X1
@@ -3644,9 +3634,9 @@ behind208:
 	MOVQ     8(SI), SI
 	XORL     R10, R10
 	CMPQ     R10, SI
-	JGE      done224
+	JGE      done223
 
-loop223:
+loop222:
 	MOVL   (R8)(R10*4), R11
 	IMULQ  DI, R11
 	VMULSD (R9)(R10*8), X0, X1
@@ -3654,9 +3644,9 @@ loop223:
 	VMOVSD X1, (DX)(R11*8)
 	ADDQ   $0x00000001, R10
 	CMPQ   R10, SI
-	JL     loop223
+	JL     loop222
 
-done224:
+done223:
 	MOVQ   (AX), DX
 	LEAQ   (DX)(BX*8), DX
 	VMOVSD signs<>+8(SB), X1
@@ -3678,9 +3668,9 @@ done224:
 	MOVQ   8(BX), BX
 	XORL   R9, R9
 	CMPQ   R9, BX
-	JGE    done226
+	JGE    done225
 
-loop225:
+loop224:
 	MOVL   (DI)(R9*4), R10
 	IMULQ  SI, R10
 	VMULSD (R8)(R9*8), X0, X1
@@ -3688,44 +3678,39 @@ loop225:
 	VMOVSD X1, (DX)(R10*8)
 	ADDQ   $0x00000001, R9
 	CMPQ   R9, BX
-	JL     loop225
+	JL     loop224
 
-done226:
+done225:
 	INCQ 176(AX)
 	INCQ CX
 	CMPQ CX, 152(AX)
-	JL   next207
-	JMP  stop209
+	JL   next206
+	JMP  stop208
 
-report211:
+report210:
 	MOVQ   SI, 184(AX)
 	VMOVSD X0, 192(AX)
 	VMOVSD X1, 200(AX)
-	JMP    stop209
+	JMP    stop208
 
-malformed210:
+malformed209:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop209:
+stop208:
 	MOVQ CX, 144(AX)
-	JMP  done115
+	JMP  done114
 
-skip206:
-done115:
+skip205:
+done114:
 	VZEROUPPER
 	RET
 
-// func dots(scores []float64, neurons []float64, stride int, envelope []float64, x []float64) (mass float64)
+// func dotsAVX(scores []float64, neurons []float64, stride int, envelope []float64, x []float64) (mass float64)
 // Requires: AVX, AVX512DQ, AVX512F, FMA3
-TEXT ·dots(SB), NOSPLIT, $0-112
-	CMPB ·useAVX2+0(SB), $0x00
-	JNE  skip1
-	JMP  ·dotsGo+0(SB)
-
-skip1:
+TEXT ·dotsAVX(SB), NOSPLIT, $0-112
 	CMPB         ·useAVX512+0(SB), $0x00
-	JEQ          skip2
+	JEQ          skip1
 	MOVQ         x_len+88(FP), AX
 	LEAQ         -1(AX), CX
 	ANDQ         $-8, CX
@@ -3743,9 +3728,9 @@ skip1:
 	XORL         BX, BX
 	LEAQ         -8(CX), SI
 	CMPQ         BX, SI
-	JGE          done4
+	JGE          done3
 
-loop3:
+loop2:
 	VMOVUPD (AX)(BX*8), Z3
 	VMULPD  (DX)(BX*8), Z3, Z3
 	VMOVUPD 64(AX)(BX*8), Z4
@@ -3758,13 +3743,13 @@ loop3:
 	VADDPD  Z4, Z2, Z2
 	ADDQ    $0x00000010, BX
 	CMPQ    BX, SI
-	JL      loop3
+	JL      loop2
 
-done4:
+done3:
 	CMPQ BX, CX
-	JGE  done6
+	JGE  done5
 
-loop5:
+loop4:
 	VMOVUPD (AX)(BX*8), Z3
 	VMULPD  (DX)(BX*8), Z3, Z3
 	VANDPD  Z0, Z3, Z4
@@ -3772,9 +3757,9 @@ loop5:
 	VADDPD  Z4, Z2, Z2
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, CX
-	JL      loop5
+	JL      loop4
 
-done6:
+done5:
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPD        Y0, Y1, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -3795,9 +3780,9 @@ done6:
 	SHLQ          $0x03, DI
 	XORL          R8, R8
 	CMPQ          R8, BX
-	JGE           done8
+	JGE           done7
 
-loop7:
+loop6:
 	LEAQ   (DI)(DI*2), R9
 	LEAQ   64(SI)(CX*8), R10
 	VXORPD Z0, Z0, Z0
@@ -3810,9 +3795,9 @@ loop7:
 	VMOVSD (R10)(R9*1), X3
 	XORL   R11, R11
 	CMPQ   R11, CX
-	JGE    done10
+	JGE    done9
 
-loop9:
+loop8:
 	VMOVUPD     (AX)(R11*8), Z4
 	LEAQ        (SI)(R11*8), R10
 	VFMADD231PD (R10), Z4, Z0
@@ -3821,9 +3806,9 @@ loop9:
 	VFMADD231PD (R10)(R9*1), Z4, Z3
 	ADDQ        $0x00000008, R11
 	CMPQ        R11, CX
-	JL          loop9
+	JL          loop8
 
-done10:
+done9:
 	VMOVUPD.Z     (AX)(CX*8), K1, Z4
 	LEAQ          (SI)(CX*8), R10
 	VFMADD231PD   (R10), Z4, Z0
@@ -3847,13 +3832,13 @@ done10:
 	LEAQ          (SI)(DI*4), SI
 	ADDQ          $0x00000004, R8
 	CMPQ          R8, BX
-	JL            loop7
+	JL            loop6
 
-done8:
+done7:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	MOVQ         x_len+88(FP), AX
 	LEAQ         -1(AX), CX
 	ANDQ         $-8, CX
@@ -3874,9 +3859,9 @@ skip2:
 	XORL         BX, BX
 	LEAQ         -8(CX), SI
 	CMPQ         BX, SI
-	JGE          done12
+	JGE          done11
 
-loop11:
+loop10:
 	VMOVUPD (AX)(BX*8), Y7
 	VMOVUPD 32(AX)(BX*8), Y8
 	VMULPD  (DX)(BX*8), Y7, Y7
@@ -3899,13 +3884,13 @@ loop11:
 	VADDPD  Y10, Y6, Y6
 	ADDQ    $0x00000010, BX
 	CMPQ    BX, SI
-	JL      loop11
+	JL      loop10
 
-done12:
+done11:
 	CMPQ BX, CX
-	JGE  done14
+	JGE  done13
 
-loop13:
+loop12:
 	VMOVUPD (AX)(BX*8), Y7
 	VMOVUPD 32(AX)(BX*8), Y8
 	VMULPD  (DX)(BX*8), Y7, Y7
@@ -3918,9 +3903,9 @@ loop13:
 	VADDPD  Y10, Y6, Y6
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, CX
-	JL      loop13
+	JL      loop12
 
-done14:
+done13:
 	VADDPD       Y4, Y3, Y3
 	VEXTRACTF128 $0x01, Y3, X2
 	VADDPD       X2, X3, X2
@@ -3939,9 +3924,9 @@ done14:
 	SHLQ         $0x03, DI
 	XORL         R8, R8
 	CMPQ         R8, BX
-	JGE          done16
+	JGE          done15
 
-loop15:
+loop14:
 	LEAQ   (DI)(DI*2), R9
 	LEAQ   64(SI)(CX*8), R10
 	VXORPD Y2, Y2, Y2
@@ -3958,9 +3943,9 @@ loop15:
 	VMOVSD (R10)(R9*1), X8
 	XORL   R11, R11
 	CMPQ   R11, CX
-	JGE    done18
+	JGE    done17
 
-loop17:
+loop16:
 	VMOVUPD     (AX)(R11*8), Y10
 	VMOVUPD     32(AX)(R11*8), Y11
 	LEAQ        (SI)(R11*8), R10
@@ -3974,9 +3959,9 @@ loop17:
 	VFMADD231PD 32(R10)(R9*1), Y11, Y9
 	ADDQ        $0x00000008, R11
 	CMPQ        R11, CX
-	JL          loop17
+	JL          loop16
 
-done18:
+done17:
 	VMASKMOVPD  (AX)(CX*8), Y0, Y10
 	VMASKMOVPD  32(AX)(CX*8), Y1, Y11
 	LEAQ        (SI)(CX*8), R10
@@ -4009,22 +3994,17 @@ done18:
 	LEAQ        (SI)(DI*4), SI
 	ADDQ        $0x00000004, R8
 	CMPQ        R8, BX
-	JL          loop15
+	JL          loop14
 
-done16:
+done15:
 	VZEROUPPER
 	RET
 
-// func add(w []float64, lag []float64, envelope []float64, x []float64, step float64, lagStep float64)
+// func addAVX(w []float64, lag []float64, envelope []float64, x []float64, step float64, lagStep float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·add(SB), NOSPLIT, $0-112
-	CMPB ·useAVX2+0(SB), $0x00
-	JNE  skip1
-	JMP  ·addGo+0(SB)
-
-skip1:
+TEXT ·addAVX(SB), NOSPLIT, $0-112
 	CMPB         ·useAVX512+0(SB), $0x00
-	JEQ          skip2
+	JEQ          skip1
 	MOVQ         w_base+0(FP), AX
 	MOVQ         lag_base+24(FP), CX
 	MOVQ         envelope_base+48(FP), DX
@@ -4044,54 +4024,54 @@ skip1:
 	VPMOVQ2M     Z3, K1
 	XORL         R8, R8
 	CMPQ         R8, R9
-	JGE          done4
+	JGE          done3
 
-loop3:
+loop2:
 	VMOVUPD (BX)(R8*8), Z3
 	VMULPD  Z0, Z3, Z4
 	VADDPD  (AX)(R8*8), Z4, Z4
 	VMOVUPD Z4, (AX)(R8*8)
 	TESTQ   SI, SI
-	JZ      skip5
+	JZ      skip4
 	VMULPD  Z1, Z3, Z3
 	VADDPD  (CX)(R8*8), Z3, Z3
 	VMOVUPD Z3, (CX)(R8*8)
 
-skip5:
+skip4:
 	TESTQ   DI, DI
-	JZ      skip6
+	JZ      skip5
 	VANDPD  Z2, Z4, Z4
 	VMAXPD  (DX)(R8*8), Z4, Z4
 	VMOVUPD Z4, (DX)(R8*8)
 
-skip6:
+skip5:
 	ADDQ $0x00000008, R8
 	CMPQ R8, R9
-	JL   loop3
+	JL   loop2
 
-done4:
+done3:
 	VMOVUPD.Z (BX)(R9*8), K1, Z3
 	VMULPD    Z0, Z3, Z0
 	VADDPD    (AX)(R9*8), Z0, Z0
 	VMOVUPD   Z0, (AX)(R9*8)
 	TESTQ     SI, SI
-	JZ        skip7
+	JZ        skip6
 	VMULPD    Z1, Z3, Z1
 	VADDPD    (CX)(R9*8), Z1, Z1
 	VMOVUPD   Z1, (CX)(R9*8)
 
-skip7:
+skip6:
 	TESTQ   DI, DI
-	JZ      skip8
+	JZ      skip7
 	VANDPD  Z2, Z0, Z0
 	VMAXPD  (DX)(R9*8), Z0, Z0
 	VMOVUPD Z0, (DX)(R9*8)
 
-skip8:
+skip7:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	MOVQ         w_base+0(FP), AX
 	MOVQ         lag_base+24(FP), CX
 	MOVQ         envelope_base+48(FP), DX
@@ -4111,9 +4091,9 @@ skip2:
 	VMOVUPD      96(R8)(R10*8), Y4
 	XORL         R8, R8
 	CMPQ         R8, R9
-	JGE          done10
+	JGE          done9
 
-loop9:
+loop8:
 	VMOVUPD (BX)(R8*8), Y5
 	VMOVUPD 32(BX)(R8*8), Y6
 	VMULPD  Y0, Y5, Y7
@@ -4123,7 +4103,7 @@ loop9:
 	VMOVUPD Y7, (AX)(R8*8)
 	VMOVUPD Y8, 32(AX)(R8*8)
 	TESTQ   SI, SI
-	JZ      skip11
+	JZ      skip10
 	VMULPD  Y1, Y5, Y5
 	VMULPD  Y1, Y6, Y6
 	VADDPD  (CX)(R8*8), Y5, Y5
@@ -4131,9 +4111,9 @@ loop9:
 	VMOVUPD Y5, (CX)(R8*8)
 	VMOVUPD Y6, 32(CX)(R8*8)
 
-skip11:
+skip10:
 	TESTQ   DI, DI
-	JZ      skip12
+	JZ      skip11
 	VANDPD  Y2, Y7, Y7
 	VANDPD  Y2, Y8, Y8
 	VMAXPD  (DX)(R8*8), Y7, Y7
@@ -4141,12 +4121,12 @@ skip11:
 	VMOVUPD Y7, (DX)(R8*8)
 	VMOVUPD Y8, 32(DX)(R8*8)
 
-skip12:
+skip11:
 	ADDQ $0x00000008, R8
 	CMPQ R8, R9
-	JL   loop9
+	JL   loop8
 
-done10:
+done9:
 	VMASKMOVPD (BX)(R9*8), Y3, Y3
 	VMASKMOVPD 32(BX)(R9*8), Y4, Y4
 	VMULPD     Y0, Y3, Y5
@@ -4156,7 +4136,7 @@ done10:
 	VMOVUPD    Y5, (AX)(R9*8)
 	VMOVUPD    Y0, 32(AX)(R9*8)
 	TESTQ      SI, SI
-	JZ         skip13
+	JZ         skip12
 	VMULPD     Y1, Y3, Y3
 	VMULPD     Y1, Y4, Y1
 	VADDPD     (CX)(R9*8), Y3, Y3
@@ -4164,9 +4144,9 @@ done10:
 	VMOVUPD    Y3, (CX)(R9*8)
 	VMOVUPD    Y1, 32(CX)(R9*8)
 
-skip13:
+skip12:
 	TESTQ   DI, DI
-	JZ      skip14
+	JZ      skip13
 	VANDPD  Y2, Y5, Y5
 	VANDPD  Y2, Y0, Y0
 	VMAXPD  (DX)(R9*8), Y5, Y5
@@ -4174,20 +4154,15 @@ skip13:
 	VMOVUPD Y5, (DX)(R9*8)
 	VMOVUPD Y0, 32(DX)(R9*8)
 
-skip14:
+skip13:
 	VZEROUPPER
 	RET
 
-// func measure(x []float64) (squares float64, nonZero int)
+// func measureAVX(x []float64) (squares float64, nonZero int)
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
-TEXT ·measure(SB), NOSPLIT, $0-40
-	CMPB ·useAVX2+0(SB), $0x00
-	JNE  skip1
-	JMP  ·measureGo+0(SB)
-
-skip1:
+TEXT ·measureAVX(SB), NOSPLIT, $0-40
 	CMPB     ·useAVX512+0(SB), $0x00
-	JEQ      skip2
+	JEQ      skip1
 	MOVQ     x_base+0(FP), AX
 	XORL     CX, CX
 	VXORPD   Z0, Z0, Z0
@@ -4202,9 +4177,9 @@ skip1:
 	VPMOVQ2M Z2, K1
 	XORL     DX, DX
 	CMPQ     DX, BX
-	JGE      done4
+	JGE      done3
 
-loop3:
+loop2:
 	VMOVUPD (AX)(DX*8), Z2
 	VMULPD  Z2, Z2, Z3
 	VADDPD  Z3, Z0, Z0
@@ -4214,9 +4189,9 @@ loop3:
 	ADDQ    SI, CX
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
-	JL      loop3
+	JL      loop2
 
-done4:
+done3:
 	VMOVUPD.Z     (AX)(BX*8), K1, Z2
 	VMULPD        Z2, Z2, Z3
 	VADDPD        Z3, Z0, Z0
@@ -4241,7 +4216,7 @@ done4:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	MOVQ    x_base+0(FP), AX
 	XORL    CX, CX
 	VXORPD  Y0, Y0, Y0
@@ -4258,9 +4233,9 @@ skip2:
 	VMOVUPD 96(DX)(SI*8), Y5
 	XORL    DX, DX
 	CMPQ    DX, BX
-	JGE     done6
+	JGE     done5
 
-loop5:
+loop4:
 	VMOVUPD   (AX)(DX*8), Y6
 	VMOVUPD   32(AX)(DX*8), Y7
 	VMULPD    Y6, Y6, Y8
@@ -4277,9 +4252,9 @@ loop5:
 	ADDQ      SI, CX
 	ADDQ      $0x00000008, DX
 	CMPQ      DX, BX
-	JL        loop5
+	JL        loop4
 
-done6:
+done5:
 	VMASKMOVPD   (AX)(BX*8), Y4, Y4
 	VMASKMOVPD   32(AX)(BX*8), Y5, Y5
 	VMULPD       Y4, Y4, Y6
@@ -4309,16 +4284,11 @@ done6:
 	VZEROUPPER
 	RET
 
-// func direction(dst []float64, x []float64, centre []float64, gain []float64) (shift float64, squares float64)
+// func directionAVX(dst []float64, x []float64, centre []float64, gain []float64) (shift float64, squares float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·direction(SB), NOSPLIT, $0-112
-	CMPB ·useAVX2+0(SB), $0x00
-	JNE  skip1
-	JMP  ·directionGo+0(SB)
-
-skip1:
+TEXT ·directionAVX(SB), NOSPLIT, $0-112
 	CMPB     ·useAVX512+0(SB), $0x00
-	JEQ      skip2
+	JEQ      skip1
 	MOVQ     dst_base+0(FP), AX
 	MOVQ     x_base+24(FP), CX
 	MOVQ     centre_base+48(FP), DX
@@ -4335,9 +4305,9 @@ skip1:
 	VPMOVQ2M Z2, K1
 	XORL     SI, SI
 	CMPQ     SI, DI
-	JGE      done4
+	JGE      done3
 
-loop3:
+loop2:
 	VMOVUPD (CX)(SI*8), Z2
 	VSUBPD  (DX)(SI*8), Z2, Z2
 	VMULPD  (BX)(SI*8), Z2, Z3
@@ -4348,9 +4318,9 @@ loop3:
 	VADDPD  Z2, Z1, Z1
 	ADDQ    $0x00000008, SI
 	CMPQ    SI, DI
-	JL      loop3
+	JL      loop2
 
-done4:
+done3:
 	VMOVUPD.Z     (CX)(DI*8), K1, Z2
 	VSUBPD        (DX)(DI*8), Z2, Z2
 	VMULPD        (BX)(DI*8), Z2, Z3
@@ -4376,7 +4346,7 @@ done4:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    x_base+24(FP), CX
 	MOVQ    centre_base+48(FP), DX
@@ -4395,9 +4365,9 @@ skip2:
 	VMOVUPD 96(SI)(R8*8), Y5
 	XORL    SI, SI
 	CMPQ    SI, DI
-	JGE     done6
+	JGE     done5
 
-loop5:
+loop4:
 	VMOVUPD (CX)(SI*8), Y6
 	VMOVUPD 32(CX)(SI*8), Y7
 	VSUBPD  (DX)(SI*8), Y6, Y6
@@ -4416,9 +4386,9 @@ loop5:
 	VADDPD  Y7, Y3, Y3
 	ADDQ    $0x00000008, SI
 	CMPQ    SI, DI
-	JL      loop5
+	JL      loop4
 
-done6:
+done5:
 	VMASKMOVPD   (CX)(DI*8), Y4, Y4
 	VMASKMOVPD   32(CX)(DI*8), Y5, Y5
 	VSUBPD       (DX)(DI*8), Y4, Y4
@@ -4450,16 +4420,11 @@ done6:
 	VZEROUPPER
 	RET
 
-// func observe(mean []float64, scatter []float64, low []float64, high []float64, x []float64, share float64)
+// func observeAVX(mean []float64, scatter []float64, low []float64, high []float64, x []float64, share float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·observe(SB), NOSPLIT, $0-128
-	CMPB ·useAVX2+0(SB), $0x00
-	JNE  skip1
-	JMP  ·observeGo+0(SB)
-
-skip1:
+TEXT ·observeAVX(SB), NOSPLIT, $0-128
 	CMPB         ·useAVX512+0(SB), $0x00
-	JEQ          skip2
+	JEQ          skip1
 	MOVQ         mean_base+0(FP), AX
 	MOVQ         scatter_base+24(FP), CX
 	MOVQ         low_base+48(FP), DX
@@ -4476,9 +4441,9 @@ skip1:
 	VPMOVQ2M     Z1, K1
 	XORL         DI, DI
 	CMPQ         DI, R8
-	JGE          done4
+	JGE          done3
 
-loop3:
+loop2:
 	VMOVUPD (SI)(DI*8), Z1
 	VSUBPD  (AX)(DI*8), Z1, Z2
 	VMULPD  Z2, Z0, Z3
@@ -4494,9 +4459,9 @@ loop3:
 	VMOVUPD Z1, (BX)(DI*8)
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, R8
-	JL      loop3
+	JL      loop2
 
-done4:
+done3:
 	VMOVUPD.Z (SI)(R8*8), K1, Z1
 	VSUBPD    (AX)(R8*8), Z1, Z2
 	VMULPD    Z2, Z0, Z0
@@ -4513,7 +4478,7 @@ done4:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	MOVQ         mean_base+0(FP), AX
 	MOVQ         scatter_base+24(FP), CX
 	MOVQ         low_base+48(FP), DX
@@ -4530,9 +4495,9 @@ skip2:
 	VMOVUPD      96(DI)(R9*8), Y2
 	XORL         DI, DI
 	CMPQ         DI, R8
-	JGE          done6
+	JGE          done5
 
-loop5:
+loop4:
 	VMOVUPD (SI)(DI*8), Y3
 	VMOVUPD 32(SI)(DI*8), Y4
 	VSUBPD  (AX)(DI*8), Y3, Y5
@@ -4561,9 +4526,9 @@ loop5:
 	VMOVUPD Y4, 32(BX)(DI*8)
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, R8
-	JL      loop5
+	JL      loop4
 
-done6:
+done5:
 	VMASKMOVPD (SI)(R8*8), Y1, Y1
 	VMASKMOVPD 32(SI)(R8*8), Y2, Y2
 	VSUBPD     (AX)(R8*8), Y1, Y3
@@ -4593,16 +4558,11 @@ done6:
 	VZEROUPPER
 	RET
 
-// func standardise(centre []float64, gain []float64, mean []float64, scatter []float64, low []float64, high []float64, share float64, centring float64) (squares float64)
+// func standardiseAVX(centre []float64, gain []float64, mean []float64, scatter []float64, low []float64, high []float64, share float64, centring float64) (squares float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·standardise(SB), NOSPLIT, $0-168
-	CMPB ·useAVX2+0(SB), $0x00
-	JNE  skip1
-	JMP  ·standardiseGo+0(SB)
-
-skip1:
+TEXT ·standardiseAVX(SB), NOSPLIT, $0-168
 	CMPB   ·useAVX512+0(SB), $0x00
-	JEQ    skip2
+	JEQ    skip1
 	MOVQ   centre_base+0(FP), AX
 	MOVQ   gain_base+24(FP), CX
 	MOVQ   mean_base+48(FP), DX
@@ -4613,9 +4573,9 @@ skip1:
 	XORL   R8, R8
 	MOVQ   mean_len+56(FP), R9
 	CMPQ   R8, R9
-	JGE    done4
+	JGE    done3
 
-loop3:
+loop2:
 	VMOVUPD      (DX)(R8*8), Z1
 	VBROADCASTSD centring+152(FP), Z2
 	VMULPD       Z2, Z1, Z2
@@ -4651,9 +4611,9 @@ loop3:
 	VADDPD       Z2, Z0, Z0
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, R9
-	JL           loop3
+	JL           loop2
 
-done4:
+done3:
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y2
 	VEXTRACTF128  $0x01, Y2, X1
@@ -4670,7 +4630,7 @@ done4:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	MOVQ   centre_base+0(FP), AX
 	MOVQ   gain_base+24(FP), CX
 	MOVQ   mean_base+48(FP), DX
@@ -4682,9 +4642,9 @@ skip2:
 	XORL   R8, R8
 	MOVQ   mean_len+56(FP), R9
 	CMPQ   R8, R9
-	JGE    done6
+	JGE    done5
 
-loop5:
+loop4:
 	VMOVUPD      (DX)(R8*8), Y2
 	VMOVUPD      32(DX)(R8*8), Y3
 	VBROADCASTSD centring+152(FP), Y4
@@ -4746,9 +4706,9 @@ loop5:
 	VADDPD       Y4, Y1, Y1
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, R9
-	JL           loop5
+	JL           loop4
 
-done6:
+done5:
 	VADDPD       Y1, Y0, Y3
 	VEXTRACTF128 $0x01, Y3, X2
 	VADDPD       X2, X3, X2
@@ -4763,75 +4723,72 @@ done6:
 	VZEROUPPER
 	RET
 
-// func gather(scores []float64, blocks []float64, stride int, slots []uint32, values []float64, lag int, share float64) (finite bool)
+// func gatherAVX(scores []float64, b *Blocks, x *Entries) (finite bool)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·gather(SB), NOSPLIT, $0-121
-	CMPB ·useAVX2+0(SB), $0x00
-	JNE  skip1
-	JMP  ·gatherGo+0(SB)
-
-skip1:
+TEXT ·gatherAVX(SB), NOSPLIT, $0-41
 	CMPB         ·useAVX512+0(SB), $0x00
-	JEQ          skip2
-	MOVQ         lag+104(FP), AX
-	VBROADCASTSD share+112(FP), Z0
-	MOVQ         blocks_base+24(FP), CX
-	MOVQ         slots_base+56(FP), DX
-	MOVQ         values_base+80(FP), BX
-	MOVQ         slots_len+64(FP), SI
-	MOVQ         scores_base+0(FP), DI
-	MOVQ         scores_len+8(FP), R8
-	MOVQ         stride+48(FP), R9
+	JEQ          skip1
+	MOVQ         b+24(FP), AX
+	MOVQ         x+32(FP), CX
+	MOVQ         32(AX), DX
+	VBROADCASTSD 40(AX), Z0
+	MOVQ         (AX), BX
+	MOVQ         24(AX), AX
+	MOVQ         (CX), SI
+	MOVQ         24(CX), DI
+	MOVQ         8(CX), CX
+	MOVQ         scores_base+0(FP), R8
+	MOVQ         scores_len+8(FP), R9
 	VXORPD       Z1, Z1, Z1
 	XORL         R10, R10
-	CMPQ         R10, R8
-	JGE          done4
+	CMPQ         R10, R9
+	JGE          done3
 
-loop3:
+loop2:
 	VXORPD Z2, Z2, Z2
-	LEAQ   (CX)(R9*8), R11
+	LEAQ   (BX)(AX*8), R11
 	XORL   R12, R12
-	CMPQ   R12, SI
-	JGE    done6
+	CMPQ   R12, CX
+	JGE    done5
 
-loop5:
-	MOVL         (DX)(R12*4), R13
-	IMULQ        R9, R13
-	VBROADCASTSD (BX)(R12*8), Z3
+loop4:
+	MOVL         (SI)(R12*4), R13
+	IMULQ        AX, R13
+	VBROADCASTSD (DI)(R12*8), Z3
 	VMOVUPD      (R11)(R13*8), Z4
-	TESTQ        AX, AX
-	JZ           skip7
-	ADDQ         AX, R13
+	TESTQ        DX, DX
+	JZ           skip6
+	ADDQ         DX, R13
 	VMULPD       (R11)(R13*8), Z0, Z5
 	VSUBPD       Z5, Z4, Z4
 
-skip7:
+skip6:
 	VMULPD Z3, Z4, Z3
 	VADDPD Z3, Z2, Z2
 	ADDQ   $0x00000001, R12
-	CMPQ   R12, SI
-	JL     loop5
+	CMPQ   R12, CX
+	JL     loop4
 
-done6:
+done5:
 	XORL    R11, R11
-	VMOVUPD (CX)(R11*8), Z3
-	TESTQ   AX, AX
-	JZ      skip8
-	ADDQ    AX, R11
-	VMULPD  (CX)(R11*8), Z0, Z4
+	VMOVUPD (BX)(R11*8), Z3
+	TESTQ   DX, DX
+	JZ      skip7
+	ADDQ    DX, R11
+	VMULPD  (BX)(R11*8), Z0, Z4
 	VSUBPD  Z4, Z3, Z3
 
-skip8:
+skip7:
 	VADDPD  Z3, Z2, Z2
-	ADDQ    $0x40, CX
-	VMOVUPD Z2, (DI)(R10*8)
+	ADDQ    $0x40, BX
+	VMOVUPD Z2, (R8)(R10*8)
 	VSUBPD  Z2, Z2, Z2
 	VADDPD  Z2, Z1, Z1
 	ADDQ    $0x00000008, R10
-	CMPQ    R10, R8
-	JL      loop3
+	CMPQ    R10, R9
+	JL      loop2
 
-done4:
+done3:
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VADDPD        Y2, Y1, Y2
 	VEXTRACTF128  $0x01, Y2, X0
@@ -4845,84 +4802,86 @@ done4:
 	VADDPD        X0, X2, X2
 	VUNPCKHPD     X2, X2, X0
 	VUCOMISD      X2, X2
-	SETPC         finite+120(FP)
+	SETPC         finite+40(FP)
 	VZEROUPPER
 	RET
 
-skip2:
-	MOVQ         lag+104(FP), AX
-	VBROADCASTSD share+112(FP), Y0
-	MOVQ         blocks_base+24(FP), CX
-	MOVQ         slots_base+56(FP), DX
-	MOVQ         values_base+80(FP), BX
-	MOVQ         slots_len+64(FP), SI
-	MOVQ         scores_base+0(FP), DI
-	MOVQ         scores_len+8(FP), R8
-	MOVQ         stride+48(FP), R9
+skip1:
+	MOVQ         b+24(FP), AX
+	MOVQ         x+32(FP), CX
+	MOVQ         32(AX), DX
+	VBROADCASTSD 40(AX), Y0
+	MOVQ         (AX), BX
+	MOVQ         24(AX), AX
+	MOVQ         (CX), SI
+	MOVQ         24(CX), DI
+	MOVQ         8(CX), CX
+	MOVQ         scores_base+0(FP), R8
+	MOVQ         scores_len+8(FP), R9
 	VXORPD       Y1, Y1, Y1
 	VXORPD       Y2, Y2, Y2
 	XORL         R10, R10
-	CMPQ         R10, R8
-	JGE          done10
+	CMPQ         R10, R9
+	JGE          done9
 
-loop9:
+loop8:
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
-	LEAQ   (CX)(R9*8), R11
+	LEAQ   (BX)(AX*8), R11
 	XORL   R12, R12
-	CMPQ   R12, SI
-	JGE    done12
+	CMPQ   R12, CX
+	JGE    done11
 
-loop11:
-	MOVL         (DX)(R12*4), R13
-	IMULQ        R9, R13
-	VBROADCASTSD (BX)(R12*8), Y5
+loop10:
+	MOVL         (SI)(R12*4), R13
+	IMULQ        AX, R13
+	VBROADCASTSD (DI)(R12*8), Y5
 	VMOVUPD      (R11)(R13*8), Y6
 	VMOVUPD      32(R11)(R13*8), Y7
-	TESTQ        AX, AX
-	JZ           skip13
-	ADDQ         AX, R13
+	TESTQ        DX, DX
+	JZ           skip12
+	ADDQ         DX, R13
 	VMULPD       (R11)(R13*8), Y0, Y8
 	VMULPD       32(R11)(R13*8), Y0, Y9
 	VSUBPD       Y8, Y6, Y6
 	VSUBPD       Y9, Y7, Y7
 
-skip13:
+skip12:
 	VMULPD Y5, Y6, Y6
 	VMULPD Y5, Y7, Y5
 	VADDPD Y6, Y3, Y3
 	VADDPD Y5, Y4, Y4
 	ADDQ   $0x00000001, R12
-	CMPQ   R12, SI
-	JL     loop11
+	CMPQ   R12, CX
+	JL     loop10
 
-done12:
+done11:
 	XORL    R11, R11
-	VMOVUPD (CX)(R11*8), Y5
-	VMOVUPD 32(CX)(R11*8), Y6
-	TESTQ   AX, AX
-	JZ      skip14
-	ADDQ    AX, R11
-	VMULPD  (CX)(R11*8), Y0, Y7
-	VMULPD  32(CX)(R11*8), Y0, Y8
+	VMOVUPD (BX)(R11*8), Y5
+	VMOVUPD 32(BX)(R11*8), Y6
+	TESTQ   DX, DX
+	JZ      skip13
+	ADDQ    DX, R11
+	VMULPD  (BX)(R11*8), Y0, Y7
+	VMULPD  32(BX)(R11*8), Y0, Y8
 	VSUBPD  Y7, Y5, Y5
 	VSUBPD  Y8, Y6, Y6
 
-skip14:
+skip13:
 	VADDPD  Y5, Y3, Y3
 	VADDPD  Y6, Y4, Y4
-	ADDQ    $0x40, CX
-	VMOVUPD Y3, (DI)(R10*8)
-	VMOVUPD Y4, 32(DI)(R10*8)
+	ADDQ    $0x40, BX
+	VMOVUPD Y3, (R8)(R10*8)
+	VMOVUPD Y4, 32(R8)(R10*8)
 	VSUBPD  Y3, Y3, Y3
 	VSUBPD  Y4, Y4, Y4
 	VADDPD  Y3, Y1, Y1
 	VADDPD  Y4, Y2, Y2
 	ADDQ    $0x00000008, R10
-	CMPQ    R10, R8
-	JL      loop9
+	CMPQ    R10, R9
+	JL      loop8
 
-done10:
+done9:
 	VADDPD       Y2, Y1, Y3
 	VEXTRACTF128 $0x01, Y3, X0
 	VADDPD       X0, X3, X0
@@ -4934,20 +4893,15 @@ done10:
 	VADDPD       X0, X2, X2
 	VUNPCKHPD    X2, X2, X0
 	VUCOMISD     X2, X2
-	SETPC        finite+120(FP)
+	SETPC        finite+40(FP)
 	VZEROUPPER
 	RET
 
-// func pack(dst []int16, x []float64, factor float64)
+// func packAVX(dst []int16, x []float64, factor float64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
-TEXT ·pack(SB), NOSPLIT, $0-56
-	CMPB ·useAVX2+0(SB), $0x00
-	JNE  skip1
-	JMP  ·packGo+0(SB)
-
-skip1:
+TEXT ·packAVX(SB), NOSPLIT, $0-56
 	CMPB         ·useAVX512+0(SB), $0x00
-	JEQ          skip2
+	JEQ          skip1
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         x_base+24(FP), CX
 	VBROADCASTSD factor+48(FP), Z0
@@ -4961,9 +4915,9 @@ skip1:
 	VPMOVQ2M     Z1, K1
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done4
+	JGE          done3
 
-loop3:
+loop2:
 	VMOVUPD      (CX)(DX*8), Z1
 	VMULPD       Z0, Z1, Z1
 	VCVTPD2DQ    Z1, Y1
@@ -4972,9 +4926,9 @@ loop3:
 	VMOVDQU      X2, (AX)(DX*2)
 	ADDQ         $0x00000008, DX
 	CMPQ         DX, BX
-	JL           loop3
+	JL           loop2
 
-done4:
+done3:
 	VMOVUPD.Z    (CX)(BX*8), K1, Z1
 	VMULPD       Z0, Z1, Z0
 	VCVTPD2DQ    Z0, Y0
@@ -4984,7 +4938,7 @@ done4:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         x_base+24(FP), CX
 	VBROADCASTSD factor+48(FP), Y0
@@ -4998,9 +4952,9 @@ skip2:
 	VMOVUPD      96(DX)(SI*8), Y2
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done6
+	JGE          done5
 
-loop5:
+loop4:
 	VMOVUPD    (CX)(DX*8), Y3
 	VMOVUPD    32(CX)(DX*8), Y4
 	VMULPD     Y0, Y3, Y3
@@ -5012,9 +4966,9 @@ loop5:
 	VMOVDQU    X3, (AX)(DX*2)
 	ADDQ       $0x00000008, DX
 	CMPQ       DX, BX
-	JL         loop5
+	JL         loop4
 
-done6:
+done5:
 	VMASKMOVPD (CX)(BX*8), Y1, Y1
 	VMASKMOVPD 32(CX)(BX*8), Y2, Y2
 	VMULPD     Y0, Y1, Y1
@@ -5027,16 +4981,11 @@ done6:
 	VZEROUPPER
 	RET
 
-// func packedDots(scores []float64, scales []float64, biases []float64, neurons []int16, stride int, x []int16, unit float64)
+// func packedDotsAVX(scores []float64, scales []float64, biases []float64, neurons []int16, stride int, x []int16, unit float64)
 // Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F
-TEXT ·packedDots(SB), NOSPLIT, $0-136
-	CMPB ·useAVX2+0(SB), $0x00
-	JNE  skip1
-	JMP  ·packedDotsGo+0(SB)
-
-skip1:
+TEXT ·packedDotsAVX(SB), NOSPLIT, $0-136
 	CMPB         ·useAVX512+0(SB), $0x00
-	JEQ          skip2
+	JEQ          skip1
 	MOVQ         scores_base+0(FP), AX
 	MOVQ         scales_base+24(FP), CX
 	MOVQ         biases_base+48(FP), DX
@@ -5048,9 +4997,9 @@ skip1:
 	XORL         R9, R9
 	LEAQ         -1(BX), BX
 	CMPQ         R9, BX
-	JGE          done4
+	JGE          done3
 
-loop3:
+loop2:
 	VXORPD Z1, Z1, Z1
 	MOVQ   SI, R10
 	LEAQ   (SI)(R8*2), SI
@@ -5065,9 +5014,9 @@ loop3:
 	LEAQ   (SI)(R8*2), SI
 	XORL   R14, R14
 	CMPQ   R14, R8
-	JGE    done6
+	JGE    done5
 
-loop5:
+loop4:
 	VMOVUPD  (DI)(R14*2), Z5
 	VPMADDWD (R10)(R14*2), Z5, Z6
 	VPADDD   Z6, Z1, Z1
@@ -5079,9 +5028,9 @@ loop5:
 	VPADDD   Z5, Z4, Z4
 	ADDQ     $0x00000020, R14
 	CMPQ     R14, R8
-	JL       loop5
+	JL       loop4
 
-done6:
+done5:
 	VEXTRACTF64X4 $0x01, Z1, Y5
 	VPADDD        Y5, Y1, Y5
 	VEXTRACTF64X4 $0x01, Z2, Y1
@@ -5102,27 +5051,27 @@ done6:
 	VMOVUPD       Y1, (AX)(R9*8)
 	ADDQ          $0x00000004, R9
 	CMPQ          R9, BX
-	JL            loop3
+	JL            loop2
 
-done4:
+done3:
 	CMPQ   R9, BX
-	JNE    skip7
+	JNE    skip6
 	VXORPD Z1, Z1, Z1
 	MOVQ   SI, BX
 	LEAQ   (SI)(R8*2), SI
 	XORL   SI, SI
 	CMPQ   SI, R8
-	JGE    done9
+	JGE    done8
 
-loop8:
+loop7:
 	VMOVUPD  (DI)(SI*2), Z2
 	VPMADDWD (BX)(SI*2), Z2, Z2
 	VPADDD   Z2, Z1, Z1
 	ADDQ     $0x00000020, SI
 	CMPQ     SI, R8
-	JL       loop8
+	JL       loop7
 
-done9:
+done8:
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VPADDD        Y2, Y1, Y2
 	VPHADDD       Y2, Y2, Y1
@@ -5136,11 +5085,11 @@ done9:
 	VADDPD        (DX)(R9*8), Y1, Y1
 	VMOVUPD       Y1, (AX)(R9*8)
 
-skip7:
+skip6:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	MOVQ         scores_base+0(FP), AX
 	MOVQ         scales_base+24(FP), CX
 	MOVQ         biases_base+48(FP), DX
@@ -5152,9 +5101,9 @@ skip2:
 	XORL         R9, R9
 	LEAQ         -1(BX), BX
 	CMPQ         R9, BX
-	JGE          done11
+	JGE          done10
 
-loop10:
+loop9:
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	MOVQ   SI, R10
@@ -5173,9 +5122,9 @@ loop10:
 	LEAQ   (SI)(R8*2), SI
 	XORL   R14, R14
 	CMPQ   R14, R8
-	JGE    done13
+	JGE    done12
 
-loop12:
+loop11:
 	VMOVUPD  (DI)(R14*2), Y9
 	VMOVUPD  32(DI)(R14*2), Y10
 	VPMADDWD (R10)(R14*2), Y9, Y11
@@ -5196,9 +5145,9 @@ loop12:
 	VPADDD   Y10, Y8, Y8
 	ADDQ     $0x00000020, R14
 	CMPQ     R14, R8
-	JL       loop12
+	JL       loop11
 
-done13:
+done12:
 	VPADDD       Y2, Y1, Y1
 	VPADDD       Y4, Y3, Y2
 	VPADDD       Y6, Y5, Y3
@@ -5215,20 +5164,20 @@ done13:
 	VMOVUPD      Y1, (AX)(R9*8)
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, BX
-	JL           loop10
+	JL           loop9
 
-done11:
+done10:
 	CMPQ   R9, BX
-	JNE    skip14
+	JNE    skip13
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	MOVQ   SI, BX
 	LEAQ   (SI)(R8*2), SI
 	XORL   SI, SI
 	CMPQ   SI, R8
-	JGE    done16
+	JGE    done15
 
-loop15:
+loop14:
 	VMOVUPD  (DI)(SI*2), Y3
 	VMOVUPD  32(DI)(SI*2), Y4
 	VPMADDWD (BX)(SI*2), Y3, Y3
@@ -5237,9 +5186,9 @@ loop15:
 	VPADDD   Y4, Y2, Y2
 	ADDQ     $0x00000020, SI
 	CMPQ     SI, R8
-	JL       loop15
+	JL       loop14
 
-done16:
+done15:
 	VPADDD       Y2, Y1, Y1
 	VPHADDD      Y1, Y1, Y2
 	VPHADDD      Y1, Y1, Y1
@@ -5252,18 +5201,13 @@ done16:
 	VADDPD       (DX)(R9*8), Y2, Y2
 	VMOVUPD      Y2, (AX)(R9*8)
 
-skip14:
+skip13:
 	VZEROUPPER
 	RET
 
-// func top(scores []float64, skip int) (index int, best float64, second float64)
+// func topAVX(scores []float64, skip int) (index int, best float64, second float64)
 // Requires: AVX, AVX2
-TEXT ·top(SB), NOSPLIT, $0-56
-	CMPB ·useAVX2+0(SB), $0x00
-	JNE  skip1
-	JMP  ·topGo+0(SB)
-
-skip1:
+TEXT ·topAVX(SB), NOSPLIT, $0-56
 	MOVQ         scores_base+0(FP), AX
 	MOVQ         skip+24(FP), CX
 	VMOVQ        CX, X0
@@ -5277,9 +5221,9 @@ skip1:
 	VPXOR        Y7, Y7, Y7
 	XORL         CX, CX
 	CMPQ         CX, scores_len+8(FP)
-	JGE          done3
+	JGE          done2
 
-loop2:
+loop1:
 	VPCMPEQQ  Y0, Y2, Y8
 	VPCMPGTQ  Y2, Y1, Y9
 	VPANDN    Y9, Y8, Y9
@@ -5292,9 +5236,9 @@ loop2:
 	VPADDQ    Y3, Y2, Y2
 	ADDQ      $0x00000004, CX
 	CMPQ      CX, scores_len+8(FP)
-	JL        loop2
+	JL        loop1
 
-done3:
+done2:
 	VPERM2F128 $0x01, Y5, Y5, Y0
 	VPERM2F128 $0x01, Y6, Y6, Y1
 	VPERM2F128 $0x01, Y7, Y7, Y2
@@ -5320,44 +5264,39 @@ done3:
 	VZEROUPPER
 	RET
 
-// func widen(dst []float64, x []float32)
+// func widenAVX(dst []float64, x []float32)
 // Requires: AVX
-TEXT ·widen(SB), NOSPLIT, $0-48
-	CMPB ·useAVX2+0(SB), $0x00
-	JNE  skip1
-	JMP  ·widenGo+0(SB)
-
-skip1:
+TEXT ·widenAVX(SB), NOSPLIT, $0-48
 	MOVQ dst_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
 	XORL BX, BX
 	LEAQ -7(DX), SI
 	CMPQ BX, SI
-	JGE  done3
+	JGE  done2
 
-loop2:
+loop1:
 	VCVTPS2PD (CX)(BX*4), Y0
 	VCVTPS2PD 16(CX)(BX*4), Y1
 	VMOVUPD   Y0, (AX)(BX*8)
 	VMOVUPD   Y1, 32(AX)(BX*8)
 	ADDQ      $0x00000008, BX
 	CMPQ      BX, SI
-	JL        loop2
+	JL        loop1
 
-done3:
+done2:
 	CMPQ BX, DX
-	JGE  done5
+	JGE  done4
 
-loop4:
+loop3:
 	VMOVSS    (CX)(BX*4), X0
 	VCVTSS2SD X0, X0, X0
 	VMOVSD    X0, (AX)(BX*8)
 	ADDQ      $0x00000001, BX
 	CMPQ      BX, DX
-	JL        loop4
+	JL        loop3
 
-done5:
+done4:
 	VZEROUPPER
 	RET
 
@@ -5368,14 +5307,14 @@ TEXT ·prefetch(SB), NOSPLIT, $0-16
 	MOVQ bytes+8(FP), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done7
+	JGE  done6
 
-loop6:
+loop5:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x00000040, DX
 	CMPQ       DX, CX
-	JL         loop6
+	JL         loop5
 
-done7:
+done6:
 	PREFETCHT0 -1(AX)(CX*1)
 	RET

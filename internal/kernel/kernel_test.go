@@ -197,8 +197,9 @@ func TestGather(t *testing.T) {
 			slots, values := guarded(t, s.slots(n-1, features)), guarded(t, s.values(n-1))
 			for _, lag := range []int{0, count} {
 				want, got := make([]float64, count), make([]float64, count, count+Width)
-				finite := gatherGo(want, blocks, 2*count, slots, values, lag, 0.3)
-				require.True(t, !Gather(got, blocks, 2*count, slots, values, lag, 0.3) || finite)
+				b, x := &Blocks{blocks, 2 * count, lag, 0.3}, &Entries{slots, values}
+				finite := gatherGo(want, b, x)
+				require.True(t, !b.Score(got, x) || finite)
 				sameBits(t, want, got)
 			}
 		}

@@ -28,9 +28,7 @@ func standardise(centre, gain, mean, scatter, low, high []float64, share, centri
 
 func widen(dst []float64, x []float32) { widenGo(dst, x) }
 
-func gather(scores, blocks []float64, stride int, slots []uint32, values []float64, lag int, share float64) (finite bool) {
-	return gatherGo(scores, blocks, stride, slots, values, lag, share)
-}
+func gather(scores []float64, b *Blocks, x *Entries) (finite bool) { return gatherGo(scores, b, x) }
 
 func packingPays() bool { return false }
 

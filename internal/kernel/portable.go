@@ -122,23 +122,26 @@ func widenGo(dst []float64, x []float32) {
 	}
 }
 
-func gatherGo(scores, blocks []float64, stride int, slots []uint32, values []float64, lag int, share float64) (finite bool) {
-	values, finite = values[:len(slots)], true
+func gatherGo(scores []float64, b *Blocks, x *Entries) (finite bool) {
+	values, stride, lag, share := x.Values[:len(x.Slots)], b.Stride, b.Lag, b.Share
+	faults := 0.0
 	for k := range scores {
-		weight := func(at int) float64 {
-			if lag > 0 {
-				return blocks[at+k] - float64(blocks[at+k+lag]*share)
+		w, sum := b.Data[k:], 0.0
+		if lag == 0 {
+			for i, slot := range x.Slots {
+				sum += float64(w[(int(slot)+1)*stride] * values[i])
 			}
-			return blocks[at+k]
+			sum += w[0]
+		} else {
+			for i, slot := range x.Slots {
+				at := (int(slot) + 1) * stride
+				sum += float64((w[at] - float64(w[at+lag]*share)) * values[i])
+			}
+			sum += w[0] - float64(w[lag]*share)
 		}
-		sum := 0.0
-		for i, slot := range slots {
-			sum += float64(weight((int(slot)+1)*stride) * values[i])
-		}
-		sum += weight(0)
-		scores[k], finite = sum, finite && IsFinite(sum)
+		scores[k], faults = sum, faults+(sum-sum)
 	}
-	return finite
+	return faults == 0
 }
 
 func packGo(dst []int16, x []float64, factor float64) {

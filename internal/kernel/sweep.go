@@ -5,12 +5,6 @@ import (
 	"unsafe"
 )
 
-// Entries is a sparse row: each value, and the slot where its weights lie.
-type Entries struct {
-	Slots  []uint32
-	Values []float64
-}
-
 // A Table is the rows for a [Sweep], in one of three forms.
 type Table struct {
 	Float64 [][]float64
@@ -22,7 +16,7 @@ type Table struct {
 // A Sweep walks rows past threshold neurons, up to the next that needs a step.
 type Sweep struct {
 	// The neurons are laid out as for [Dots] if the rows are dense, and as for
-	// [Gather] if they are sparse. Scores is scratch space, one for each.
+	// [Blocks] if they are sparse. Scores is scratch space, one for each.
 	Weights, Envelope, Scores []float64
 	Stride                    int
 	Threshold, Margin         float64
@@ -31,10 +25,10 @@ type Sweep struct {
 	Order    []uint32 // the rows to visit
 	Pos, End int      // the part of Order still to do
 
-	// Step, unless zero, lets Run mend a certain mistake and go on:
+	// Step, unless zero, lets Run take the step for a certain mistake and go on:
 	// it adds ±Step times the row to the weights, and ±BiasStep to the bias.
 	Step, BiasStep float64
-	Mended         int
+	Steps          int // so taken
 
 	// Verdict is on the row that stopped Run. A row of the wrong length stops it too.
 	Verdict Verdict
@@ -98,7 +92,7 @@ func (s *Sweep) Prefetch(order []uint32, pos int) {
 	}
 }
 
-// Run advances Pos to End, or to the first row that it can neither clear nor mend.
+// Run advances Pos to End, or to the first row that it can neither clear nor step on.
 func (s *Sweep) Run() { sweep(s) }
 
 func sweepGo(s *Sweep) {
@@ -115,12 +109,12 @@ func sweepGo(s *Sweep) {
 			s.Verdict = v
 			return
 		}
-		s.Mended++
+		s.Steps++
 		if len(s.Scores) == 1 {
-			s.mend(0, x, float64(2*class-1))
+			s.step(0, x, float64(2*class-1))
 		} else {
-			s.mend(class, x, 1)
-			s.mend(v.Rival, x, -1)
+			s.step(class, x, 1)
+			s.step(v.Rival, x, -1)
 		}
 	}
 }
@@ -137,7 +131,8 @@ func (s *Sweep) estimate(row uint32) (x Entries, doubt float64) {
 		}
 	default:
 		x = t.Sparse[row]
-		if len(x.Slots) == len(x.Values) && Gather(s.Scores, s.Weights, s.Stride, x.Slots, x.Values, 0, 0) {
+		blocks := Blocks{Data: s.Weights, Stride: s.Stride}
+		if len(x.Slots) == len(x.Values) && blocks.Score(s.Scores, &x) {
 			return x, 0
 		}
 		return x, math.Inf(1)
@@ -148,12 +143,12 @@ func (s *Sweep) estimate(row uint32) (x Entries, doubt float64) {
 	return x, Estimate(s.Scores, s.Weights, s.Stride, s.Envelope, x.Values, s.Threshold)
 }
 
-func (s *Sweep) mend(neuron int, x Entries, sign float64) {
+func (s *Sweep) step(neuron int, x Entries, sign float64) {
 	step, biasStep := sign*s.Step, float64(sign*s.BiasStep)
 	if s.table.Sparse == nil {
 		Step(s.Weights[neuron*s.Stride:], nil, s.Envelope, x.Values, step, biasStep, 0)
 		return
 	}
-	Scatter(s.Weights, neuron+s.Stride, s.Stride, x.Slots, x.Values, step)
+	Scatter(s.Weights[neuron+s.Stride:], s.Stride, &x, step)
 	s.Weights[neuron] += biasStep
 }

@@ -99,18 +99,18 @@ func (r *trial) follow(t *testing.T, from int) (steps int) {
 }
 
 func TestSweepDecidesAsThePlainLoop(t *testing.T) {
-	var passed, mended, settled, unsettled int
+	var passed, stepped, settled, unsettled int
 	property(t, func(t *testing.T, s source, n int) {
 		for _, form := range []string{"float64", "float32", "sparse"} {
 			for _, neurons := range []int{1, 3 + n%8} {
 				r := newTrial(t, s, n, neurons, form)
 				for ; r.Pos < r.End; r.Pos++ {
 					from := r.Pos
-					r.Mended, r.Step = 0, float64(s.IntN(2))/2
+					r.Steps, r.Step = 0, float64(s.IntN(2))/2
 					r.Run()
-					require.Equal(t, r.follow(t, from), r.Mended)
+					require.Equal(t, r.follow(t, from), r.Steps)
 					sameBits(t, r.plain, r.Weights)
-					passed, mended = passed+r.Pos-from-r.Mended, mended+r.Mended
+					passed, stepped = passed+r.Pos-from-r.Steps, stepped+r.Steps
 					if r.Pos == r.End || !r.Verdict.Settles(r.Margin) {
 						unsettled++
 						continue
@@ -124,7 +124,7 @@ func TestSweepDecidesAsThePlainLoop(t *testing.T) {
 			}
 		}
 	})
-	require.Greater(t, min(passed, mended, settled, unsettled), 1000, "every outcome should be common")
+	require.Greater(t, min(passed, stepped, settled, unsettled), 1000, "every outcome should be common")
 }
 
 func TestSweepStopsAtARowOfTheWrongLength(t *testing.T) {

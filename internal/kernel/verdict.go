@@ -29,3 +29,17 @@ func (v Verdict) Clears(margin float64) bool { return v.Lead-margin > v.Doubt }
 func (v Verdict) Settles(margin float64) bool {
 	return v.Rival >= 0 && math.Abs(v.Lead) > v.Doubt && math.Abs(v.Lead-margin) > v.Doubt
 }
+
+// Leader returns the class that scores pick, and whether scores that are each
+// within doubt of them are certain to pick the same.
+func Leader(scores []float64, threshold, doubt float64) (class int, certain bool) {
+	if len(scores) > 1 {
+		class, best, second := Top(scores, -1)
+		return class, best-second > 2*doubt
+	}
+	excess := scores[0] - threshold
+	if excess > 0 {
+		class = 1
+	}
+	return class, math.Abs(excess) > doubt
+}

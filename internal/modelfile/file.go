@@ -1,4 +1,7 @@
-// Package modelfile is the JSON form of a model, which docs/format.md describes.
+// Package modelfile owns the JSON form of a model, which docs/format.md describes:
+// plain data, and the checks that it is at one with itself. A position is a
+// feature's place in the file's list of them.
+//
 // Whatever a release has written must stay readable: add to it with care, and
 // raise Version if an older reader would get the new form wrong.
 package modelfile
@@ -12,6 +15,12 @@ import (
 
 // Version is the version of the format that this package writes.
 const Version = 1
+
+// The kinds of model.
+const (
+	Perceptron = "Perceptron"
+	Classifier = "Classifier"
+)
 
 // The kinds of input.
 const (
@@ -42,13 +51,21 @@ type File struct {
 	Activation string            `json:"activation"`
 	Threshold  *float64          `json:"threshold,omitempty"`
 	Classes    []json.RawMessage `json:"classes,omitempty"`
-	Columns    int               `json:"columns,omitempty"`
-	Indices    []uint32          `json:"indices,omitempty"`
-	Names      []Text            `json:"names,omitempty"`
-	Neurons    []Neuron          `json:"neurons,omitempty"`
-	Options    *Options          `json:"options"`
-	Training   *Training         `json:"training"`
+	Features
+	Neurons  []Neuron  `json:"neurons,omitempty"`
+	Options  Options   `json:"options"`
+	Training *Training `json:"training"`
 }
+
+// Features lists a model's features, in the way that suits its input.
+type Features struct {
+	Columns int      `json:"columns,omitempty"`
+	Indices []uint32 `json:"indices,omitempty"`
+	Names   []Text   `json:"names,omitempty"`
+}
+
+// Len returns the number of features.
+func (f *Features) Len() int { return f.Columns + len(f.Indices) + len(f.Names) }
 
 // A Neuron is the weights that predict and, if they are an average, its makings.
 type Neuron struct {
@@ -66,24 +83,6 @@ type Vector struct {
 	Weights Numbers `json:"weights"`
 }
 
-// Options is the options that the model was built with. One that may be
-// left out then has its default.
-type Options struct {
-	BiasPadding     bool     `json:"bias_padding"`
-	Averaging       bool     `json:"averaging"`
-	Scaling         bool     `json:"scaling"`
-	Shuffle         bool     `json:"shuffle"`
-	Seed            uint64   `json:"seed"`
-	Margin          *float64 `json:"margin,omitempty"`
-	MaxFeatures     int      `json:"max_features,omitempty"`
-	LearningRate    float64  `json:"learning_rate,omitempty"`
-	Epochs          int      `json:"epochs,omitempty"`
-	MaxEpochs       int      `json:"max_epochs,omitempty"`
-	Snapshots       string   `json:"snapshots,omitempty"`
-	BalancedClasses bool     `json:"balanced_classes,omitempty"`
-	Validation      float64  `json:"validation,omitempty"`
-}
-
 // Training is what the model has gathered about its rows.
 type Training struct {
 	Steps uint64 `json:"steps"`
@@ -91,18 +90,18 @@ type Training struct {
 	Scale *Scale `json:"scale,omitempty"`
 }
 
-// Size has the fields of fit.Tally.
+// Size is the size of the unscaled rows that a model has been given.
 type Size struct {
 	Rows    uint64  `json:"rows"`
 	NonZero uint64  `json:"non_zero"`
 	Squares float64 `json:"squares"`
 }
 
-// Scale has the fields of scale.Stats.
+// Scale describes the rows that a model has been given, column by column.
 type Scale struct {
 	Rows    uint64    `json:"rows"`
 	Mean    []float64 `json:"mean"`
-	Scatter []float64 `json:"scatter"`
+	Scatter []float64 `json:"scatter"` // the sum of squared distances from the mean
 	Low     []float64 `json:"low"`
 	High    []float64 `json:"high"`
 }

@@ -1,4 +1,5 @@
-// Package parallel spreads read-only passes over the available cores.
+// Package parallel owns the spreading of read-only passes over the available
+// cores. A chunk is the items that one goroutine takes at a time.
 package parallel
 
 import (

@@ -39,9 +39,11 @@ func (x sparseRow) from(i reg.GPVirtual, end Op, step int, stride Op, body visit
 }
 
 func (a isa) gather() {
-	lag, share := integer("lag"), a.splat(float("share"))
-	blocks, x := base("blocks"), sparseRow{base("slots"), base("values"), length("slots")}
-	faults := a.scoreSparse(base("scores"), length("scores"), blocks, integer("stride"), x, func(w vector, from, at reg.Register) {
+	b, row := Dereference(Param("b")), Dereference(Param("x"))
+	lag, share := Load(b.Field("Lag"), GP64()), a.splat(address(b.Field("Share")))
+	blocks, stride := Load(b.Field("Data").Base(), GP64()), Load(b.Field("Stride"), GP64())
+	x := entries(address(row.Field("Slots").Base()))
+	faults := a.scoreSparse(base("scores"), length("scores"), blocks, stride, x, func(w vector, from, at reg.Register) {
 		ifNotZero(lag, func() {
 			ADDQ(lag, at)
 			each(VSUBPD, a.apply(VMULPD, a.at(from, at), share), w, w)

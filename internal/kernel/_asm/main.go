@@ -1,5 +1,5 @@
 // Command _asm generates the amd64 kernels. Their signatures come from the
-// declarations in kernel_amd64.go, and their meaning from portable.go.
+// declarations in stubs_amd64.go, and their meaning from portable.go.
 package main
 
 import (
@@ -7,7 +7,6 @@ import (
 
 	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
-	"github.com/mmcloughlin/avo/ir"
 	. "github.com/mmcloughlin/avo/operand"
 
 	_ "github.com/perceptron/perceptron/internal/kernel" // keeps the package in go.mod for Package to load
@@ -53,15 +52,11 @@ func kernel(name string, body func(isa)) {
 	})
 }
 
-// narrowKernel emits a function that needs AVX2, or else jumps to its twin.
+// narrowKernel emits a function that needs AVX2.
 func narrowKernel(name string, body func()) {
-	Implement(name)
+	Implement(name + "AVX")
 	Attributes(NOSPLIT)
 	labels = 0
-	CMPB(global("useAVX2"), U8(0))
-	unless(JNE, func() {
-		Instruction(&ir.Instruction{Opcode: "JMP", Operands: []Op{global(name + "Go")}, IsTerminal: true})
-	})
 	body()
 	VZEROUPPER()
 	RET()

@@ -106,7 +106,7 @@ func (s *sweeper) emit() {
 	} else {
 		step(nil, sign(class))
 	}
-	INCQ(s.field("Mended"))
+	INCQ(s.field("Steps"))
 	advance()
 
 	out := s.state.Field("Verdict")

@@ -10,7 +10,7 @@ func entries(header Mem) sparseRow {
 	return sparseRow{slots: word(header), values: word(header.Offset(24)), n: word(header.Offset(8))}
 }
 
-// judgeSparse is kernel.Gather and then kernel.Judge.
+// judgeSparse is Blocks.Score and then kernel.Judge.
 func (s *sweeper) judgeSparse(header, aheadHeader Mem, class reg.Register) verdict {
 	// Rows are read once an epoch, so they are kept from pushing the weights out of the cache.
 	ahead, width, i := entries(aheadHeader), s.width(), counter()

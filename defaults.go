@@ -1,0 +1,174 @@
+package perceptron
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/learn"
+	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/train"
+	"github.com/perceptron/perceptron/internal/weights"
+)
+
+// A modelKind is a set of the kinds of model.
+type modelKind uint8
+
+const (
+	perceptronKind modelKind = 1 << iota
+	denseKind                // a Classifier of dense input
+	sparseKind               // a Classifier of sparse or named input
+
+	classifierKind = denseKind | sparseKind
+	anyKind        = perceptronKind | classifierKind
+)
+
+func (k modelKind) String() string {
+	switch k {
+	case denseKind:
+		return "Classifier of dense input"
+	case sparseKind:
+		return "Classifier of sparse or named input"
+	default:
+		return "Perceptron"
+	}
+}
+
+// An optional is a setting whose default depends on the others.
+type optional[T any] struct {
+	value T
+	set   bool
+}
+
+func given[T any](value T) optional[T] { return optional[T]{value, true} }
+
+func (o optional[T]) or(fallback T) T {
+	if o.set {
+		return o.value
+	}
+	return fallback
+}
+
+// newConfig applies a constructor's options.
+func newConfig(kind modelKind, opts []Option) (*config, error) {
+	c := &config{kind: kind, padded: true}
+	if err := applyOptions(c, opts); err != nil {
+		return nil, err
+	}
+	if c.sampleWeights.set {
+		return nil, fmt.Errorf("%w: WithSampleWeights belongs to one set of rows; give it to Train", ErrOption)
+	}
+	return c, nil
+}
+
+// applyOptions changes c, and checks that the result has a meaning.
+func applyOptions[O Option](c *config, opts []O) error {
+	for i, o := range opts {
+		if Option(o) == nil {
+			return fmt.Errorf("%w: option %d is nil", ErrOption, i)
+		}
+		if err := o.apply(c); err != nil {
+			return err
+		}
+	}
+	switch {
+	case c.margin.set && c.activation.smooth():
+		return fmt.Errorf("%w: WithMargin is for Step and Sign, not for %s", ErrOption, c.activationName())
+	case c.scaled.value && c.kind == sparseKind:
+		return fmt.Errorf("%w: WithScaling(true) has no meaning for a %v", ErrOption, c.kind)
+	case c.balanced && (c.activation == ReLU || c.activation == Identity):
+		return fmt.Errorf("%w: WithBalancedClasses needs classes, which %s does not give", ErrOption, c.activationName())
+	}
+	return nil
+}
+
+func (c *config) activationName() string {
+	if c.custom != nil {
+		return "a custom activation"
+	}
+	return c.activation.String()
+}
+
+func (c *config) checkSampleWeights(rows int) error {
+	if !c.sampleWeights.set {
+		return nil
+	}
+	all := c.sampleWeights.value
+	if len(all) != rows {
+		return fmt.Errorf("%w: WithSampleWeights has %d weights for %d rows (%w)", ErrOption, len(all), rows, ErrShape)
+	}
+	for i, w := range all {
+		if w < 0 || !kernel.IsFinite(w) {
+			return fmt.Errorf("%w: WithSampleWeights: row %d has weight %v, want a finite number from 0 up", ErrOption, i, w)
+		}
+	}
+	if slices.Max(all) == 0 {
+		return fmt.Errorf("%w: WithSampleWeights: every weight is 0", ErrOption)
+	}
+	return nil
+}
+
+// isTextbook reports whether averaging, scaling and shuffling are off by default.
+func (c *config) isTextbook() bool { return c.kind == perceptronKind && !c.activation.smooth() }
+
+func (c *config) isAveraged() bool { return c.averaged.or(!c.isTextbook()) }
+func (c *config) isShuffled() bool { return c.shuffle.or(!c.isTextbook()) }
+func (c *config) isScaled() bool   { return c.scaled.or(!c.isTextbook() && c.kind != sparseKind) }
+
+// measuresRows reports whether anything depends on the size of the rows. The
+// textbook perceptron makes no pass before its first epoch.
+func (c *config) measuresRows() bool {
+	return c.kind != perceptronKind || c.isScaled() || c.activation.smooth() && c.rate == 0
+}
+
+func (c *config) limit() feature.Limit { return feature.Limit(c.maxFeatures) }
+
+func (c *config) planes() weights.Planes {
+	if c.isAveraged() {
+		return weights.ValueAndLag
+	}
+	return weights.ValueOnly
+}
+
+// scale returns a scale for a model that, if it is padded, has the given bias.
+func (c *config) scale(bias scale.Bias) scale.Scale {
+	if !c.padded {
+		bias = scale.NoBias
+	}
+	if c.isScaled() {
+		return scale.NewColumns(bias)
+	}
+	return scale.NewTally(bias)
+}
+
+func (c *config) settings(w learn.Watcher) learn.Settings {
+	s := learn.Settings{Rule: rule, Rate: c.rate, Margin: learn.DataMargin, Watcher: w}
+	if c.margin.set {
+		s.Margin = learn.FixedMargin(c.margin.value)
+	} else if c.kind == perceptronKind {
+		s.Margin = learn.NoMargin
+	}
+	return s
+}
+
+func (c *config) order() train.Order {
+	if c.isShuffled() {
+		return train.Shuffled(c.seed)
+	}
+	return train.AsGiven
+}
+
+func (c *config) length() train.Length {
+	switch {
+	case c.epochs > 0:
+		return train.Length{Least: c.epochs, Most: c.epochs}
+	case c.maxEpochs > 0:
+		return train.Length{Most: c.maxEpochs}
+	case c.kind == perceptronKind:
+		return train.Length{Most: 1000}
+	case c.validation > 0:
+		return train.Length{Most: 100}
+	}
+	return train.Length{Most: 10}
+}

@@ -1,0 +1,105 @@
+// Package feature owns the way from a caller's input to numbers, and the
+// vocabulary that this needs.
+//
+// A feature is a column, a sparse index or a name. Its slot is its number, from
+// 0, and says where its weights lie. Each kind of input has an [Encoder], which
+// knows the features and presents the input of one call as [Rows], without
+// copying its values. To admit rows is to give slots to their new features.
+package feature
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/modelfile"
+)
+
+// An Encoder is the features that a model has seen.
+type Encoder interface {
+	// Len returns the number of slots.
+	Len() int
+	// Feature returns the column or index in a slot; for a name, -1 and the name.
+	Feature(slot int) (index int64, name string)
+
+	// Save lists features in a file, and returns their slots in the file's order.
+	// It may leave out those that are not used.
+	Save(f *modelfile.Features, used func(slot int) bool) (slots []uint32)
+	// Load is the inverse of Save, into an encoder that has no features. cost is
+	// as for [Rows.Admit].
+	Load(f *modelfile.Features, cost int) (slotAt func(position int) int)
+
+	// Clone returns a committed copy that shares nothing that changes.
+	Clone() Encoder
+	Commit()
+	Undo()
+}
+
+// An EncoderOf is the encoder for input of type X.
+type EncoderOf[X any] interface {
+	Encoder
+	// Rows presents x, which it reads afresh on each call of theirs.
+	Rows(x []X) Rows
+}
+
+// Rows is the input of one call. Goroutines may share it, each with its own Row.
+type Rows interface {
+	// Len returns the number of rows.
+	Len() int
+	// Size returns about how many values a row has.
+	Size() int
+	// Admit gives slots to the new features, and readies the rows for many
+	// passes. cost is how many numbers the model stores for each slot.
+	Admit(cost int) error
+	// Read puts row i, less its unknown features, into r. It reports false for
+	// a malformed row. NaN and Inf may pass: they show in whatever is computed.
+	Read(i int, r *Row) bool
+	// Check returns what is wrong with row i, if anything.
+	Check(i int) error
+	// Recheck verifies, after the caller's code has run, that the admitted rows
+	// are still safe for a kernel to follow.
+	Recheck() error
+	// Table returns the rows for a kernel to walk. Sparse rows must have been
+	// admitted, and any that is given with too few slots must be Read instead.
+	Table() kernel.Table
+}
+
+// A Row is one input, valid until the next Read into it. Its slices may be the
+// caller's, and must not be changed.
+type Row struct {
+	kernel.Entries
+
+	values, ones []float64 // space for rows that need converting
+	slots        []uint32
+}
+
+func checkValues[T float32 | float64](row int, values []T, column func(int) uint32) error {
+	for j, v := range values {
+		if !kernel.IsFinite(float64(v)) {
+			return fmt.Errorf("%w: row %d, column %d is %v", fault.ErrNotFinite, row, column(j), v)
+		}
+	}
+	return nil
+}
+
+// typicalSize averages the sizes of a few of n rows.
+func typicalSize(n int, size func(i int) int) int {
+	samples, total := min(n, 32), 0
+	for s := range samples {
+		total += size(s * (n / samples))
+	}
+	return total / max(samples, 1)
+}
+
+// A cache holds rows with their features looked up, so that training does that
+// once and not once an epoch.
+type cache struct {
+	rows  []kernel.Entries
+	slots []uint32
+}
+
+// reset makes room for so many rows, with so many slots in all.
+func (c *cache) reset(rows, slots int) {
+	c.rows, c.slots = slices.Grow(c.rows[:0], rows), slices.Grow(c.slots[:0], slots)
+}

@@ -1,0 +1,86 @@
+// Package learn owns the step from a row to a change of weights.
+//
+// The [Rule] itself is in the root package's train.go, and is the same for every
+// model. What differs is which neurons are off target on a row, and by how much.
+// That is a [Method]: [Binary], [Multiclass], [Delta], [Logistic] or [Softmax].
+// A method makes a [Learner], which shows the rule a [Lesson] for each row that
+// needs one, and applies the steps that the rule asks for.
+package learn
+
+import (
+	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/train"
+	"github.com/perceptron/perceptron/internal/weights"
+)
+
+// A Rule turns a lesson into steps.
+type Rule func(*Lesson)
+
+// A Lesson is what the rule is shown of one row.
+type Lesson struct {
+	Neurons      []Neuron // those that may be off target
+	Rate, Weight float64  // the learning rate, and the row's sample weight
+
+	steps []weights.Step
+}
+
+// A Neuron is one output of the model on a row.
+type Neuron struct {
+	Target, Output float64
+	index          int
+}
+
+// Add adds step times the row to a neuron's weights, and step to its bias, once
+// the rule has returned.
+func (l *Lesson) Add(n Neuron, step float64) {
+	if step != 0 {
+		l.steps = append(l.steps, weights.Step{Neuron: n.index, Size: step})
+	}
+}
+
+// A Method is a way to find the neurons that are off target.
+type Method interface {
+	// New returns a learner, which may be kept for many calls while the model's
+	// classes stay the same.
+	New(m *model.Model, e *Examples, s Settings) Learner
+}
+
+// A Learner teaches a model its examples.
+type Learner interface {
+	train.Learner
+	// Tune works out the rate and the margin. It must follow each change to the
+	// model's scale.
+	Tune()
+	// Update learns from the first example, and returns what the running weights
+	// answered: as a class, and as the output of a lone neuron.
+	Update() (class int, output float64, err error)
+}
+
+// Settings is how a learner learns.
+type Settings struct {
+	Rule    Rule
+	Rate    float64 // 0 for the default
+	Margin  Margin
+	Watcher Watcher // or nil
+}
+
+// A Margin gives the gap by which a right answer must win, from what a step on
+// an ordinary row adds to that row's score. A negative gap is no margin.
+type Margin func(ordinaryStep float64) (gap float64)
+
+// NoMargin lets any right answer pass.
+func NoMargin(float64) float64 { return -1 }
+
+// FixedMargin returns a margin that does not depend on the data.
+func FixedMargin(gap float64) Margin { return func(float64) float64 { return gap } }
+
+// DataMargin is four ordinary steps.
+func DataMargin(ordinaryStep float64) float64 { return 4 * ordinaryStep }
+
+// A Watcher follows a lone neuron, row by row.
+type Watcher interface {
+	// WantsEveryRow reports whether rows that take no step matter to it.
+	WantsEveryRow() bool
+	// Saw is called after a row, with the neuron's response before any step.
+	Saw(row int, score, output float64)
+}

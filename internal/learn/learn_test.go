@@ -1,0 +1,123 @@
+package learn
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/label"
+	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/scan"
+	"github.com/perceptron/perceptron/internal/weights"
+)
+
+type sparse struct {
+	Indices []uint32
+	Values  []float64
+}
+
+// scaledRule is the rule with its step multiplied, to show whether it is what runs.
+func scaledRule(factor float64) Rule {
+	return func(l *Lesson) {
+		for _, n := range l.Neurons {
+			l.Add(n, factor*l.Rate*(n.Target-n.Output)*l.Weight)
+		}
+	}
+}
+
+func setUp[X any](t *testing.T, e feature.EncoderOf[X], w weights.Store, x []X, y []int) (*model.Model, *Examples) {
+	labels := new(label.Set[int])
+	m := model.New(model.Parts{Encoder: e, Weights: w, Readout: model.Classes{Labels: labels}, Scale: scale.NewTally(scale.MatchedBias)})
+	classes, err := labels.NumberAll(y)
+	require.NoError(t, err)
+	examples := &Examples{Rows: e.Rows(x), Classes: classes, Targets: []float64{3}}
+	require.NoError(t, m.Admit(examples.Rows))
+	require.NoError(t, m.Observe(examples.Rows, new(feature.Row)))
+	return m, examples
+}
+
+// learnWith returns the course of three epochs with a scanner, and the final weights.
+func learnWith(t *testing.T, m *model.Model, e *Examples, s Settings, choose func(scan.Task, scan.PlainStep) scan.Scanner) (course []string) {
+	var method Method = Multiclass{}
+	if m.Weights.Shape().Neurons == 1 {
+		method = Binary{0, 1}
+	}
+	l := method.New(m, e, s).(*threshold)
+	l.Tune()
+	scanner := choose(l.task(), l.plainStep())
+	for range 3 {
+		l.StartEpoch(1)
+		l.scanner = scanner
+		require.NoError(t, l.Learn(feature.Sequence(e.Rows.Len()), 0, e.Rows.Len()))
+		course = append(course, fmt.Sprint(l.EndEpoch()))
+	}
+	weights.Each(m.Weights, func(neuron, slot int, c weights.Cell) { course = append(course, fmt.Sprint(neuron, slot, c)) })
+	return course
+}
+
+func TestEveryScannerGivesWhatTheRuleAloneGives(t *testing.T) {
+	every := func(t scan.Task, _ scan.PlainStep) scan.Scanner { return scan.NewEvery(t.Rows) }
+	sweep := func(t scan.Task, _ scan.PlainStep) scan.Scanner { return scan.NewSweep(t) }
+	stepping := func(task scan.Task, step scan.PlainStep) scan.Scanner {
+		require.NotZero(t, step.Size)
+		return scan.NewStepping(scan.NewSweep(task), step)
+	}
+	sketched := func(t scan.Task, _ scan.PlainStep) scan.Scanner { return scan.NewSketched(t) }
+	kept := func(t scan.Task, _ scan.PlainStep) scan.Scanner {
+		s := scan.NewSketched(t)
+		s.KeepRows()
+		return s
+	}
+	for seed := range uint64(60) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		width, classes := 1+random.IntN(40), 2+random.IntN(2)*random.IntN(9)
+		x, entries, y := make([][]float64, 80), make([]sparse, 80), make([]int, 80)
+		for i := range x {
+			for range width {
+				v := random.NormFloat64()
+				x[i] = append(x[i], []float64{v, math.Round(v)}[seed%2])
+			}
+			entries[i], y[i] = sparse{feature.Sequence(width), x[i]}, int(math.Abs(3*x[i][0]))%classes
+		}
+		s := Settings{Rule: scaledRule(random.Float64()), Rate: 0.3, Margin: []Margin{NoMargin, FixedMargin(0), DataMargin}[seed%3]}
+		dense := func(choose func(scan.Task, scan.PlainStep) scan.Scanner) []string {
+			m, e := setUp(t, feature.NewDense[float64](0), weights.NewDense(weights.ValueOnly), x, y)
+			return learnWith(t, m, e, s, choose)
+		}
+		indexed := func(choose func(scan.Task, scan.PlainStep) scan.Scanner) []string {
+			m, e := setUp(t, feature.NewIndexed[sparse](0), weights.NewSparse(weights.ValueOnly), entries, y)
+			return learnWith(t, m, e, s, choose)
+		}
+		want := dense(every)
+		require.Equal(t, [][]string{want, want, want, want}, [][]string{dense(sweep), dense(stepping), dense(sketched), dense(kept)})
+		want = indexed(every)
+		require.Equal(t, [][]string{want, want}, [][]string{indexed(sweep), indexed(stepping)})
+	}
+}
+
+func TestEachMethodShowsTheRuleItsNeurons(t *testing.T) {
+	for _, c := range []struct {
+		method Method
+		y      []int
+		want   []Neuron
+	}{
+		{Binary{-1, 1}, []int{1, 0}, []Neuron{{1, -1, 0}}},
+		{Multiclass{}, []int{2, 1, 0}, []Neuron{{1, 0, 2}, {0, 1, 0}}},
+		{Delta{Activation: math.Abs, Slope: 1, Threshold: 2}, []int{0}, []Neuron{{3, 2, 0}}},
+		{Logistic{}, []int{1, 0}, []Neuron{{1, 0.5, 0}}},
+		{Softmax{}, []int{1, 0, 2, 3}, []Neuron{{0, 0.25, 0}, {1, 0.25, 1}, {0, 0.25, 2}, {0, 0.25, 3}}},
+	} {
+		m, e := setUp(t, feature.NewNamed(0), weights.NewSparse(weights.ValueOnly), make([][]string, len(c.y)), c.y)
+		var got []Neuron
+		l := c.method.New(m, e, Settings{Rule: func(l *Lesson) { got = l.Neurons }, Margin: NoMargin})
+		l.Tune()
+		_, _, err := l.Update()
+		require.NoError(t, err)
+		require.Equal(t, c.want, got, "%T", c.method)
+	}
+}

@@ -1,0 +1,199 @@
+package learn
+
+import (
+	"math"
+	"slices"
+
+	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/scan"
+	"github.com/perceptron/perceptron/internal/train"
+	"github.com/perceptron/perceptron/internal/weights"
+)
+
+// A smoothMethod has outputs that vary smoothly with the scores, so that every row takes a step.
+type smoothMethod interface {
+	// respond appends every neuron's response to a row that has the given scores.
+	respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error)
+	// slope returns the most that an output moves when a step adds 1 to a score.
+	slope() float64
+}
+
+// Delta is Widrow and Hoff's rule: one neuron that learns any targets.
+type Delta struct {
+	Activation func(excess float64) float64
+	Slope      float64 // the steepest that Activation gets
+	Threshold  float64
+}
+
+// New implements [Method].
+func (d Delta) New(m *model.Model, e *Examples, s Settings) Learner { return newSmooth(&d, m, e, s) }
+
+func (d *Delta) slope() float64 { return d.Slope }
+
+func (d *Delta) respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error) {
+	excess := scores[0] - d.Threshold
+	output := d.Activation(excess)
+	if !kernel.IsFinite(output) {
+		return neurons, fault.BadOutput(row, excess, output)
+	}
+	return append(neurons, Neuron{Target: e.Targets[row], Output: output}), nil
+}
+
+// Logistic is [Softmax] for two classes, whose scores are those of one neuron and its negation.
+type Logistic struct{}
+
+// New implements [Method].
+func (l Logistic) New(m *model.Model, e *Examples, s Settings) Learner { return newSmooth(l, m, e, s) }
+
+func (Logistic) slope() float64 { return Softmax{}.slope() }
+
+func (Logistic) respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error) {
+	return append(neurons, Neuron{Target: float64(e.Classes[row]), Output: kernel.Sigmoid(2 * scores[0])}), nil
+}
+
+// Softmax has a neuron for each class, whose output is its probability.
+type Softmax struct{}
+
+// New implements [Method].
+func (Softmax) New(m *model.Model, e *Examples, s Settings) Learner {
+	return newSmooth(new(softmax), m, e, s)
+}
+
+// slope is twice the sigmoid's, as a step moves the rivals' scores too.
+func (Softmax) slope() float64 { return 0.5 }
+
+type softmax struct {
+	Softmax
+	outputs []float64
+}
+
+func (s *softmax) respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error) {
+	// A class that trails by more has a probability below 2⁻⁵³ of the best one's.
+	const negligible = 37
+	s.outputs = append(s.outputs[:0], scores...)
+	kernel.Softmax(s.outputs, negligible)
+	for k, output := range s.outputs {
+		neurons = append(neurons, Neuron{0, output, k})
+	}
+	neurons[e.Classes[row]].Target = 1
+	return neurons, nil
+}
+
+// A smooth is the learner of a smoothMethod.
+type smooth struct {
+	stepper
+	method smoothMethod
+	// mostGain caps the rate times a row's size, so that no step carries the
+	// output past the target. It is 0 if the rate was given.
+	mostGain float64
+
+	ahead                *scan.Every
+	squaredError, weight float64 // summed over this epoch
+	loss                 train.Plateau
+	levelled             bool
+}
+
+func newSmooth(method smoothMethod, m *model.Model, e *Examples, s Settings) *smooth {
+	return &smooth{stepper: stepper{Settings: s, m: m, examples: e}, method: method, loss: train.NewPlateau(10, 1e-3)}
+}
+
+func (s *smooth) Tune() {
+	s.reader.Fit(s.m)
+	squares, bias := s.m.Scale.Size()
+	s.rate, s.biasSquare = s.Rate, bias
+	if s.Rate != 0 {
+		return
+	}
+	// An ordinary row goes half way to its target, and the heaviest sample
+	// counts as an ordinary one.
+	s.mostGain = 1 / s.method.slope()
+	if s.examples.Weights != nil {
+		s.mostGain /= slices.Max(s.examples.Weights)
+	}
+	s.rate = s.mostGain / (2 * max(squares+bias, 0x1p-1000))
+}
+
+func (s *smooth) StartEpoch(int) {
+	if s.ahead == nil {
+		s.ahead = scan.NewEvery(s.examples.Rows)
+	}
+	s.updates, s.squaredError, s.weight = 0, 0, 0
+}
+
+func (s *smooth) Learn(order []uint32, from, to int) error {
+	for place := from; place < to; place++ {
+		s.ahead.Prefetch(order, place)
+		if err := s.learnRow(int(order[place])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *smooth) learnRow(row int) (err error) {
+	if !s.examples.Rows.Read(row, &s.reader.X) || !s.m.Approximate(weights.Running, &s.reader) {
+		return s.unscored(row)
+	}
+	l := &s.lesson
+	l.Neurons, err = s.method.respond(l.Neurons[:0], s.reader.Scores, s.examples, row)
+	if err != nil {
+		return err
+	}
+	s.m.Scale.Direct(&s.reader.X, &s.direction)
+	l.Rate, l.Weight = s.rowRate(), s.examples.weight(row)
+	stepped := s.step()
+
+	squares := 0.0
+	for _, n := range l.Neurons {
+		squares += (n.Target - n.Output) * (n.Target - n.Output)
+	}
+	s.squaredError += l.Weight * squares
+	s.weight += l.Weight * float64(len(l.Neurons))
+	s.m.Clock.Tick(1)
+	if s.watched(stepped) {
+		s.Watcher.Saw(row, s.reader.Scores[0], l.Neurons[0].Output)
+	}
+	return nil
+}
+
+// rowRate returns the rate for the current row.
+func (s *smooth) rowRate() float64 {
+	if s.mostGain == 0 {
+		return s.rate
+	}
+	if size := s.m.Scale.SizeOf(&s.direction) + s.biasSquare; s.rate*size > s.mostGain {
+		return s.mostGain / size
+	}
+	return s.rate
+}
+
+func (s *smooth) checkFinite() error {
+	if !s.m.Weights.Finite() || !kernel.IsFinite(s.squaredError) {
+		return overflowed()
+	}
+	return nil
+}
+
+func (s *smooth) EndEpoch() (train.Totals, error) {
+	loss := s.squaredError / max(s.weight, math.SmallestNonzeroFloat64)
+	s.loss.Add(loss)
+	// A loss that has stopped falling because it is climbing has not levelled off.
+	s.levelled = s.loss.Reached() && loss <= 2*s.loss.Best
+	return train.Totals{Updates: s.updates, Loss: loss, Settled: s.levelled}, s.checkFinite()
+}
+
+// Converged reports whether the loss has levelled off.
+func (s *smooth) Converged([]uint32) bool { return s.levelled }
+
+func (s *smooth) Update() (class int, output float64, err error) {
+	s.squaredError = 0
+	if err := s.learnRow(0); err != nil {
+		return 0, 0, err
+	}
+	if err := s.checkFinite(); err != nil {
+		return 0, 0, err
+	}
+	return s.m.Winner(s.reader.Scores), s.lesson.Neurons[0].Output, nil
+}

@@ -1,0 +1,87 @@
+package learn
+
+import (
+	"fmt"
+	"sync/atomic"
+
+	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/parallel"
+	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/weights"
+)
+
+// A stepper is what all learners share: the way from a lesson to the weights.
+type stepper struct {
+	Settings
+	m        *model.Model
+	examples *Examples
+
+	reader    model.Reader // holds the current row
+	lesson    Lesson
+	direction scale.Direction
+	change    weights.Change
+
+	rate, biasSquare float64
+	updates          int // rows of this epoch that took a step
+}
+
+// step shows the rule the lesson, and takes its steps along the direction.
+func (s *stepper) step() (stepped bool) {
+	s.lesson.steps = s.lesson.steps[:0]
+	s.Rule(&s.lesson)
+	if len(s.lesson.steps) == 0 {
+		return false
+	}
+	c := &s.change
+	c.Steps, c.Direction, c.BiasInput, c.Age = s.lesson.steps, s.direction.Along, s.biasSquare-s.direction.Shift, s.m.Clock.Age()
+	s.m.Weights.Add(c)
+	s.updates++
+	return true
+}
+
+// watched reports whether a watcher wants to be told of the current row.
+func (s *stepper) watched(stepped bool) bool {
+	return s.Watcher != nil && (stepped || s.Watcher.WantsEveryRow())
+}
+
+const overflowAdvice = "lower the learning rate or scale the data down"
+
+// unscored explains why a row has no finite score.
+func (s *stepper) unscored(row int) error {
+	if err := s.examples.Rows.Check(row); err != nil {
+		return err
+	}
+	return fmt.Errorf("%w: the score of row %d overflows; %s", fault.ErrDiverged, row, overflowAdvice)
+}
+
+func overflowed() error {
+	return fmt.Errorf("%w: the weights or the loss overflow; %s", fault.ErrDiverged, overflowAdvice)
+}
+
+// BlockSize implements [train.Learner]. Assembly cannot be preempted, so a block
+// also bounds each call to it.
+func (s *stepper) BlockSize() int { return 1 + (1<<20)/s.m.Work(s.examples.Rows.Size()+16) }
+
+// Error implements [train.Learner].
+func (s *stepper) Error(examples []uint32) float64 {
+	var total atomic.Int64
+	parallel.Over(len(examples), s.m.Work(s.examples.Rows.Size())).Each(func(lo, hi int) {
+		var r model.Reader
+		r.Fit(s.m)
+		var count int64
+		for _, row := range examples[lo:hi] {
+			if s.wrong(row, &r) {
+				count++
+			}
+		}
+		total.Add(count)
+	})
+	return float64(total.Load()) / float64(len(examples))
+}
+
+// wrong reports whether the shown weights get a row wrong.
+func (s *stepper) wrong(row uint32, r *model.Reader) bool {
+	class, err := s.m.Classify(s.examples.Rows, int(row), r)
+	return err != nil || class != int(s.examples.Classes[row])
+}

@@ -1,0 +1,118 @@
+package model
+
+import (
+	"cmp"
+
+	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/weights"
+)
+
+// Save fills in a file's features, neurons and state of training. The file
+// shares memory with the model, so it must be encoded before the model changes.
+func (m *Model) Save(f *modelfile.File) {
+	f.Training = &modelfile.Training{Steps: m.Clock.Steps}
+	m.Scale.Save(f.Training)
+
+	shape := m.Weights.Shape()
+	counts, used := make([]int, shape.Neurons), make([]bool, shape.Features)
+	weights.Each(m.Weights, func(neuron, slot int, _ weights.Cell) {
+		if slot != weights.Bias {
+			counts[neuron]++
+			used[slot] = true
+		}
+	})
+	slots := m.Encoder.Save(&f.Features, func(slot int) bool { return used[slot] })
+
+	shown := m.Clock.Shown()
+	f.Neurons = make([]modelfile.Neuron, shape.Neurons)
+	for k, count := range counts {
+		cell := m.Weights.Cell(k, weights.Bias)
+		bias := cell.In(shown)
+		f.Neurons[k] = modelfile.Neuron{Bias: &bias, Weights: make([]float64, 0, count)}
+		if m.Clock.Averaged {
+			f.Neurons[k].Running = &modelfile.Vector{Bias: cell.Value, Weights: make([]float64, 0, count)}
+			f.Neurons[k].Lag = &modelfile.Vector{Bias: cell.Lag, Weights: make([]float64, 0, count)}
+		}
+	}
+	var entries []weights.Entry
+	for position, slot := range slots {
+		entries = m.Weights.AppendEntries(entries[:0], int(slot))
+		for _, e := range entries {
+			n := &f.Neurons[e.Neuron]
+			n.Weights = append(n.Weights, e.In(shown))
+			if counts[e.Neuron] < len(slots) {
+				n.At = append(n.At, uint32(position))
+			}
+			if n.Running != nil {
+				n.Running.Weights, n.Lag.Weights = append(n.Running.Weights, e.Value), append(n.Lag.Weights, e.Lag)
+			}
+		}
+	}
+}
+
+// Load is the inverse of [Model.Save], into a new model that has the file's
+// options and classes. The file must have passed its own check.
+func (m *Model) Load(f *modelfile.File) error {
+	if len(f.Neurons) == 0 {
+		return nil
+	}
+	slotAt := m.Encoder.Load(&f.Features, m.slotCost(len(f.Neurons)))
+	shape := weights.Shape{Neurons: len(f.Neurons), Features: m.Encoder.Len()}
+	if err := CheckShape(shape); err != nil {
+		return modelfile.Invalid("%w", err)
+	}
+	m.Clock.Steps = f.Training.Steps
+	if err := m.Scale.Load(f.Training); err != nil {
+		return err
+	}
+	var err error
+	m.Weights = m.Weights.Build(shape, func(set weights.Setter) {
+		eachWeight(f, slotAt, func(neuron, slot int, weight float64, c weights.Cell) {
+			set(neuron, slot, c)
+			if err == nil {
+				err = m.checkWeight(f, neuron, slot, weight, c)
+			}
+		})
+	})
+	m.Commit()
+	return err
+}
+
+// checkWeight verifies that training could have given a weight and its cell.
+func (m *Model) checkWeight(f *modelfile.File, neuron, slot int, weight float64, c weights.Cell) error {
+	switch shown := c.In(m.Clock.Shown()); {
+	case weight != shown:
+		return modelfile.Invalid(`neuron %d has a weight of %v, but "running" and "lag" make it %v`, neuron, weight, shown)
+	case c == weights.Cell{}:
+	case c.Lag != 0 && m.Clock.Steps == 0:
+		return modelfile.Invalid("neuron %d has a lag, but the model has taken no steps", neuron)
+	case slot == weights.Bias && !m.hasBias():
+		return modelfile.Invalid("neuron %d has a bias, but bias padding is off", neuron)
+	case len(f.Classes) == 1:
+		return modelfile.Invalid("a model of one class must have weights of 0")
+	}
+	return nil
+}
+
+func (m *Model) hasBias() bool {
+	_, bias := m.Scale.Size()
+	return bias != 0
+}
+
+// eachWeight visits every bias and every listed weight of a file.
+func eachWeight(f *modelfile.File, slotAt func(int) int, visit func(neuron, slot int, weight float64, c weights.Cell)) {
+	for k, n := range f.Neurons {
+		running := cmp.Or(n.Running, &modelfile.Vector{Bias: *n.Bias, Weights: n.Weights})
+		visit(k, weights.Bias, *n.Bias, weights.Cell{Value: running.Bias, Lag: cmp.Or(n.Lag, &modelfile.Vector{}).Bias})
+		for i, weight := range n.Weights {
+			position, c := i, weights.Cell{Value: running.Weights[i]}
+			if len(n.At) > 0 {
+				position = int(n.At[i])
+			}
+			if n.Lag != nil {
+				c.Lag = n.Lag.Weights[i]
+			}
+			visit(k, slotAt(position), weight, c)
+		}
+	}
+}

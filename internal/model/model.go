@@ -1,0 +1,149 @@
+// Package model owns everything that training changes, the one transaction that
+// covers it, and the only path from a row to a prediction.
+//
+// A model has five parts. The encoder gives features their slots, the weights
+// score them, and the readout turns scores into classes. The scale describes the
+// rows so far, and the clock counts them. The running weights are those that the
+// rule changes; the shown weights predict, and are their average if one is kept.
+package model
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/weights"
+)
+
+// Parts is the whole state of a model. Each part can commit and undo its own
+// changes, whatever the others do, and a change may also put a new part in the
+// place of an old one.
+type Parts struct {
+	Encoder feature.Encoder
+	Weights weights.Store
+	Readout Readout
+	Scale   scale.Scale
+	Clock   Clock
+
+	Threshold float64 // that a lone neuron's score must exceed to fire
+}
+
+// A Model is parts that change together. Any number of goroutines may read it
+// while none changes it.
+type Model struct {
+	Parts
+	committed Parts
+	changing  bool
+}
+
+// New returns a model of the given parts.
+func New(p Parts) *Model {
+	m := &Model{Parts: p}
+	m.Commit()
+	return m
+}
+
+// Clone returns a copy that shares nothing. The caller supplies the copy of the readout.
+func (m *Model) Clone(readout Readout) *Model {
+	return New(Parts{m.Encoder.Clone(), m.Weights.Clone(), readout, m.Scale.Clone(), m.Clock, m.Threshold})
+}
+
+// Transact runs change, and commits what it did. If it fails or panics, all that
+// it has not itself committed is undone.
+func (m *Model) Transact(change func() error) error {
+	if m.changing {
+		return errors.New("perceptron: the model is already being trained; a callback may read it but not change it")
+	}
+	m.changing = true
+	succeeded := false
+	defer func() {
+		if !succeeded {
+			m.Undo()
+		}
+		m.changing = false
+	}()
+	if err := change(); err != nil {
+		return err
+	}
+	m.Commit()
+	succeeded = true
+	return nil
+}
+
+// Commit makes the present state the one that [Model.Undo] returns to.
+func (m *Model) Commit() {
+	m.Encoder.Commit()
+	m.Weights.Commit()
+	m.Readout.Commit()
+	m.Scale.Commit()
+	m.committed = m.Parts
+}
+
+// Undo returns to the last commit.
+func (m *Model) Undo() {
+	m.Parts = m.committed
+	m.Encoder.Undo()
+	m.Weights.Undo()
+	m.Readout.Undo()
+	m.Scale.Undo()
+}
+
+// Admit gives slots to the new features of rows, and weights to those and to
+// any new classes.
+func (m *Model) Admit(rows feature.Rows) error {
+	neurons := m.Readout.Neurons()
+	if err := rows.Admit(m.slotCost(neurons)); err != nil {
+		return err
+	}
+	shape := weights.Shape{Neurons: neurons, Features: m.Encoder.Len()}
+	if shape == m.Weights.Shape() {
+		return nil
+	}
+	if err := CheckShape(shape); err != nil {
+		return err
+	}
+	m.Weights = m.Readout.Grow(m.Weights, shape)
+	return nil
+}
+
+func (m *Model) slotCost(neurons int) int { return neurons * int(m.Weights.Planes()) }
+
+// CheckShape refuses a shape that is past the limit on weights.
+func CheckShape(s weights.Shape) error {
+	if s.Features > weights.Max/s.Neurons {
+		return fmt.Errorf("%w: %d features times %d weight vectors is past the limit of %d weights",
+			fault.ErrTooLarge, s.Features, s.Neurons, weights.Max)
+	}
+	return nil
+}
+
+// Observe takes admitted rows into the scale, reading them into x.
+func (m *Model) Observe(rows feature.Rows, x *feature.Row) error {
+	wellFormed := m.Scale.Observe(rows, x, m.Weights)
+	if squares, bias := m.Scale.Size(); wellFormed && squares+bias <= 0x1p1000 {
+		return nil
+	}
+	return whyUnmeasured(rows)
+}
+
+// whyUnmeasured finds why rows could not be measured.
+func whyUnmeasured(rows feature.Rows) error {
+	var x feature.Row
+	row, largest := 0, 0.0
+	for i := range rows.Len() {
+		if err := rows.Check(i); err != nil {
+			return err
+		}
+		rows.Read(i, &x)
+		for _, v := range x.Values {
+			if math.Abs(v) > math.Abs(largest) {
+				row, largest = i, v
+			}
+		}
+	}
+	return fmt.Errorf("%w: the squares of the values overflow: row %d holds %g; use larger units",
+		fault.ErrDiverged, row, largest)
+}

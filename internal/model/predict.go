@@ -1,0 +1,63 @@
+package model
+
+import (
+	"fmt"
+
+	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/parallel"
+)
+
+// Classify returns the class that the model predicts for row i.
+func (m *Model) Classify(rows feature.Rows, i int, r *Reader) (class int, err error) {
+	if !rows.Read(i, &r.X) {
+		return 0, rows.Check(i)
+	}
+	class, finite := m.winner(m.Clock.Shown(), r)
+	if !finite {
+		return 0, overflow(i, rows.Check(i))
+	}
+	return class, nil
+}
+
+// Scores returns the exact score of each neuron for row i, in r's memory.
+func (m *Model) Scores(rows feature.Rows, i int, r *Reader) ([]float64, error) {
+	if !rows.Read(i, &r.X) {
+		return nil, rows.Check(i)
+	}
+	if !m.Weights.Exact(m.Clock.Shown(), &r.X.Entries, r.Scores) {
+		return nil, overflow(i, rows.Check(i))
+	}
+	return r.Scores, nil
+}
+
+// overflow explains a predicted score that is not finite: by the row's own
+// fault if it has one, and otherwise as an overflow.
+func overflow(row int, own error) error {
+	if own != nil {
+		return own
+	}
+	return fmt.Errorf("%w: the score of row %d overflows", fault.ErrNotFinite, row)
+}
+
+// ClassifyAll calls found with the class of every row, on several goroutines if
+// the rows are many.
+func (m *Model) ClassifyAll(rows feature.Rows, found func(row, class int)) error {
+	return parallel.Over(rows.Len(), m.Work(rows.Size())).Try(func(lo, hi int) error {
+		var r Reader
+		r.Fit(m)
+		for i := lo; i < hi; i++ {
+			class, err := m.Classify(rows, i, &r)
+			if err != nil {
+				return err
+			}
+			found(i, class)
+		}
+		return nil
+	})
+}
+
+// Work returns about how much work it is to score a row of so many values, in
+// values of a lone neuron.
+func (m *Model) Work(values int) int { return values * (1 + m.Weights.Shape().Neurons/kernel.Group) }

@@ -1,0 +1,115 @@
+// Package train owns the course of a Train call: its epochs, their order, when
+// they stop, and which of them the model keeps. It knows a learner only by an
+// interface.
+//
+// An epoch visits each training example once, in blocks; between blocks it can
+// be cancelled. Held-out examples are never learned, and only measure the error.
+package train
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/model"
+)
+
+// A Learner changes a model, example by example.
+type Learner interface {
+	// BlockSize returns how many examples take a millisecond or so.
+	BlockSize() int
+	// StartEpoch readies an epoch, which is the first of at most so many.
+	StartEpoch(epochsLeft int)
+	// Learn learns from the examples in order[from:to].
+	Learn(order []uint32, from, to int) error
+	// EndEpoch checks and sums up the epoch.
+	EndEpoch() (Totals, error)
+	// Error returns the fraction of the listed examples that the shown weights get wrong.
+	Error(examples []uint32) float64
+	// Converged says whether the model, after its last epoch over the listed
+	// examples, has learned all that it can from them.
+	Converged(examples []uint32) bool
+}
+
+// Totals sums up an epoch.
+type Totals struct {
+	Updates int
+	Loss    float64
+	Settled bool // further epochs would gain nothing
+}
+
+// An Epoch is the report of one complete pass. It has the fields of perceptron.Progress.
+type Epoch struct {
+	Epoch, Updates        int
+	Loss, ValidationError float64
+}
+
+// A Length says how many epochs to run.
+type Length struct{ Least, Most int }
+
+// A Plan is the examples of a call, and how to go through them.
+type Plan struct {
+	Split
+	Order  Order
+	Length Length
+	Report func(Epoch) error // may return [fault.ErrStop]
+}
+
+// An Outcome says how training ended.
+type Outcome struct {
+	Converged bool
+	Capped    bool // it was still going when the epochs ran out
+}
+
+// Run trains a model, within a transaction. It commits each epoch, or with
+// held-out examples each that is the best so far, and ends at the last commit.
+func Run(ctx context.Context, m *model.Model, l Learner, p Plan) (Outcome, error) {
+	stopped, err := runEpochs(ctx, m, l, p)
+	m.Undo()
+	m.Weights.Trim()
+	if err != nil {
+		return Outcome{}, err
+	}
+	return Outcome{Converged: l.Converged(p.Training), Capped: !stopped && p.Length.Least < p.Length.Most}, nil
+}
+
+func runEpochs(ctx context.Context, m *model.Model, l Learner, p Plan) (stopped bool, err error) {
+	validation, nextOrder := NewPlateau(5, 0), p.Order(p.Training)
+	for epoch := 1; epoch <= p.Length.Most && !stopped; epoch++ {
+		l.StartEpoch(p.Length.Most - epoch + 1)
+		totals, err := runEpoch(ctx, l, epoch, nextOrder(m.Clock.Steps))
+		if err != nil {
+			return false, err
+		}
+		report, settled := Epoch{Epoch: epoch, Updates: totals.Updates, Loss: totals.Loss}, totals.Settled
+		if len(p.HeldOut) > 0 {
+			report.ValidationError = l.Error(p.HeldOut)
+			validation.Add(report.ValidationError)
+			settled = settled || validation.Reached()
+		}
+		if report.ValidationError <= validation.Best {
+			m.Commit()
+		}
+		err = p.Report(report)
+		if err != nil && !errors.Is(err, fault.ErrStop) {
+			return false, fmt.Errorf("perceptron: progress callback after epoch %d: %w", epoch, err)
+		}
+		stopped = err != nil || settled && epoch >= p.Length.Least
+	}
+	return stopped, nil
+}
+
+func runEpoch(ctx context.Context, l Learner, epoch int, order []uint32) (Totals, error) {
+	for from, size := 0, l.BlockSize(); from < len(order); {
+		if err := ctx.Err(); err != nil {
+			return Totals{}, fmt.Errorf("perceptron: training stopped in epoch %d: %w", epoch, err)
+		}
+		to := from + min(size, len(order)-from)
+		if err := l.Learn(order, from, to); err != nil {
+			return Totals{}, err
+		}
+		from = to
+	}
+	return l.EndEpoch()
+}

@@ -1,0 +1,61 @@
+package weights
+
+import "github.com/perceptron/perceptron/internal/journal"
+
+// A grid is what [Dense] and [Sparse] share: one array with a place for every weight.
+type grid struct {
+	array            journal.Array
+	shape, committed Shape
+	planes           Planes
+	toLag            int // from a value to its lag; 0 if there is none
+}
+
+func newGrid(s Shape, planes Planes, planeSize, size int) grid {
+	return grid{journal.New(aligned(size)), s, s, planes, int(planes-ValueOnly) * planeSize}
+}
+
+func (g *grid) clone() grid { return grid{g.array.Clone(), g.shape, g.shape, g.planes, g.toLag} }
+
+func (g *grid) cellAt(at int) Cell {
+	if g.planes == ValueOnly {
+		return Cell{Value: g.array.Data[at]}
+	}
+	return Cell{g.array.Data[at], g.array.Data[at+g.toLag]}
+}
+
+func (g *grid) setAt(at int, c Cell) {
+	g.array.Data[at] = c.Value
+	if g.planes == ValueAndLag {
+		g.array.Data[at+g.toLag] = c.Lag
+	}
+}
+
+// Shape implements [Store].
+func (g *grid) Shape() Shape { return g.shape }
+
+// Planes implements [Store].
+func (g *grid) Planes() Planes { return g.planes }
+
+// Finite implements [Store].
+func (g *grid) Finite() bool { return g.array.Finite() }
+
+// Commit implements [Store].
+func (g *grid) Commit() {
+	g.array.Commit()
+	g.committed = g.shape
+}
+
+// Undo implements [Store].
+func (g *grid) Undo() {
+	g.array.Undo()
+	g.shape = g.committed
+}
+
+// Trim implements [Store].
+func (g *grid) Trim() { g.array.Trim() }
+
+// Size returns how many numbers are stored.
+func (g *grid) Size() int { return len(g.array.Data) }
+
+// KeepAll readies the store for changes to any of its values, made from outside.
+func (g *grid) KeepAll() { g.array.KeepAll() }

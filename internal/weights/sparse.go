@@ -1,0 +1,111 @@
+package weights
+
+import (
+	"math"
+
+	"github.com/perceptron/perceptron/internal/kernel"
+)
+
+// Sparse is a store for sparse rows. A feature's weights lie side by side in a
+// block, so that an entry costs one visit to memory: every neuron's value, and
+// then their lags. The biases have the first block.
+type Sparse struct {
+	grid
+	room int // for neurons, in one plane of a block
+}
+
+// NewSparse returns a store with no neurons and no features.
+func NewSparse(planes Planes) *Sparse { return newSparse(Shape{}, planes, 0) }
+
+func newSparse(s Shape, planes Planes, room int) *Sparse {
+	return &Sparse{newGrid(s, planes, room, sparseSize(s, room*int(planes))), room}
+}
+
+func sparseSize(s Shape, stride int) int { return (s.Features+1)*stride + kernel.Width }
+
+func (s *Sparse) stride() int             { return s.room + s.toLag }
+func (s *Sparse) at(neuron, slot int) int { return (slot-Bias)*s.stride() + neuron }
+
+// Cell implements [Store].
+func (s *Sparse) Cell(neuron, slot int) Cell { return s.cellAt(s.at(neuron, slot)) }
+
+// AppendEntries implements [Store].
+func (s *Sparse) AppendEntries(entries []Entry, slot int) []Entry {
+	first := s.at(0, slot)
+	for neuron := range s.shape.Neurons {
+		if c := s.cellAt(first + neuron); c != (Cell{}) {
+			entries = append(entries, Entry{neuron, c})
+		}
+	}
+	return entries
+}
+
+// Estimate implements [Store], with no doubt at all.
+func (s *Sparse) Estimate(v View, x *kernel.Entries, _ float64, scores []float64) (doubt float64) {
+	var blocks kernel.Blocks
+	blocks.Data, blocks.Stride, blocks.Share = s.array.Data, s.stride(), float64(v)
+	if v != Running {
+		blocks.Lag = s.toLag
+	}
+	if blocks.Score(scores, x) {
+		return 0
+	}
+	return math.Inf(1)
+}
+
+// Exact implements [Store].
+func (s *Sparse) Exact(v View, x *kernel.Entries, scores []float64) (finite bool) {
+	return s.Estimate(v, x, 0, scores) == 0 || kernel.Finite(scores)
+}
+
+// Add implements [Store].
+func (s *Sparse) Add(c *Change) {
+	for _, step := range c.Steps {
+		biasStep := float64(step.Size * c.BiasInput)
+		s.addToPlane(step.Neuron, c.Direction, step.Size, biasStep)
+		if s.planes == ValueAndLag {
+			s.addToPlane(step.Neuron+s.toLag, c.Direction, step.Size*c.Age, float64(biasStep*c.Age))
+		}
+	}
+}
+
+// addToPlane changes the numbers that lie at the given place in their blocks.
+func (s *Sparse) addToPlane(place int, x *kernel.Entries, step, biasStep float64) {
+	stride := s.stride()
+	s.array.KeepSlots(stride+place, stride, x.Slots, 1)
+	s.array.Keep(place, 1)
+	if len(x.Slots) > 0 {
+		kernel.Scatter(s.array.Data[stride+place:], stride, x, step)
+	}
+	s.array.Data[place] += biasStep
+}
+
+// Grow implements [Store]. It leaves room for more neurons, so that a stream of
+// new classes moves the weights only now and then.
+func (s *Sparse) Grow(shape Shape) Store {
+	if shape.Neurons > s.room {
+		return s.build(shape, max(shape.Neurons, s.room+s.room/4), func(set Setter) { Each(s, set) })
+	}
+	s.shape = shape
+	s.array.Grow(sparseSize(shape, s.stride()))
+	return s
+}
+
+// Build implements [Store].
+func (s *Sparse) Build(shape Shape, fill func(set Setter)) Store {
+	return s.build(shape, shape.Neurons, fill)
+}
+
+func (s *Sparse) build(shape Shape, room int, fill func(set Setter)) Store {
+	built := newSparse(shape, s.planes, grouped(room))
+	fill(func(neuron, slot int, c Cell) { built.setAt(built.at(neuron, slot), c) })
+	return built
+}
+
+// Clone implements [Store].
+func (s *Sparse) Clone() Store { return &Sparse{s.clone(), s.room} }
+
+// Expose points a sweep at the values, until the store next grows.
+func (s *Sparse) Expose(sweep *kernel.Sweep) {
+	sweep.Weights, sweep.Stride = s.array.Data, s.stride()
+}
