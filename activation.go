@@ -116,6 +116,6 @@ func (a Activation) badTarget(row int, target float64) error {
 	case a == Sigmoid && target < 0 && target >= -1:
 		advice = "for -1 to 1 use WithActivation(Tanh)"
 	}
-	return fmt.Errorf("%w: row %d has target %v, but %v gives %s; %s",
-		ErrTarget, row, target, a, activations[a].targets, advice)
+	return fault.Errorf("%w: row %d has target %v, but %v gives %s; %s",
+		ErrTarget, fault.Row(row), target, a, activations[a].targets, advice)
 }

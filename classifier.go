@@ -18,7 +18,7 @@ import (
 // each class, and predicts the class whose score is highest; a tie goes to the
 // first in [Classifier.Classes].
 //
-// Its defaults are meant for raw data: it standardises dense columns, shuffles,
+// Its defaults are meant for raw data: it standardises numbers, shuffles,
 // asks for a margin, and predicts with averaged weights. Classes, and sparse or
 // named features, may first appear at any time.
 //
@@ -42,7 +42,7 @@ func NewClassifier[X Input, L Label](opts ...Option) (*Classifier[X, L], error) 
 	labels := new(label.Set[L])
 	return newClassifier[X](c, labels, model.New(model.Parts{
 		Encoder: input.encoder(c), Weights: input.weights(c.planes()), Readout: model.Classes{Labels: labels},
-		Scale: c.scale(scale.MatchedBias), Clock: model.Clock{Averaged: c.isAveraged()},
+		Scale: c.scale(scale.MatchedBias, input.scale), Clock: model.NewClock(c.isAveraged()),
 	})), nil
 }
 
@@ -74,8 +74,9 @@ func (c *Classifier[X, L]) method() learn.Method {
 // Train learns the labels y from the rows x, going on from what the classifier
 // already knows. It neither changes nor keeps x and y.
 //
-// Without [WithEpochs], it runs ten epochs, or stops after one that takes no
-// step. Mistakes left over are no error. The history has no snapshots.
+// Without [WithEpochs], it runs ten epochs (more on very few rows), or stops
+// after one that takes no step.
+// Mistakes left over are no error. The history has no snapshots.
 //
 // Bad input changes nothing, not even the classes or the features. After
 // [ErrDiverged] the model is as the last complete epoch left it.
@@ -94,18 +95,22 @@ func (c *Classifier[X, L]) TrainContext(ctx context.Context, x []X, y []L, opts 
 	if err != nil {
 		return History{}, err
 	}
-	err = c.model.Transact(func() error {
-		classes, err := c.labels.NumberAll(y)
+	x, y = counted(call, x), counted(call, y)
+	return call.transact(func() error {
+		known := c.labels.Len()
+		classes, err := c.labels.NumberAll(ctx, y)
 		if err != nil {
 			return err
 		}
+		if c.labels.Len() > known { // whose weights have been 0 for the whole of the average
+			c.model.Clock.SetBack(10 * int64(len(y)))
+		}
 		e := &learn.Examples{Rows: rowsOf(c.model, x), Classes: classes}
-		if err := c.model.Admit(e.Rows); err != nil {
+		if err := c.model.Admit(ctx, e.Rows); err != nil {
 			return err
 		}
 		return call.run(c.method(), e)
 	})
-	return call.history(), err
 }
 
 // Update learns from one row, and returns the guess that the running weights
@@ -124,7 +129,7 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 		if err != nil {
 			return err
 		}
-		if err := c.model.Admit(u.Rows); err != nil {
+		if err := c.model.Admit(context.Background(), u.Rows); err != nil {
 			return err
 		}
 		if u.classes != c.labels.Len() {
@@ -229,7 +234,7 @@ func (c *Classifier[X, L]) Scores(x X) ([]float64, error) {
 	return pick(c.readout().Unfold(scores), c.labels.Sorted()), nil
 }
 
-func pick[T any](from []T, numbers []uint16) []T {
+func pick[T any, N uint16 | uint32](from []T, numbers []N) []T {
 	picked := make([]T, len(numbers))
 	for i, n := range numbers {
 		picked[i] = from[n]

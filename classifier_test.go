@@ -111,8 +111,8 @@ func TestDefaultsDoNotDependOnUnits(t *testing.T) {
 		for i := range 10_000 {
 			must(online.Update(raw[i%1000], y[i%1000]))(t)
 		}
-		assert.InDelta(t, clean, accuracy(t, late, raw[1000:], y[1000:]), 0.02)
-		assert.InDelta(t, clean, accuracy(t, online, raw[1000:], y[1000:]), 0.02)
+		assert.InDelta(t, clean, accuracy(t, late, raw[1000:], y[1000:]), 0.02, "late %v", a)
+		assert.InDelta(t, clean, accuracy(t, online, raw[1000:], y[1000:]), 0.02, "online %v", a)
 	}
 }
 

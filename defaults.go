@@ -7,6 +7,7 @@ import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/learn"
+	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/internal/weights"
@@ -18,9 +19,10 @@ type modelKind uint8
 const (
 	perceptronKind modelKind = 1 << iota
 	denseKind                // a Classifier of dense input
-	sparseKind               // a Classifier of sparse or named input
+	sparseKind               // of sparse input
+	namedKind                // of named input
 
-	classifierKind = denseKind | sparseKind
+	classifierKind = denseKind | sparseKind | namedKind
 	anyKind        = perceptronKind | classifierKind
 )
 
@@ -29,7 +31,9 @@ func (k modelKind) String() string {
 	case denseKind:
 		return "Classifier of dense input"
 	case sparseKind:
-		return "Classifier of sparse or named input"
+		return "Classifier of sparse input"
+	case namedKind:
+		return "Classifier of named input"
 	default:
 		return "Perceptron"
 	}
@@ -75,7 +79,7 @@ func applyOptions[O Option](c *config, opts []O) error {
 	switch {
 	case c.margin.set && c.activation.smooth():
 		return fmt.Errorf("%w: WithMargin is for Step and Sign, not for %s", ErrOption, c.activationName())
-	case c.scaled.value && c.kind == sparseKind:
+	case c.scaled.value && c.kind == namedKind:
 		return fmt.Errorf("%w: WithScaling(true) has no meaning for a %v", ErrOption, c.kind)
 	case c.balanced && (c.activation == ReLU || c.activation == Identity):
 		return fmt.Errorf("%w: WithBalancedClasses needs classes, which %s does not give", ErrOption, c.activationName())
@@ -114,12 +118,29 @@ func (c *config) isTextbook() bool { return c.kind == perceptronKind && !c.activ
 
 func (c *config) isAveraged() bool { return c.averaged.or(!c.isTextbook()) }
 func (c *config) isShuffled() bool { return c.shuffle.or(!c.isTextbook()) }
-func (c *config) isScaled() bool   { return c.scaled.or(!c.isTextbook() && c.kind != sparseKind) }
+func (c *config) isScaled() bool   { return c.scaled.or(!c.isTextbook() && c.kind != namedKind) }
 
 // measuresRows reports whether anything depends on the size of the rows. The
 // textbook perceptron makes no pass before its first epoch.
 func (c *config) measuresRows() bool {
 	return c.kind != perceptronKind || c.isScaled() || c.activation.smooth() && c.rate == 0
+}
+
+// tunesItself reports whether the margin or the rate comes from the data.
+func (c *config) tunesItself() bool {
+	if c.activation.smooth() {
+		return c.rate == 0
+	}
+	return c.kind != perceptronKind && !c.margin.set
+}
+
+// forget sets a model's clock back as a call starts, so that the last few
+// thousand rows make most of its average, however many it has seen. The textbook
+// perceptron's average is that of its whole life.
+func (c *config) forget(m *model.Model) {
+	if !c.isTextbook() || c.isScaled() {
+		m.Clock.SetBack(1 << 14)
+	}
 }
 
 func (c *config) limit() feature.Limit { return feature.Limit(c.maxFeatures) }
@@ -132,14 +153,14 @@ func (c *config) planes() weights.Planes {
 }
 
 // scale returns a scale for a model that, if it is padded, has the given bias.
-func (c *config) scale(bias scale.Bias) scale.Scale {
+func (c *config) scale(bias scale.Bias, scaled func(scale.Bias) scale.Scale) scale.Scale {
 	if !c.padded {
 		bias = scale.NoBias
 	}
-	if c.isScaled() {
-		return scale.NewColumns(bias)
+	if !c.isScaled() {
+		return scale.NewTally(bias)
 	}
-	return scale.NewTally(bias)
+	return scaled(bias)
 }
 
 func (c *config) settings(w learn.Watcher) learn.Settings {
@@ -159,7 +180,8 @@ func (c *config) order() train.Order {
 	return train.AsGiven
 }
 
-func (c *config) length() train.Length {
+// length returns how many epochs to run, for a model that has been given so many rows in its life.
+func (c *config) length(rows uint64) train.Length {
 	switch {
 	case c.epochs > 0:
 		return train.Length{Least: c.epochs, Most: c.epochs}
@@ -167,8 +189,13 @@ func (c *config) length() train.Length {
 		return train.Length{Most: c.maxEpochs}
 	case c.kind == perceptronKind:
 		return train.Length{Most: 1000}
-	case c.validation > 0:
-		return train.Length{Most: 100}
 	}
-	return train.Length{Most: 10}
+	most := 10
+	if c.validation > 0 {
+		most = 100
+	}
+	if rows < 100 { // ten epochs are too few steps to get anywhere
+		most = max(most, min(100_000/int(rows*rows), 1000))
+	}
+	return train.Length{Most: most}
 }

@@ -72,15 +72,16 @@ type recorder struct {
 	neuron       *model.Neuron // nil unless snapshots are wanted
 	mode         SnapshotMode
 	targets      []float64
-	capacity     int // snapshots that fit in memory
-	moments, gap int // of the moments so far, one in every gap has a snapshot
+	numbers      []uint32 // that the caller knows the rows by, unless nil
+	capacity     int      // snapshots that fit in memory
+	moments, gap int      // of the moments so far, one in every gap has a snapshot
 }
 
 // follow makes the recorder take snapshots of a neuron that learns the given targets.
-func (r *recorder) follow(n *model.Neuron, mode SnapshotMode, targets []float64) {
+func (r *recorder) follow(n *model.Neuron, mode SnapshotMode, targets []float64, numbers []uint32) {
 	const budget, overhead = 64 << 20, 88
 	if mode != NoSnapshots {
-		*r = recorder{neuron: n, mode: mode, targets: targets, capacity: max(2, budget/(overhead+8*n.Inputs())), gap: 1}
+		*r = recorder{neuron: n, mode: mode, targets: targets, numbers: numbers, capacity: max(2, budget/(overhead+8*n.Inputs())), gap: 1}
 		r.add(Snapshot{Sample: -1})
 	}
 }
@@ -96,7 +97,11 @@ func (r *recorder) watcher() learn.Watcher {
 func (r *recorder) WantsEveryRow() bool { return r.mode == PerSample }
 
 func (r *recorder) Saw(row int, score, output float64) {
-	r.moment(Snapshot{Epoch: len(r.Loss) + 1, Sample: row, Score: score, Output: output, Error: r.targets[row] - output})
+	s := Snapshot{Epoch: len(r.Loss) + 1, Sample: row, Score: score, Output: output, Error: r.targets[row] - output}
+	if r.numbers != nil {
+		s.Sample = int(r.numbers[row])
+	}
+	r.moment(s)
 }
 
 func (r *recorder) endEpoch(p Progress) {

@@ -7,6 +7,7 @@ import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -44,22 +45,26 @@ type input struct {
 	kind    modelKind
 	encoder func(*config) feature.Encoder
 	weights func(weights.Planes) weights.Store
+	scale   func(scale.Bias) scale.Scale // if scaling is on
 }
 
 func inputOf[X Input]() input {
-	dense := func(p weights.Planes) weights.Store { return weights.NewDense(p) }
-	sparse := func(p weights.Planes) weights.Store { return weights.NewSparse(p) }
 	switch any((*X)(nil)).(type) {
 	case *[]float64:
-		return input{modelfile.Float64, denseKind, func(*config) feature.Encoder { return feature.NewDense[float64](0) }, dense}
+		return input{modelfile.Float64, denseKind, func(*config) feature.Encoder { return feature.NewDense[float64](0) }, denseWeights, byColumn}
 	case *[]float32:
-		return input{modelfile.Float32, denseKind, func(*config) feature.Encoder { return feature.NewDense[float32](0) }, dense}
+		return input{modelfile.Float32, denseKind, func(*config) feature.Encoder { return feature.NewDense[float32](0) }, denseWeights, byColumn}
 	case *Sparse:
-		return input{modelfile.Sparse, sparseKind, func(c *config) feature.Encoder { return feature.NewIndexed[Sparse](c.limit()) }, sparse}
+		return input{modelfile.Sparse, sparseKind, func(c *config) feature.Encoder { return feature.NewIndexed[Sparse](c.limit()) }, sparseWeights, byMagnitude}
 	default:
-		return input{modelfile.Named, sparseKind, func(c *config) feature.Encoder { return feature.NewNamed(c.limit()) }, sparse}
+		return input{modelfile.Named, namedKind, func(c *config) feature.Encoder { return feature.NewNamed(c.limit()) }, sparseWeights, nil}
 	}
 }
+
+func denseWeights(p weights.Planes) weights.Store  { return weights.NewDense(p) }
+func sparseWeights(p weights.Planes) weights.Store { return weights.NewSparse(p) }
+func byColumn(b scale.Bias) scale.Scale            { return scale.NewColumns(b) }
+func byMagnitude(b scale.Bias) scale.Scale         { return scale.NewSparse(b) }
 
 func rowsOf[X Input](m *model.Model, x []X) feature.Rows {
 	return m.Encoder.(feature.EncoderOf[X]).Rows(x)

@@ -139,18 +139,20 @@ func WithSeed(seed uint64) Option {
 }
 
 // WithAveraging says whether the model predicts with the average of its weights
-// over its life, the weights after row t counting in proportion to t². This is
-// far steadier on noisy data, but slow to follow a single correction. It is on
-// by default, except for a [Perceptron] with [Step] or [Sign].
+// over time, the weights after row t counting in proportion to t². This is far
+// steadier on noisy data. As a call starts, t is set back to at most 16,384, so
+// that an old model follows a change within some thousands of rows. Averaging is
+// on by default, except for a [Perceptron] with [Step] or [Sign], whose t is
+// never set back unless it is scaled.
 func WithAveraging(on bool) Option {
 	return option{"WithAveraging", anyKind, "", func(c *config) { c.averaged = given(on) }}
 }
 
-// WithScaling says whether the model learns as if each dense column had been
-// standardised, going by all the rows that it has been given. The data is not
-// touched, and weights are reported in its units. Scaling is on by default for
-// dense input, except for a [Perceptron] with [Step] or [Sign]. Sparse and named
-// input cannot be scaled.
+// WithScaling says whether the model learns as if each dense column or sparse
+// feature had been standardised, in a way that resists wild values and follows
+// lasting changes. The data is not touched, and weights are reported in its
+// units. Scaling is on by default, except for a [Perceptron] with [Step] or
+// [Sign], and for names, which have no size.
 func WithScaling(on bool) Option {
 	return option{"WithScaling", anyKind, "", func(c *config) { c.scaled = given(on) }}
 }
@@ -169,12 +171,13 @@ func WithMargin(margin float64) Option {
 // and so its memory. Those that first appear after the first n are ignored. By
 // default there is no cap.
 func WithMaxFeatures(n int) Option {
-	return option{"WithMaxFeatures", sparseKind, want(n > 0, "1 or more", n), func(c *config) { c.maxFeatures = n }}
+	return option{"WithMaxFeatures", sparseKind | namedKind, want(n > 0, "1 or more", n), func(c *config) { c.maxFeatures = n }}
 }
 
 // WithLearningRate sets the learning rate, which must be above 0. The default is
 // 1 for [Step] and [Sign]. For smooth activations it comes from the scale of the
-// data, and is lowered on any row that would otherwise overshoot its target.
+// data, falls as training goes on, and is lowered on any row that would
+// otherwise overshoot its target.
 func WithLearningRate(rate float64) TrainOption {
 	return trainOption{option{"WithLearningRate", anyKind, want(rate > 0, "a finite number above 0", rate),
 		func(c *config) { c.rate = rate }}}
@@ -195,8 +198,8 @@ func WithEpochs(n int) TrainOption {
 
 // WithMaxEpochs trains until an epoch takes no step, or a smooth activation's
 // loss levels off, but for at most n epochs. It replaces [WithEpochs]. The
-// default is 1000 for a [Perceptron] and 10 for a [Classifier], or 100 with
-// [WithValidation].
+// default is 1000 for a [Perceptron] and 10 for a [Classifier]: 100 with
+// [WithValidation], and up to 1000 until it has been given 100 rows.
 func WithMaxEpochs(n int) TrainOption {
 	return trainOption{option{"WithMaxEpochs", anyKind, want(n > 0, "1 or more", n),
 		func(c *config) { c.epochs, c.maxEpochs = 0, n }}}
@@ -220,7 +223,13 @@ func WithProgress(report func(Progress) error) TrainOption {
 }
 
 // WithSampleWeights multiplies each row's step by its weight. Weights must be 0
-// or more, and not all 0. Only Train takes this option, not a constructor.
+// or more, and not all 0. A row of weight 0 is left out altogether. Only Train
+// takes this option, not a constructor.
+//
+// Where the margin or the rate comes from the data, only the ratios of the
+// weights matter. A heavy row then takes several ordinary steps in an epoch in
+// place of one huge one, and the few heaviest rows (one in 32, and at most 8)
+// count for at most 8 times the heaviest of the others.
 func WithSampleWeights(weights []float64) TrainOption {
 	return trainOption{option{"WithSampleWeights", anyKind, "", func(c *config) { c.sampleWeights = given(weights) }}}
 }
@@ -234,8 +243,9 @@ func WithBalancedClasses() TrainOption {
 }
 
 // WithValidation makes a [Classifier] hold out a fraction of each class's rows,
-// above 0 and below 1. Training stops once the error on them has not fallen for
-// five epochs, and the model keeps the epoch where it was least.
+// above 0 and below 1. Training stops once the error on them, weighted as the
+// rows are, has not fallen for five epochs, and
+// the model keeps the epoch where it was least.
 func WithValidation(fraction float64) TrainOption {
 	return trainOption{option{"WithValidation", classifierKind,
 		want(fraction > 0 && fraction < 1, "a fraction above 0 and below 1", fraction),

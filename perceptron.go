@@ -2,7 +2,6 @@ package perceptron
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -10,8 +9,10 @@ import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/normal"
 	"github.com/perceptron/perceptron/internal/parallel"
 	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -71,7 +72,7 @@ func New(inputs int, opts ...Option) (*Perceptron, error) {
 func newNeuronModel(c *config, inputs int) *model.Model {
 	return model.New(model.Parts{
 		Encoder: feature.NewDense[float64](inputs), Weights: weights.NewDense(c.planes()), Readout: model.Lone{},
-		Scale: c.scale(scale.UnitBias), Clock: model.Clock{Averaged: c.isAveraged()}, Threshold: c.threshold,
+		Scale: c.scale(scale.UnitBias, byColumn), Clock: model.NewClock(c.isAveraged()), Threshold: c.threshold,
 	})
 }
 
@@ -79,16 +80,15 @@ func newPerceptron(c *config, m *model.Model) *Perceptron {
 	return &Perceptron{config: c, model: m, neuron: m.Neuron(), activate: c.activate()}
 }
 
-// randomStart draws weights and then, if padded, a bias. The last bit of a draw
-// can differ between CPUs, and rounding it to float32 hides that.
+// randomStart draws weights and then, if padded, a bias.
 func randomStart(inputs int, padded bool, seed uint64) []float64 {
 	if padded {
 		inputs++
 	}
-	random := rand.New(rand.NewPCG(seed, math.MaxUint64-1))
+	random := normal.New(rand.New(rand.NewPCG(seed, train.WeightsStream)))
 	start := make([]float64, inputs)
 	for i := range start {
-		start[i] = float64(float32(random.NormFloat64()))
+		start[i] = random.Draw()
 	}
 	return start
 }

@@ -97,6 +97,9 @@ func (m *textbook) output(x []float64) (output, excess float64) {
 func (m *textbook) epoch(x [][]float64, y, weights []float64) (mistakes float64, updates int) {
 	for i, row := range x {
 		output, excess := m.output(row)
+		if weights[i] == 0 {
+			continue
+		}
 		if output != y[i] {
 			mistakes++
 		} else if math.Abs(excess) <= m.margin {
@@ -163,7 +166,11 @@ func TestTrainEqualsThePlainLoop(t *testing.T) {
 		require.Equal(t, want.bias, p.Bias(), "seed %d", seed)
 		outputs := mapped(x, func(row []float64) float64 { output, _ := want.output(row); return output })
 		require.Equal(t, outputs, must(p.PredictBatch(x))(t))
-		require.Equal(t, slices.Equal(outputs, y), h.Converged)
+		right := true
+		for i, output := range outputs {
+			right = right && (output == y[i] || weights[i] == 0)
+		}
+		require.Equal(t, right, h.Converged)
 		require.Equal(t, leftToRight(want.w, x[0])+want.bias, must(p.Score(x[0]))(t))
 	}
 }

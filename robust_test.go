@@ -200,7 +200,7 @@ func useIfItLoads[M any, X perceptron.Input, L perceptron.Label, P model[M, X, L
 }
 
 func FuzzLoad(f *testing.F) {
-	for _, path := range must(filepath.Glob("testdata/v1/*.json"))(f) {
+	for _, path := range must(filepath.Glob("testdata/v*/*.json"))(f) {
 		var file struct{ Model json.RawMessage }
 		require.NoError(f, json.Unmarshal(must(os.ReadFile(path))(f), &file))
 		f.Add([]byte(file.Model))
@@ -210,6 +210,8 @@ func FuzzLoad(f *testing.F) {
 		useIfItLoads(t, new(perceptron.Classifier[[]float64, string]), file, asDense, "ant", "fly", "fly")
 		useIfItLoads(t, new(perceptron.Classifier[[]float32, bool]), file, asFloat32, true, false, true, true, true)
 		useIfItLoads(t, new(perceptron.Classifier[perceptron.Sparse, uint64]), file, asHashed, uint64(1), 1<<63)
+		useIfItLoads(t, new(perceptron.Classifier[[]float64, float64]), file, asDense, 0.0, 1, 5)
+		useIfItLoads(t, new(perceptron.Classifier[perceptron.Sparse, float64]), file, asSparse, 0.0, 1, 5)
 		useIfItLoads(t, new(perceptron.Classifier[[]string, int]), file, asNamed, 0, 5, 6)
 	})
 }

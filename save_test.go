@@ -20,7 +20,7 @@ func reloaded[M any](t testing.TB, model *M) *M {
 }
 
 func labelsComeBack[L perceptron.Label](t *testing.T, labels ...L) {
-	names := []string{"", "caf\xc3", "\ufffd", "<\u2028\x00\"\\"}
+	names := []string{"", "caf\xc3", "\ufffd", "<\u2028\x00\"null\\"}
 	c := trainedClassifier(t, mapped(names[:len(labels)], func(name string) []string { return []string{name} }), labels)
 	loaded := reloaded(t, c)
 	assert.Equal(t, c.Classes(), loaded.Classes())
@@ -79,8 +79,8 @@ func TestBadFilesLeaveTheReceiverUnchanged(t *testing.T) {
 	c := trainedClassifier(t, [][]string{{"a"}, {"b"}, {"c", "b"}}, []int8{1, 2, 3}, perceptron.WithMargin(0))
 	good := saved(t, c)
 	for _, edit := range [][3]string{
-		{`"version":1`, `"version":2,"classes":7`, "format version 2"},
-		{`"version":1,`, ``, "not a saved model"},
+		{`"version":2`, `"version":3,"classes":7`, "format version 3"},
+		{`"version":2,`, ``, "not a saved model"},
 		{`"Classifier"`, `"Perceptron"`, `"Perceptron" model`},
 		{`"named"`, `"sparse"`, `"sparse" input`},
 		{`"int8"`, `"string"`, `"string" labels`},
@@ -97,7 +97,7 @@ func TestBadFilesLeaveTheReceiverUnchanged(t *testing.T) {
 		{`"weights":[`, `"at":[0,1,3],"weights":[`, "out of range"},
 		{`{"bias":`, `{"bais":`, "no bias"},
 		{`"weights":[`, `"wieghts":[`, "no weights"},
-		{`"weights":[`, `"weights":[null,`, "weight 0 is null"},
+		{`"weights":[`, `"weights":[null,`, "item 0 of a list is null"},
 		{`"lag":{"bias":`, `"lag":{"bias":1e9,"was":`, "make it"},
 		{`"averaging":true`, `"averaging":false`, "if averaging is on"},
 		{`"bias_padding":true`, `"bias_padding":false`, "padding is off"},
@@ -107,7 +107,8 @@ func TestBadFilesLeaveTheReceiverUnchanged(t *testing.T) {
 		{`"squares":`, `"squares":-`, `"size"`},
 		{`"training"`, `"gone"`, "missing"},
 		{`"shuffle":true,`, ``, `"shuffle" is missing`},
-		{`"seed":0`, `"seed":null`, `"seed" is null`},
+		{`"seed":0`, `"seed":null`, "null"},
+		{`"steps":`, `"steps":null,"steps":`, "null"},
 	} {
 		require.Contains(t, good, edit[0])
 		refused(t, c.UnmarshalJSON([]byte(strings.Replace(good, edit[0], edit[1], 1))), perceptron.ErrFormat, edit[2])
@@ -124,8 +125,10 @@ func TestBadFilesLeaveTheReceiverUnchanged(t *testing.T) {
 		{`"columns":2`, `"columns":200000000`, "wrong number of weights"},
 		{`"threshold":0,`, ``, "threshold"},
 		{`"mean":[`, `"mean":[1,`, "2 columns"},
-		{`"scatter":[`, `"scatter":[-`, "cannot describe"},
-		{`"high":[1`, `"high":[1e300`, "cannot describe"},
+		{`"variance":[`, `"variance":[-`, "cannot describe"},
+		{`"width":[1`, `"width":[1e300`, "cannot describe"},
+		{`"pace":[`, `"pace":[null,`, "is null"},
+		{`"steps":`, `"clock":{"time":0,"factor":1},"steps":`, `"clock"`},
 		{good, `null`, "not a saved model"},
 	} {
 		require.Contains(t, good, edit[0])

@@ -20,7 +20,7 @@ type Row struct {
 //	+1 3:0.5 17:-2e3  # a comment
 //
 // Indices are kept as written, in their order and never shifted. Blank lines,
-// comments, qid: fields and a byte order mark are skipped. A line that cannot be
+// comments, qid: and sid: fields and a byte order mark are skipped. A line that cannot be
 // read gives [ErrFormat] with its number and the cause, and one longer than
 // 64 MiB gives [ErrTooLarge]. An error from r is returned, wrapped.
 func ReadSVMLight(r io.Reader) (x []Sparse, y []float64, err error) {

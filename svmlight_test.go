@@ -54,6 +54,7 @@ var untidyFiles = []string{
 	strings.TrimSpace(cleanFile),
 	"\ufeff" + cleanFile,
 	"+1 qid:3 007:+2.50 0:-1e2#\n-1.0 qid:3\n2. 4294967295:1E-2",
+	"1 qid:3\f+7:2.5\v0:-100\n-1 sid:2\n2 4294967295:0.01\f",
 }
 
 func TestSVMLightFilesAsUsersSaveThem(t *testing.T) {
@@ -82,6 +83,7 @@ var badLines = map[string]string{
 	" 3:4": "label is missing", "spam 3:4": `label "spam"`, "nan 3:4": "not a finite", "1 3:": "is missing", "1 3": "value is missing",
 	"1 -3:4": "negative", "1 4294967296:4": "too large", "1 99999999999999999999999:4": "too large", "1 :4": "not a whole number",
 	"1 3:NaN": "not a finite", "1 3:-inf": "not a finite", "1 3:1e999": "not a finite", "1 3:1.2.3": "not a finite", "1 3:-": "not a finite",
+	"1 cost:2.5 1:0.5": "sample weight", "1 qid:31:0.5": "runs into", "1 +:4": "not a whole number",
 }
 
 func TestSVMLightNamesTheLineAndTheCause(t *testing.T) {
@@ -95,6 +97,9 @@ func TestSVMLightNamesTheLineAndTheCause(t *testing.T) {
 	must(io.WriteString(w, cleanFile))(t)
 	require.NoError(t, w.Close())
 	refused(t, errorOf(readAll(t, zipped.String())), perceptron.ErrFormat, "line 1:", "gzip")
+	for _, start := range []string{"BZh91AY&SY\x00", "\xfd7zXZ\x00\x00"} {
+		refused(t, errorOf(readAll(t, start)), perceptron.ErrFormat, "line 1:", "compressed")
+	}
 	wide := strings.Join(strings.Split(cleanFile, ""), "\x00") + "\x00"
 	for _, text := range []string{"\xff\xfe" + wide, "\xfe\xff\x00" + wide, wide} {
 		refused(t, errorOf(readAll(t, text)), perceptron.ErrFormat, "line 1:", "UTF-16")
@@ -157,8 +162,8 @@ func FuzzSVMLight(f *testing.F) {
 		var want, got []float64
 		for _, line := range strings.FieldsFunc(text, func(r rune) bool { return r == '\r' || r == '\n' }) {
 			line, _, _ = strings.Cut(strings.TrimPrefix(line, "\ufeff"), "#")
-			for _, token := range strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' }) {
-				if !strings.HasPrefix(token, "qid:") {
+			for _, token := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\f\v", r) }) {
+				if !strings.HasPrefix(token, "qid:") && !strings.HasPrefix(token, "sid:") {
 					want = append(want, mapped(strings.Split(token, ":"), func(s string) float64 { return must(strconv.ParseFloat(s, 64))(t) })...)
 				}
 			}

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
+	"slices"
 
+	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/learn"
 	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/train"
 )
 
@@ -46,23 +48,34 @@ func (p *Perceptron) TrainContext(ctx context.Context, x [][]float64, y []float6
 	if err != nil {
 		return History{}, err
 	}
-	e := &learn.Examples{Rows: rowsOf(p.model, x), Targets: y}
-	if !call.activation.smooth() || call.balanced {
-		e.Classes = make([]uint16, len(y))
-	}
-	if err := call.activation.checkTargets(y, e.Classes); err != nil {
-		return History{}, err
-	}
-	call.recorder.follow(p.neuron, call.snapshots, y)
-	err = p.model.Transact(func() error { return call.run(call.neuronMethod(), e) })
-	h := call.history()
-	if call.outcome.Capped && !h.Converged && !call.activation.smooth() {
-		wrong := math.Round(call.learner.Error(feature.Sequence(len(x))) * float64(len(x)))
-		err = fmt.Errorf("%w: after %d epochs the weights get %.0f of %d rows wrong; "+
-			"if no straight boundary separates the rows, use a Classifier, or WithEpochs to accept mistakes",
-			ErrNotConverged, len(h.Loss), wrong, len(x))
+	x, y = counted(call, x), counted(call, y)
+	call.recorder.follow(p.neuron, call.snapshots, y, call.rowNumbers)
+	h, err := call.transact(func() error {
+		e := &learn.Examples{Rows: rowsOf(p.model, x), Targets: y}
+		if !call.activation.smooth() || call.balanced {
+			e.Classes = make([]uint16, len(y))
+		}
+		if err := call.activation.checkTargets(y, e.Classes); err != nil {
+			return err
+		}
+		return call.run(call.neuronMethod(), e)
+	})
+	if call.outcome.Capped && !call.activation.smooth() {
+		return h, p.notConverged(len(h.Loss), x, y)
 	}
 	return h, err
+}
+
+func (p *Perceptron) notConverged(epochs int, x [][]float64, y []float64) error {
+	wrong := 0
+	for i, row := range x {
+		if output, err := p.Predict(row); err != nil || output != y[i] {
+			wrong++
+		}
+	}
+	return fmt.Errorf("%w: after %d epochs the weights get %d of %d rows wrong; "+
+		"if no straight boundary separates the rows, use a Classifier, or WithEpochs to accept mistakes",
+		ErrNotConverged, epochs, wrong, len(x))
 }
 
 // Update learns from one row, and returns the output that the running weights
@@ -95,8 +108,9 @@ type call struct {
 	ctx      context.Context
 	model    *model.Model
 	recorder recorder
-	learner  learn.Learner
 	outcome  train.Outcome
+
+	rowNumbers []uint32 // of the rows whose weight is not 0; nil if that is all of them
 }
 
 // newCall checks the arguments that every Train has, and applies its options.
@@ -111,38 +125,68 @@ func newCall(ctx context.Context, defaults *config, m *model.Model, rows, target
 	if err := applyOptions(&c.config, opts); err != nil {
 		return nil, err
 	}
-	return c, c.checkSampleWeights(rows)
+	if err := c.checkSampleWeights(rows); err != nil {
+		return nil, err
+	}
+	if slices.Contains(c.sampleWeights.value, 0) {
+		c.rowNumbers = slices.DeleteFunc(feature.Sequence(rows), func(row uint32) bool { return c.sampleWeights.value[row] == 0 })
+	}
+	return c, fault.Stopped(ctx)
+}
+
+// counted returns a list, which has an item for each row, less the rows of weight 0.
+func counted[T any](c *call, list []T) []T {
+	if c.rowNumbers == nil {
+		return list
+	}
+	return pick(list, c.rowNumbers)
+}
+
+// transact makes the call's change to the model, and returns its history.
+func (c *call) transact(change func() error) (History, error) {
+	err := c.model.Transact(change)
+	return c.recorder.finish(c.outcome.Converged, c.activation.smooth()), fault.Renumber(err, c.rowNumbers)
 }
 
 // run trains on examples whose rows have been admitted.
 func (c *call) run(method learn.Method, e *learn.Examples) error {
-	e.Weights = c.sampleWeights.value
+	e.Weights = counted(c, c.sampleWeights.value)
 	if c.balanced {
 		e.Balance()
+	}
+	if c.measuresRows() {
+		if err := c.model.Observe(c.survey(e.Rows)); err != nil {
+			return err
+		}
 	}
 	split, err := c.split(e)
 	if err != nil {
 		return err
 	}
-	if c.measuresRows() {
-		if err := c.model.Observe(e.Rows, new(feature.Row)); err != nil {
-			return err
-		}
+	if e.Weights != nil && c.tunesItself() {
+		split.Training = e.Temper(split.Training)
 	}
-	c.learner = method.New(c.model, e, c.settings(c.recorder.watcher()))
-	c.learner.Tune()
-	c.outcome, err = train.Run(c.ctx, c.model, c.learner, train.Plan{
-		Split: split, Order: c.order(), Length: c.length(),
+	c.forget(c.model)
+	learner := method.New(c.model, e, c.settings(c.recorder.watcher()))
+	learner.Tune()
+	c.outcome, err = train.Run(c.ctx, c.model, learner, train.Plan{
+		Split: split, Order: c.order(), Length: c.length(c.model.Scale.Rows()),
 		Report: func(epoch train.Epoch) error { return c.report(Progress(epoch), e.Rows) },
 	})
 	return err
+}
+
+func (c *call) survey(rows feature.Rows) *scale.Survey {
+	return &scale.Survey{Context: c.ctx, Rows: rows, Shuffle: func() ([]uint32, error) {
+		return train.Permutation(c.ctx, rows.Len(), c.seed, train.SurveyStream)
+	}}
 }
 
 func (c *call) split(e *learn.Examples) (train.Split, error) {
 	if c.validation == 0 {
 		return train.Split{Training: feature.Sequence(e.Rows.Len())}, nil
 	}
-	return train.HoldOut(e.Classes, c.validation, c.seed)
+	return train.HoldOut(c.ctx, e.Classes, c.validation, c.seed)
 }
 
 func (c *call) report(p Progress, rows feature.Rows) error {
@@ -154,32 +198,30 @@ func (c *call) report(p Progress, rows feature.Rows) error {
 	return cmp.Or(rows.Recheck(), err)
 }
 
-func (c *call) history() History {
-	return c.recorder.finish(c.outcome.Converged, c.activation.smooth())
-}
-
 // An updater is what Update keeps from call to call, so as to allocate nothing.
 type updater[X Input] struct {
 	oneRow[X]
 	learn.Examples
 	learner learn.Learner
 	classes int // that the learner was made for
-	x       feature.Row
+	survey  scale.Survey
 }
 
 func newUpdater[X Input](m *model.Model) *updater[X] {
 	u := new(updater[X])
 	u.Examples = learn.Examples{Rows: rowsOf(m, u.row[:]), Classes: make([]uint16, 1), Targets: make([]float64, 1)}
+	u.survey = scale.Survey{Context: context.Background(), Rows: u.Rows}
 	return u
 }
 
 // learn learns from the row, which must have been admitted.
 func (u *updater[X]) learn(c *config, m *model.Model) (class int, output float64, err error) {
 	if c.measuresRows() {
-		if err := m.Observe(u.Rows, &u.x); err != nil {
+		if err := m.Observe(&u.survey); err != nil {
 			return 0, 0, err
 		}
 	}
+	c.forget(m)
 	u.learner.Tune()
 	return u.learner.Update()
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -150,6 +151,44 @@ func TestCancellationKeepsCompleteEpochs(t *testing.T) {
 		}
 		assert.Equal(t, saved(t, want), saved(t, p))
 	}
+}
+
+// A ticking context ends after it has been looked at so many times, in any way.
+type ticking struct {
+	context.Context
+	cancel func()
+	left   atomic.Int64
+}
+
+func (c *ticking) Done() <-chan struct{} {
+	if c.left.Add(-1) < 0 {
+		c.cancel()
+	}
+	return c.Context.Done()
+}
+
+func checkCancellation[X perceptron.Input](t *testing.T, x []X, y []float64) {
+	c := trainedClassifier(t, x[:20], y[:20])
+	before, stages := saved(t, c), 0
+	for ; ; stages++ {
+		ctx := new(ticking)
+		ctx.Context, ctx.cancel = context.WithCancel(t.Context())
+		ctx.left.Store(int64(stages))
+		h, err := c.TrainContext(ctx, x, y, perceptron.WithValidation(0.1), perceptron.WithEpochs(1))
+		if len(h.Loss) > 0 {
+			break
+		}
+		refused(t, err, context.Canceled)
+		require.Equal(t, before, saved(t, c))
+	}
+	assert.Greater(t, stages, 10, "the work before the first epoch's end should look at the context often")
+}
+
+func TestCancellationBeforeTheFirstEpochChangesNothing(t *testing.T) {
+	x, y := gaussian(1, 9000, 30, 3)
+	checkCancellation(t, x, y)
+	checkCancellation(t, mapped(x, asHashed), y)
+	checkCancellation(t, mapped(x, asNamed), y)
 }
 
 func TestOverflowKeepsCompleteEpochs(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 type Feature struct {
 	Index int    // the dense column, or the sparse index as int(index); -1 for a name
 	Name  string // empty unless the input is named
-	// Weight is in the units of the data. Strength is Weight times the column's
+	// Weight is in the units of the data. Strength is Weight times the feature's
 	// spread if the model is scaled, and otherwise Weight: use it to compare features.
 	Weight, Strength float64
 }
@@ -35,7 +35,8 @@ func (c *Classifier[X, L]) Weights(class L) (w []Feature, bias float64, err erro
 	for slot := range m.Encoder.Len() {
 		if weight := weight(slot); weight != 0 || c.config.kind == denseKind {
 			index, name := m.Encoder.Feature(slot)
-			w = append(w, Feature{int(index), name, weight, weight * m.Scale.Spread(slot)})
+			_, spread := m.Scale.Standard(slot)
+			w = append(w, Feature{int(index), name, weight, weight * spread})
 		}
 	}
 	slices.SortFunc(w, func(a, b Feature) int {

@@ -57,15 +57,20 @@ func main() {
 	for _, set := range tables {
 		addRow(&p, set)
 	}
-	addRow(&p, given("a9a", f.SVMLight("a9a"), f.SVMLight("a9a.t")))
-	addRow(&p, named[[]string]{"sms", f.SMS().Folds()})
-	addRow(&p, given("pos", f.POS("dev"), f.POS("test")))
+	a9a, sms, pos := given("a9a", f.SVMLight("a9a"), f.SVMLight("a9a.t")), named[[]string]{"sms", f.SMS().Folds()}, given("pos", f.POS("dev"), f.POS("test"))
+	addRow(&p, a9a)
+	addRow(&p, sms)
+	addRow(&p, pos)
 	addRow(&p, given("mnist", f.MNIST("train"), f.MNIST("t10k")))
 	mean := func(logs float64) float64 { return math.Exp(logs / p.sets) }
 	fmt.Printf("| **geometric mean** | **%.2f** | **%.2f** | **%.2f** | **%.2f** | | |\n\n",
 		mean(p.ours), mean(p.perceptron), mean(p.logistic), mean(p.ours-p.logistic))
 
 	printMess(tables)
+	printOnline(a9a)
+	printOnline(pos)
+	printTFIDF(sms)
+	printTFIDF(given("banking77", f.Banking("train"), f.Banking("test")))
 	printHashing(f.SMS())
 	printRegression(f)
 }
@@ -91,11 +96,11 @@ type (
 func train[X perceptron.Input](c model[X], s data.Set[X]) { data.Must(c.Train(s.X, s.Y)) }
 
 // average teaches a classifier for each seed and split, and returns the mean cost of a test row.
-func average[X perceptron.Input](splits []data.Split[X], a perceptron.Activation, teach teacher[X], cost func(model[X], X, string) float64) float64 {
+func average[X perceptron.Input](splits []data.Split[X], teach teacher[X], cost func(model[X], X, string) float64, opts ...perceptron.Option) float64 {
 	total, rows := 0.0, 0
 	for seed := range uint64(seeds) {
 		for _, split := range splits {
-			c := data.Must(perceptron.NewClassifier[X, string](perceptron.WithSeed(seed), perceptron.WithActivation(a)))
+			c := data.Must(perceptron.NewClassifier[X, string](append(opts, perceptron.WithSeed(seed))...))
 			teach(c, split.Train)
 			for i, x := range split.Test.X {
 				total += cost(c, x, split.Test.Y[i])
@@ -106,17 +111,17 @@ func average[X perceptron.Input](splits []data.Split[X], a perceptron.Activation
 	return total / float64(rows)
 }
 
-func testError[X perceptron.Input](splits []data.Split[X], teach teacher[X]) float64 {
-	return average(splits, perceptron.Step, teach, func(c model[X], x X, y string) float64 {
+func testError[X perceptron.Input](splits []data.Split[X], teach teacher[X], opts ...perceptron.Option) float64 {
+	return average(splits, teach, func(c model[X], x X, y string) float64 {
 		if data.Must(c.Predict(x)) == y {
 			return 0
 		}
 		return 100
-	})
+	}, opts...)
 }
 
 func logLoss[X perceptron.Input](splits []data.Split[X]) float64 {
-	return average(splits, perceptron.Sigmoid, train[X], func(c model[X], x X, y string) float64 {
+	return average(splits, train[X], func(c model[X], x X, y string) float64 {
 		return -math.Log(max(data.Must(c.Probabilities(x))[slices.Index(c.Classes(), y)], 1e-15))
-	})
+	}, perceptron.WithActivation(perceptron.Sigmoid))
 }

@@ -3,7 +3,6 @@ package fault
 
 import (
 	"errors"
-	"fmt"
 )
 
 // The kinds of error. Callers wrap one and add the cause.
@@ -24,10 +23,10 @@ var ErrStop = errors.New("perceptron: stop training")
 
 // NotFiniteTarget reports a target or label that is NaN or infinite.
 func NotFiniteTarget(row int, target float64) error {
-	return fmt.Errorf("%w: row %d has target %v (%w)", ErrNotFinite, row, target, ErrTarget)
+	return Errorf("%w: row %d has target %v (%w)", ErrNotFinite, Row(row), target, ErrTarget)
 }
 
 // BadOutput reports that an activation gave an output that is not finite.
 func BadOutput(row int, input, output float64) error {
-	return fmt.Errorf("%w: the activation turned %v into %v on row %d", ErrNotFinite, input, output, row)
+	return Errorf("%w: the activation turned %v into %v on row %d", ErrNotFinite, input, output, Row(row))
 }

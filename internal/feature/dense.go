@@ -1,7 +1,7 @@
 package feature
 
 import (
-	"fmt"
+	"context"
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
@@ -54,12 +54,12 @@ type denseRows[T float32 | float64] struct {
 func (d *denseRows[T]) Len() int  { return len(d.x) }
 func (d *denseRows[T]) Size() int { return d.encoder.width }
 
-func (d *denseRows[T]) Admit(int) error {
+func (d *denseRows[T]) Admit(context.Context, int) error {
 	if d.encoder.width == 0 {
 		d.encoder.width = len(d.x[0])
 	}
 	if d.encoder.width == 0 {
-		return fmt.Errorf("%w: row 0 has no columns", fault.ErrShape)
+		return fault.Errorf("%w: row %d has no columns", fault.ErrShape, fault.Row(0))
 	}
 	return nil
 }
@@ -94,7 +94,7 @@ func (d *denseRows[T]) Table() kernel.Table {
 // CheckDense returns what is wrong with x as row i of the given width, if anything.
 func CheckDense[T float32 | float64](i int, x []T, width int) error {
 	if len(x) != width {
-		return fmt.Errorf("%w: row %d has %d columns, want %d", fault.ErrShape, i, len(x), width)
+		return fault.Errorf("%w: row %d has %d columns, want %d", fault.ErrShape, fault.Row(i), len(x), width)
 	}
 	return checkValues(i, x, func(j int) uint32 { return uint32(j) })
 }

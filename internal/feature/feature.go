@@ -8,7 +8,7 @@
 package feature
 
 import (
-	"fmt"
+	"context"
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
@@ -51,7 +51,7 @@ type Rows interface {
 	Size() int
 	// Admit gives slots to the new features, and readies the rows for many
 	// passes. cost is how many numbers the model stores for each slot.
-	Admit(cost int) error
+	Admit(ctx context.Context, cost int) error
 	// Read puts row i, less its unknown features, into r. It reports false for
 	// a malformed row. NaN and Inf may pass: they show in whatever is computed.
 	Read(i int, r *Row) bool
@@ -77,7 +77,7 @@ type Row struct {
 func checkValues[T float32 | float64](row int, values []T, column func(int) uint32) error {
 	for j, v := range values {
 		if !kernel.IsFinite(float64(v)) {
-			return fmt.Errorf("%w: row %d, column %d is %v", fault.ErrNotFinite, row, column(j), v)
+			return fault.Errorf("%w: row %d, column %d is %v", fault.ErrNotFinite, fault.Row(row), column(j), v)
 		}
 	}
 	return nil

@@ -3,6 +3,7 @@ package feature
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -33,7 +34,7 @@ func checkEncoder[X any](t *testing.T, fresh func() EncoderOf[X], row func() (x 
 		x, want := row()
 		before, known := e.Len(), describe(t, e, e.Rows([]X{x}))
 		rows := e.Rows([]X{x})
-		require.NoError(t, rows.Admit(2))
+		require.NoError(t, rows.Admit(t.Context(), 2))
 		require.Equal(t, want, describe(t, e, rows))
 		clone := e.Clone().(EncoderOf[X])
 		e.Undo()
@@ -56,7 +57,7 @@ func TestVocabularies(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	checkEncoder(t, func() EncoderOf[[]string] { return NewNamed(0) }, func() (x, features []string) {
 		for range random.IntN(9) {
-			x = append(x, fmt.Sprint("w", random.IntN(90)))
+			x = append(x, strings.Repeat("\x00w", 12)[:random.IntN(24)]+"abc"[:random.IntN(3)])
 			features = append(features, fmt.Sprint(-1, x[len(x)-1], 1))
 		}
 		return x, features
@@ -75,7 +76,7 @@ func TestVocabularies(t *testing.T) {
 func TestTheFirstDenseRowFixesTheWidth(t *testing.T) {
 	e := NewDense[float32](0)
 	rows := e.Rows([][]float32{{1, 2}, {3}})
-	require.NoError(t, rows.Admit(1))
+	require.NoError(t, rows.Admit(t.Context(), 1))
 	var r Row
 	require.True(t, rows.Read(0, &r))
 	require.Equal(t, []float64{1, 2}, r.Values)

@@ -1,6 +1,7 @@
 package feature
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"unsafe"
@@ -86,7 +87,7 @@ func (s *indexedRows) Size() int {
 	return typicalSize(len(s.given), func(i int) int { return len(s.given[i].Slots) })
 }
 
-func (s *indexedRows) Admit(cost int) error {
+func (s *indexedRows) Admit(ctx context.Context, cost int) error {
 	total := 0
 	for i, x := range s.given {
 		if len(x.Slots) != len(x.Values) {
@@ -106,7 +107,11 @@ func (s *indexedRows) Admit(cost int) error {
 	// feature, is left short, and is looked up on each visit.
 	c, room := &s.cache, min(total, total-total/4+1<<16)
 	c.reset(len(s.given), room)
+	watch := fault.NewWatch(ctx)
 	for _, x := range s.given {
+		if err := watch.After(len(x.Slots)); err != nil {
+			return err
+		}
 		start := len(c.slots)
 		s.table.prefetch(x.Slots)
 		for _, index := range x.Slots {
@@ -166,7 +171,7 @@ func (s *indexedRows) Read(i int, r *Row) bool {
 func (s *indexedRows) Check(i int) error {
 	x := s.given[i]
 	if len(x.Slots) != len(x.Values) {
-		return fmt.Errorf("%w: row %d has %d indices and %d values", fault.ErrShape, i, len(x.Slots), len(x.Values))
+		return fault.Errorf("%w: row %d has %d indices and %d values", fault.ErrShape, fault.Row(i), len(x.Slots), len(x.Values))
 	}
 	return checkValues(i, x.Values, func(j int) uint32 { return x.Slots[j] })
 }

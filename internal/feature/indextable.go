@@ -18,7 +18,7 @@ type indexTable struct {
 	factor uint64   // of the hash: random, so that no input is always slow
 }
 
-type cell struct{ index, slotPlusOne uint32 }
+type cell struct{ key, slotPlusOne uint32 }
 
 func (t *indexTable) len() int { return int(t.direct) + len(t.keys) }
 
@@ -63,7 +63,7 @@ func (t *indexTable) home(index uint32) int {
 // probe returns the cell that holds index, or the empty one where it belongs.
 func (t *indexTable) probe(index uint32) *cell {
 	for at := t.home(index); ; at = (at + 1) & (len(t.cells) - 1) {
-		if c := &t.cells[at]; c.index == index || c.slotPlusOne == 0 {
+		if c := &t.cells[at]; c.key == index || c.slotPlusOne == 0 {
 			return c
 		}
 	}

@@ -1,10 +1,9 @@
 package feature
 
 import (
-	"maps"
-	"slices"
-	"strings"
+	"context"
 
+	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
 )
@@ -12,63 +11,52 @@ import (
 // Named encodes rows that list the names of the features present.
 type Named struct {
 	limit     Limit
-	slots     map[string]uint32
-	names     []string // by slot
+	table     nameTable
 	committed int
 }
 
 // NewNamed returns an encoder that knows no names.
-func NewNamed(limit Limit) *Named { return &Named{limit: limit, slots: make(map[string]uint32)} }
+func NewNamed(limit Limit) *Named { return &Named{limit: limit, table: newNameTable()} }
 
 // Len implements [Encoder].
-func (n *Named) Len() int { return len(n.names) }
+func (n *Named) Len() int { return n.table.len() }
 
 // Feature implements [Encoder].
-func (n *Named) Feature(slot int) (index int64, name string) { return -1, n.names[slot] }
+func (n *Named) Feature(slot int) (index int64, name string) { return -1, n.table.name(slot) }
 
-// admit returns the slot of a name, first adding the name if it is new and
-// there is room. It stores a copy, so as not to pin the caller's buffer.
+// admit returns the slot of a name, first adding the name if it is new and there is room.
 func (n *Named) admit(name string) (slot uint32, ok bool) {
-	slot, ok = n.slots[name]
-	if ok || !n.limit.allows(len(n.names)+1) {
+	slot, ok = n.table.find(name)
+	if ok || !n.limit.allows(n.Len()+1) {
 		return slot, ok
 	}
-	own := strings.Clone(name)
-	slot = uint32(len(n.names))
-	n.slots[own], n.names = slot, append(n.names, own)
-	return slot, true
+	return n.table.add(name), true
 }
 
 // Save implements [Encoder].
 func (n *Named) Save(f *modelfile.Features, used func(int) bool) (slots []uint32) {
-	f.Names, slots = sortedFeatures(n.Len(), n.limit, used, func(slot int) modelfile.Text { return modelfile.Text(n.names[slot]) })
+	f.Names, slots = sortedFeatures(n.Len(), n.limit, used, func(slot int) modelfile.Text { return modelfile.Text(n.table.name(slot)) })
 	return slots
 }
 
 // Load implements [Encoder].
 func (n *Named) Load(f *modelfile.Features, _ int) func(int) int {
-	n.slots, n.names = make(map[string]uint32, len(f.Names)), make([]string, len(f.Names))
-	for slot, name := range f.Names {
-		n.slots[string(name)], n.names[slot] = uint32(slot), string(name)
+	for _, name := range f.Names {
+		n.table.add(string(name))
 	}
 	return samePosition
 }
 
 // Clone implements [Encoder].
 func (n *Named) Clone() Encoder {
-	return &Named{n.limit, maps.Clone(n.slots), slices.Clone(n.names), n.Len()}
+	return &Named{n.limit, n.table.clone(), n.Len()}
 }
 
 // Commit implements [Encoder].
 func (n *Named) Commit() { n.committed = n.Len() }
 
 // Undo implements [Encoder].
-func (n *Named) Undo() {
-	for _, name := range n.names[n.committed:] {
-		delete(n.slots, name)
-	}
-	n.names = slices.Delete(n.names, n.committed, len(n.names))
-}
+func (n *Named) Undo() { n.table.truncate(n.committed) }
 
 // Rows implements [EncoderOf].
 func (n *Named) Rows(x [][]string) Rows { return &namedRows{encoder: n, x: x} }
@@ -84,14 +72,18 @@ func (n *namedRows) Len() int { return len(n.x) }
 
 func (n *namedRows) Size() int { return typicalSize(len(n.x), func(i int) int { return len(n.x[i]) }) }
 
-func (n *namedRows) Admit(int) error {
+func (n *namedRows) Admit(ctx context.Context, _ int) error {
 	entries := 0
 	for _, names := range n.x {
 		entries += len(names)
 	}
 	c := &n.cache
 	c.reset(len(n.x), entries)
+	watch := fault.NewWatch(ctx)
 	for _, names := range n.x {
+		if err := watch.After(len(names)); err != nil {
+			return err
+		}
 		start := len(c.slots)
 		for _, name := range names {
 			slot, ok := n.encoder.admit(name)
@@ -112,7 +104,7 @@ func (n *namedRows) Read(i int, r *Row) bool {
 	}
 	r.slots = r.slots[:0]
 	for _, name := range n.x[i] {
-		if slot, ok := n.encoder.slots[name]; ok {
+		if slot, ok := n.encoder.table.find(name); ok {
 			r.slots = append(r.slots, slot)
 		}
 	}

@@ -53,7 +53,7 @@ func (a *Array) KeepSlots(first, stride int, slots []uint32, n int) {
 
 func (a *Array) keep(at, n int) {
 	if 16*len(a.pieces)+2*(len(a.old)+n) > len(a.Data) {
-		at, n, a.keptAll = 0, len(a.Data), true
+		at, n, a.keptAll = 0, len(a.committed), true // what has grown since needs no keeping
 	}
 	a.pieces = append(a.pieces, piece{at, n})
 	if n == 1 {

@@ -35,37 +35,6 @@ func Measure(x []float64) (squares float64, nonZero int) {
 	return measure(x)
 }
 
-// Direction sets dst to (x-centre)·gain and returns dst·centre and
-// dst·(x-centre), all exactly. All but x are padded.
-func Direction(dst, x, centre, gain []float64) (shift, squares float64) {
-	return direction(dst, x, centre, gain)
-}
-
-// Observe takes x into each column's running statistics, exactly, by Welford's
-// method. share is one over the number of rows, x included. All but x are padded.
-func Observe(mean, scatter, low, high, x []float64, share float64) {
-	observe(mean, scatter, low, high, x, share)
-}
-
-// Standardise works out, exactly, each column's centre and its gain, which is one
-// over its squared spread, or 0 if it never varies. centring is 1 to measure
-// from the mean, or 0 to measure from zero. It returns the sum of the variances
-// times the gains, or NaN if anything is not finite. All the slices are padded.
-//
-// The spread is the deviation, but at least an eighth of the range, so that a
-// rare value does not become a huge one; at least 2⁻³⁶ of the mean, so that
-// rounding noise on a constant cannot earn a weight that drowns the rest; and
-// at least 2⁻⁵⁰⁰, so that the gain is finite.
-func Standardise(centre, gain, mean, scatter, low, high []float64, share, centring float64) (squares float64) {
-	return standardise(centre, gain, mean, scatter, low, high, share, centring)
-}
-
-// Same reports whether a and b have the same bits.
-func Same(a, b []float64) bool {
-	raw := func(v []float64) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(v))), 8*len(v)) }
-	return string(raw(a)) == string(raw(b))
-}
-
 // Widen copies x to dst.
 func Widen(dst []float64, x []float32) { widen(dst, x) }
 

@@ -57,28 +57,6 @@ func measure(x []float64) (squares float64, nonZero int) {
 	return measureGo(x)
 }
 
-func direction(dst, x, centre, gain []float64) (shift, squares float64) {
-	if useAVX2 {
-		return directionAVX(dst, x, centre, gain)
-	}
-	return directionGo(dst, x, centre, gain)
-}
-
-func observe(mean, scatter, low, high, x []float64, share float64) {
-	if useAVX2 {
-		observeAVX(mean, scatter, low, high, x, share)
-	} else {
-		observeGo(mean, scatter, low, high, x, share)
-	}
-}
-
-func standardise(centre, gain, mean, scatter, low, high []float64, share, centring float64) (squares float64) {
-	if useAVX2 {
-		return standardiseAVX(centre, gain, mean, scatter, low, high, share, centring)
-	}
-	return standardiseGo(centre, gain, mean, scatter, low, high, share, centring)
-}
-
 func widen(dst []float64, x []float32) {
 	if useAVX2 {
 		widenAVX(dst, x)
@@ -108,4 +86,25 @@ func packedDots(scores, scales, biases []float64, neurons []int16, stride int, x
 	} else {
 		packedDotsGo(scores, scales, biases, neurons, stride, x, unit)
 	}
+}
+
+func track(to, from []Tracks, x []float64, share float64) (squares float64) {
+	if useAVX2 {
+		return trackAVX(to, from, x, share)
+	}
+	return trackGo(to, from, x, share)
+}
+
+func standardise(to []Standard, from []Tracks, centring, follow float64) (squares, outgrown float64) {
+	if useAVX2 {
+		return standardiseAVX(to, from, centring, follow)
+	}
+	return standardiseGo(to, from, centring, follow)
+}
+
+func direction(dst, x []float64, by []Standard) (shift, squares float64) {
+	if useAVX2 {
+		return directionAVX(dst, x, by)
+	}
+	return directionGo(dst, x, by)
 }

@@ -37,20 +37,39 @@ DATA laneNumbers<>+24(SB)/8, $0x0000000000000003
 DATA laneNumbers<>+32(SB)/8, $0x0000000000000004
 GLOBL laneNumbers<>(SB), RODATA|NOPTR, $40
 
-DATA four<>+0(SB)/8, $0x4010000000000000
-GLOBL four<>(SB), RODATA|NOPTR, $8
-
-DATA floors<>+0(SB)/8, $0x3fc0000000000000
-DATA floors<>+8(SB)/8, $0x3db0000000000000
-DATA floors<>+16(SB)/8, $0x20b0000000000000
-GLOBL floors<>(SB), RODATA|NOPTR, $24
-
-DATA tiny<>+0(SB)/8, $0x0010000000000000
-GLOBL tiny<>(SB), RODATA|NOPTR, $8
-
 DATA infinity<>+0(SB)/8, $0x7ff0000000000000
 DATA infinity<>+8(SB)/8, $0xfff0000000000000
 GLOBL infinity<>(SB), RODATA|NOPTR, $16
+
+DATA number0<>+0(SB)/8, $0x3ff0000000000000
+GLOBL number0<>(SB), RODATA|NOPTR, $8
+
+DATA number1<>+0(SB)/8, $0x4008000000000000
+GLOBL number1<>(SB), RODATA|NOPTR, $8
+
+DATA number2<>+0(SB)/8, $0x4010000000000000
+GLOBL number2<>(SB), RODATA|NOPTR, $8
+
+DATA number3<>+0(SB)/8, $0x4020000000000000
+GLOBL number3<>(SB), RODATA|NOPTR, $8
+
+DATA number4<>+0(SB)/8, $0x3fe0000000000000
+GLOBL number4<>(SB), RODATA|NOPTR, $8
+
+DATA number5<>+0(SB)/8, $0x3fc0000000000000
+GLOBL number5<>(SB), RODATA|NOPTR, $8
+
+DATA number6<>+0(SB)/8, $0x3f90000000000000
+GLOBL number6<>(SB), RODATA|NOPTR, $8
+
+DATA number7<>+0(SB)/8, $0x3db0000000000000
+GLOBL number7<>(SB), RODATA|NOPTR, $8
+
+DATA number8<>+0(SB)/8, $0x20b0000000000000
+GLOBL number8<>(SB), RODATA|NOPTR, $8
+
+DATA number9<>+0(SB)/8, $0x0010000000000000
+GLOBL number9<>(SB), RODATA|NOPTR, $8
 
 // func dotAVX(w []float64, x []float64, ahead []float64) (sum float64, mass float64)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -349,9 +368,9 @@ done12:
 	VANDPD        noSign<>+0(SB), X1, X1
 	VADDSD        X1, X0, X0
 	VADDSD        X0, X4, X4
-	VMULSD        four<>+0(SB), X4, X4
+	VMULSD        number2<>+0(SB), X4, X4
 	VMULSD        328(AX), X4, X4
-	VADDSD        tiny<>+0(SB), X4, X4
+	VADDSD        number9<>+0(SB), X4, X4
 	MOVQ          SI, DX
 	XORQ          $0x01, DX
 	LEAQ          signs<>+0(SB), R8
@@ -528,9 +547,9 @@ done24:
 	VUNPCKHPD     X0, X0, X1
 	VMOVSD        64(R8)(BX*8), X0
 	VADDSD        X0, X1, X1
-	VMULSD        four<>+0(SB), X1, X1
+	VMULSD        number2<>+0(SB), X1, X1
 	VMULSD        328(AX), X1, X1
-	VADDSD        tiny<>+0(SB), X1, X1
+	VADDSD        number9<>+0(SB), X1, X1
 	MOVQ          48(AX), DX
 	MOVQ          (AX), R8
 	MOVQ          72(AX), R9
@@ -906,9 +925,9 @@ done48:
 	VANDPD        noSign<>+0(SB), X1, X1
 	VADDSD        X1, X0, X0
 	VADDSD        X0, X4, X4
-	VMULSD        four<>+0(SB), X4, X4
+	VMULSD        number2<>+0(SB), X4, X4
 	VMULSD        328(AX), X4, X4
-	VADDSD        tiny<>+0(SB), X4, X4
+	VADDSD        number9<>+0(SB), X4, X4
 	MOVQ          SI, DX
 	XORQ          $0x01, DX
 	LEAQ          signs<>+0(SB), DI
@@ -1111,9 +1130,9 @@ done64:
 	VUNPCKHPD     X0, X0, X1
 	VMOVSD        64(DX)(BX*8), X0
 	VADDSD        X0, X1, X1
-	VMULSD        four<>+0(SB), X1, X1
+	VMULSD        number2<>+0(SB), X1, X1
 	VMULSD        328(AX), X1, X1
-	VADDSD        tiny<>+0(SB), X1, X1
+	VADDSD        number9<>+0(SB), X1, X1
 	MOVQ          48(AX), DX
 	MOVQ          (AX), DI
 	MOVQ          72(AX), R8
@@ -2012,9 +2031,9 @@ done124:
 	VANDPD       noSign<>+0(SB), X3, X3
 	VADDSD       X3, X2, X2
 	VADDSD       X2, X6, X6
-	VMULSD       four<>+0(SB), X6, X6
+	VMULSD       number2<>+0(SB), X6, X6
 	VMULSD       328(AX), X6, X6
-	VADDSD       tiny<>+0(SB), X6, X6
+	VADDSD       number9<>+0(SB), X6, X6
 	MOVQ         SI, DX
 	XORQ         $0x01, DX
 	LEAQ         signs<>+0(SB), R8
@@ -2215,9 +2234,9 @@ done136:
 	VUNPCKHPD    X2, X2, X3
 	VMOVSD       64(R8)(BX*8), X2
 	VADDSD       X2, X3, X3
-	VMULSD       four<>+0(SB), X3, X3
+	VMULSD       number2<>+0(SB), X3, X3
 	VMULSD       328(AX), X3, X3
-	VADDSD       tiny<>+0(SB), X3, X3
+	VADDSD       number9<>+0(SB), X3, X3
 	MOVQ         48(AX), DX
 	MOVQ         (AX), R8
 	MOVQ         72(AX), R9
@@ -2655,9 +2674,9 @@ done160:
 	VANDPD       noSign<>+0(SB), X3, X3
 	VADDSD       X3, X2, X2
 	VADDSD       X2, X6, X6
-	VMULSD       four<>+0(SB), X6, X6
+	VMULSD       number2<>+0(SB), X6, X6
 	VMULSD       328(AX), X6, X6
-	VADDSD       tiny<>+0(SB), X6, X6
+	VADDSD       number9<>+0(SB), X6, X6
 	MOVQ         SI, DX
 	XORQ         $0x01, DX
 	LEAQ         signs<>+0(SB), DI
@@ -2884,9 +2903,9 @@ done176:
 	VUNPCKHPD    X2, X2, X3
 	VMOVSD       64(DX)(BX*8), X2
 	VADDSD       X2, X3, X3
-	VMULSD       four<>+0(SB), X3, X3
+	VMULSD       number2<>+0(SB), X3, X3
 	VMULSD       328(AX), X3, X3
-	VADDSD       tiny<>+0(SB), X3, X3
+	VADDSD       number9<>+0(SB), X3, X3
 	MOVQ         48(AX), DX
 	MOVQ         (AX), DI
 	MOVQ         72(AX), R8
@@ -4284,51 +4303,58 @@ done5:
 	VZEROUPPER
 	RET
 
-// func directionAVX(dst []float64, x []float64, centre []float64, gain []float64) (shift float64, squares float64)
+// func directionAVX(dst []float64, x []float64, by []Standard) (shift float64, squares float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·directionAVX(SB), NOSPLIT, $0-112
+TEXT ·directionAVX(SB), NOSPLIT, $0-88
 	CMPB     ·useAVX512+0(SB), $0x00
 	JEQ      skip1
 	MOVQ     dst_base+0(FP), AX
 	MOVQ     x_base+24(FP), CX
-	MOVQ     centre_base+48(FP), DX
-	MOVQ     gain_base+72(FP), BX
+	MOVQ     by_base+48(FP), DX
 	VXORPD   Z0, Z0, Z0
 	VXORPD   Z1, Z1, Z1
-	MOVQ     x_len+32(FP), SI
-	LEAQ     -1(SI), DI
-	ANDQ     $-8, DI
-	MOVQ     DI, R8
-	SUBQ     SI, R8
-	LEAQ     tailMasks<>+0(SB), SI
-	VMOVUPD  64(SI)(R8*8), Z2
+	MOVQ     x_len+32(FP), BX
+	LEAQ     -1(BX), SI
+	ANDQ     $-8, SI
+	MOVQ     SI, DI
+	SUBQ     BX, DI
+	LEAQ     tailMasks<>+0(SB), BX
+	VMOVUPD  64(BX)(DI*8), Z2
 	VPMOVQ2M Z2, K1
-	XORL     SI, SI
-	CMPQ     SI, DI
+	XORL     BX, BX
+	CMPQ     BX, SI
 	JGE      done3
 
 loop2:
-	VMOVUPD (CX)(SI*8), Z2
-	VSUBPD  (DX)(SI*8), Z2, Z2
-	VMULPD  (BX)(SI*8), Z2, Z3
-	VMOVUPD Z3, (AX)(SI*8)
-	VMULPD  (DX)(SI*8), Z3, Z4
+	VMOVUPD (CX)(BX*8), Z2
+	VMAXPD  (DX), Z2, Z3
+	VMINPD  64(DX), Z3, Z3
+	VSUBPD  128(DX), Z3, Z3
+	VMULPD  192(DX), Z3, Z3
+	VMOVUPD Z3, (AX)(BX*8)
+	VMULPD  128(DX), Z3, Z4
 	VADDPD  Z4, Z0, Z0
-	VMULPD  Z2, Z3, Z2
+	VSUBPD  128(DX), Z2, Z2
+	VMULPD  Z3, Z2, Z2
 	VADDPD  Z2, Z1, Z1
-	ADDQ    $0x00000008, SI
-	CMPQ    SI, DI
+	ADDQ    $0x00000100, DX
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, SI
 	JL      loop2
 
 done3:
-	VMOVUPD.Z     (CX)(DI*8), K1, Z2
-	VSUBPD        (DX)(DI*8), Z2, Z2
-	VMULPD        (BX)(DI*8), Z2, Z3
-	VMOVUPD       Z3, (AX)(DI*8)
-	VMULPD        (DX)(DI*8), Z3, Z4
+	VMOVUPD.Z     (CX)(SI*8), K1, Z2
+	VMAXPD        (DX), Z2, Z3
+	VMINPD        64(DX), Z3, Z3
+	VSUBPD        128(DX), Z3, Z3
+	VMULPD        192(DX), Z3, Z3
+	VMOVUPD       Z3, (AX)(SI*8)
+	VMULPD        128(DX), Z3, Z4
 	VADDPD        Z4, Z0, Z0
-	VMULPD        Z2, Z3, Z2
+	VSUBPD        128(DX), Z2, Z2
+	VMULPD        Z3, Z2, Z2
 	VADDPD        Z2, Z1, Z1
+	ADDQ          $0x00000100, DX
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y2
 	VEXTRACTF128  $0x01, Y2, X0
@@ -4341,70 +4367,83 @@ done3:
 	VUNPCKHPD     X1, X0, X0
 	VADDPD        X0, X2, X2
 	VUNPCKHPD     X2, X2, X0
-	VMOVSD        X2, shift+96(FP)
-	VMOVSD        X0, squares+104(FP)
+	VMOVSD        X2, shift+72(FP)
+	VMOVSD        X0, squares+80(FP)
 	VZEROUPPER
 	RET
 
 skip1:
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    x_base+24(FP), CX
-	MOVQ    centre_base+48(FP), DX
-	MOVQ    gain_base+72(FP), BX
+	MOVQ    by_base+48(FP), DX
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	VXORPD  Y2, Y2, Y2
 	VXORPD  Y3, Y3, Y3
-	MOVQ    x_len+32(FP), SI
-	LEAQ    -1(SI), DI
-	ANDQ    $-8, DI
-	MOVQ    DI, R8
-	SUBQ    SI, R8
-	LEAQ    tailMasks<>+0(SB), SI
-	VMOVUPD 64(SI)(R8*8), Y4
-	VMOVUPD 96(SI)(R8*8), Y5
-	XORL    SI, SI
-	CMPQ    SI, DI
+	MOVQ    x_len+32(FP), BX
+	LEAQ    -1(BX), SI
+	ANDQ    $-8, SI
+	MOVQ    SI, DI
+	SUBQ    BX, DI
+	LEAQ    tailMasks<>+0(SB), BX
+	VMOVUPD 64(BX)(DI*8), Y4
+	VMOVUPD 96(BX)(DI*8), Y5
+	XORL    BX, BX
+	CMPQ    BX, SI
 	JGE     done5
 
 loop4:
-	VMOVUPD (CX)(SI*8), Y6
-	VMOVUPD 32(CX)(SI*8), Y7
-	VSUBPD  (DX)(SI*8), Y6, Y6
-	VSUBPD  32(DX)(SI*8), Y7, Y7
-	VMULPD  (BX)(SI*8), Y6, Y8
-	VMULPD  32(BX)(SI*8), Y7, Y9
-	VMOVUPD Y8, (AX)(SI*8)
-	VMOVUPD Y9, 32(AX)(SI*8)
-	VMULPD  (DX)(SI*8), Y8, Y10
-	VMULPD  32(DX)(SI*8), Y9, Y11
+	VMOVUPD (CX)(BX*8), Y6
+	VMOVUPD 32(CX)(BX*8), Y7
+	VMAXPD  (DX), Y6, Y8
+	VMAXPD  32(DX), Y7, Y9
+	VMINPD  64(DX), Y8, Y8
+	VMINPD  96(DX), Y9, Y9
+	VSUBPD  128(DX), Y8, Y8
+	VSUBPD  160(DX), Y9, Y9
+	VMULPD  192(DX), Y8, Y8
+	VMULPD  224(DX), Y9, Y9
+	VMOVUPD Y8, (AX)(BX*8)
+	VMOVUPD Y9, 32(AX)(BX*8)
+	VMULPD  128(DX), Y8, Y10
+	VMULPD  160(DX), Y9, Y11
 	VADDPD  Y10, Y0, Y0
 	VADDPD  Y11, Y1, Y1
-	VMULPD  Y6, Y8, Y6
-	VMULPD  Y7, Y9, Y7
+	VSUBPD  128(DX), Y6, Y6
+	VSUBPD  160(DX), Y7, Y7
+	VMULPD  Y8, Y6, Y6
+	VMULPD  Y9, Y7, Y7
 	VADDPD  Y6, Y2, Y2
 	VADDPD  Y7, Y3, Y3
-	ADDQ    $0x00000008, SI
-	CMPQ    SI, DI
+	ADDQ    $0x00000100, DX
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, SI
 	JL      loop4
 
 done5:
-	VMASKMOVPD   (CX)(DI*8), Y4, Y4
-	VMASKMOVPD   32(CX)(DI*8), Y5, Y5
-	VSUBPD       (DX)(DI*8), Y4, Y4
-	VSUBPD       32(DX)(DI*8), Y5, Y5
-	VMULPD       (BX)(DI*8), Y4, Y6
-	VMULPD       32(BX)(DI*8), Y5, Y7
-	VMOVUPD      Y6, (AX)(DI*8)
-	VMOVUPD      Y7, 32(AX)(DI*8)
-	VMULPD       (DX)(DI*8), Y6, Y8
-	VMULPD       32(DX)(DI*8), Y7, Y9
+	VMASKMOVPD   (CX)(SI*8), Y4, Y4
+	VMASKMOVPD   32(CX)(SI*8), Y5, Y5
+	VMAXPD       (DX), Y4, Y6
+	VMAXPD       32(DX), Y5, Y7
+	VMINPD       64(DX), Y6, Y6
+	VMINPD       96(DX), Y7, Y7
+	VSUBPD       128(DX), Y6, Y6
+	VSUBPD       160(DX), Y7, Y7
+	VMULPD       192(DX), Y6, Y6
+	VMULPD       224(DX), Y7, Y7
+	VMOVUPD      Y6, (AX)(SI*8)
+	VMOVUPD      Y7, 32(AX)(SI*8)
+	VMULPD       128(DX), Y6, Y8
+	VMULPD       160(DX), Y7, Y9
 	VADDPD       Y8, Y0, Y0
 	VADDPD       Y9, Y1, Y1
-	VMULPD       Y4, Y6, Y4
-	VMULPD       Y5, Y7, Y5
+	VSUBPD       128(DX), Y4, Y4
+	VSUBPD       160(DX), Y5, Y5
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y7, Y5, Y5
 	VADDPD       Y4, Y2, Y2
 	VADDPD       Y5, Y3, Y3
+	ADDQ         $0x00000100, DX
 	VADDPD       Y1, Y0, Y1
 	VEXTRACTF128 $0x01, Y1, X0
 	VADDPD       X0, X1, X0
@@ -4415,205 +4454,204 @@ done5:
 	VUNPCKHPD    X1, X0, X0
 	VADDPD       X0, X2, X2
 	VUNPCKHPD    X2, X2, X0
-	VMOVSD       X2, shift+96(FP)
-	VMOVSD       X0, squares+104(FP)
+	VMOVSD       X2, shift+72(FP)
+	VMOVSD       X0, squares+80(FP)
 	VZEROUPPER
 	RET
 
-// func observeAVX(mean []float64, scatter []float64, low []float64, high []float64, x []float64, share float64)
+// func trackAVX(to []Tracks, from []Tracks, x []float64, share float64) (squares float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·observeAVX(SB), NOSPLIT, $0-128
-	CMPB         ·useAVX512+0(SB), $0x00
-	JEQ          skip1
-	MOVQ         mean_base+0(FP), AX
-	MOVQ         scatter_base+24(FP), CX
-	MOVQ         low_base+48(FP), DX
-	MOVQ         high_base+72(FP), BX
-	MOVQ         x_base+96(FP), SI
-	VBROADCASTSD share+120(FP), Z0
-	MOVQ         x_len+104(FP), DI
-	LEAQ         -1(DI), R8
-	ANDQ         $-8, R8
-	MOVQ         R8, R9
-	SUBQ         DI, R9
-	LEAQ         tailMasks<>+0(SB), DI
-	VMOVUPD      64(DI)(R9*8), Z1
-	VPMOVQ2M     Z1, K1
-	XORL         DI, DI
-	CMPQ         DI, R8
-	JGE          done3
+TEXT ·trackAVX(SB), NOSPLIT, $0-88
+	CMPB     ·useAVX512+0(SB), $0x00
+	JEQ      skip1
+	MOVQ     to_base+0(FP), AX
+	MOVQ     from_base+24(FP), CX
+	MOVQ     x_base+48(FP), DX
+	VXORPD   Z0, Z0, Z0
+	MOVQ     x_len+56(FP), BX
+	LEAQ     -1(BX), SI
+	ANDQ     $-8, SI
+	MOVQ     SI, DI
+	SUBQ     BX, DI
+	LEAQ     tailMasks<>+0(SB), BX
+	VMOVUPD  64(BX)(DI*8), Z1
+	VPMOVQ2M Z1, K1
+	XORL     BX, BX
+	CMPQ     BX, SI
+	JGE      done3
 
 loop2:
-	VMOVUPD (SI)(DI*8), Z1
-	VSUBPD  (AX)(DI*8), Z1, Z2
-	VMULPD  Z2, Z0, Z3
-	VADDPD  (AX)(DI*8), Z3, Z3
-	VMOVUPD Z3, (AX)(DI*8)
-	VSUBPD  Z3, Z1, Z3
-	VMULPD  Z2, Z3, Z2
-	VADDPD  (CX)(DI*8), Z2, Z2
-	VMOVUPD Z2, (CX)(DI*8)
-	VMINPD  (DX)(DI*8), Z1, Z2
-	VMOVUPD Z2, (DX)(DI*8)
-	VMAXPD  (BX)(DI*8), Z1, Z1
-	VMOVUPD Z1, (BX)(DI*8)
-	ADDQ    $0x00000008, DI
-	CMPQ    DI, R8
-	JL      loop2
-
-done3:
-	VMOVUPD.Z (SI)(R8*8), K1, Z1
-	VSUBPD    (AX)(R8*8), Z1, Z2
-	VMULPD    Z2, Z0, Z0
-	VADDPD    (AX)(R8*8), Z0, Z0
-	VMOVUPD   Z0, (AX)(R8*8)
-	VSUBPD    Z0, Z1, Z0
-	VMULPD    Z2, Z0, Z0
-	VADDPD    (CX)(R8*8), Z0, Z0
-	VMOVUPD   Z0, (CX)(R8*8)
-	VMINPD    (DX)(R8*8), Z1, Z0
-	VMOVUPD   Z0, (DX)(R8*8)
-	VMAXPD    (BX)(R8*8), Z1, Z0
-	VMOVUPD   Z0, (BX)(R8*8)
-	VZEROUPPER
-	RET
-
-skip1:
-	MOVQ         mean_base+0(FP), AX
-	MOVQ         scatter_base+24(FP), CX
-	MOVQ         low_base+48(FP), DX
-	MOVQ         high_base+72(FP), BX
-	MOVQ         x_base+96(FP), SI
-	VBROADCASTSD share+120(FP), Y0
-	MOVQ         x_len+104(FP), DI
-	LEAQ         -1(DI), R8
-	ANDQ         $-8, R8
-	MOVQ         R8, R9
-	SUBQ         DI, R9
-	LEAQ         tailMasks<>+0(SB), DI
-	VMOVUPD      64(DI)(R9*8), Y1
-	VMOVUPD      96(DI)(R9*8), Y2
-	XORL         DI, DI
-	CMPQ         DI, R8
-	JGE          done5
-
-loop4:
-	VMOVUPD (SI)(DI*8), Y3
-	VMOVUPD 32(SI)(DI*8), Y4
-	VSUBPD  (AX)(DI*8), Y3, Y5
-	VSUBPD  32(AX)(DI*8), Y4, Y6
-	VMULPD  Y5, Y0, Y7
-	VMULPD  Y6, Y0, Y8
-	VADDPD  (AX)(DI*8), Y7, Y7
-	VADDPD  32(AX)(DI*8), Y8, Y8
-	VMOVUPD Y7, (AX)(DI*8)
-	VMOVUPD Y8, 32(AX)(DI*8)
-	VSUBPD  Y7, Y3, Y7
-	VSUBPD  Y8, Y4, Y8
-	VMULPD  Y5, Y7, Y5
-	VMULPD  Y6, Y8, Y6
-	VADDPD  (CX)(DI*8), Y5, Y5
-	VADDPD  32(CX)(DI*8), Y6, Y6
-	VMOVUPD Y5, (CX)(DI*8)
-	VMOVUPD Y6, 32(CX)(DI*8)
-	VMINPD  (DX)(DI*8), Y3, Y5
-	VMINPD  32(DX)(DI*8), Y4, Y6
-	VMOVUPD Y5, (DX)(DI*8)
-	VMOVUPD Y6, 32(DX)(DI*8)
-	VMAXPD  (BX)(DI*8), Y3, Y3
-	VMAXPD  32(BX)(DI*8), Y4, Y4
-	VMOVUPD Y3, (BX)(DI*8)
-	VMOVUPD Y4, 32(BX)(DI*8)
-	ADDQ    $0x00000008, DI
-	CMPQ    DI, R8
-	JL      loop4
-
-done5:
-	VMASKMOVPD (SI)(R8*8), Y1, Y1
-	VMASKMOVPD 32(SI)(R8*8), Y2, Y2
-	VSUBPD     (AX)(R8*8), Y1, Y3
-	VSUBPD     32(AX)(R8*8), Y2, Y4
-	VMULPD     Y3, Y0, Y5
-	VMULPD     Y4, Y0, Y0
-	VADDPD     (AX)(R8*8), Y5, Y5
-	VADDPD     32(AX)(R8*8), Y0, Y0
-	VMOVUPD    Y5, (AX)(R8*8)
-	VMOVUPD    Y0, 32(AX)(R8*8)
-	VSUBPD     Y5, Y1, Y5
-	VSUBPD     Y0, Y2, Y0
-	VMULPD     Y3, Y5, Y3
-	VMULPD     Y4, Y0, Y0
-	VADDPD     (CX)(R8*8), Y3, Y3
-	VADDPD     32(CX)(R8*8), Y0, Y0
-	VMOVUPD    Y3, (CX)(R8*8)
-	VMOVUPD    Y0, 32(CX)(R8*8)
-	VMINPD     (DX)(R8*8), Y1, Y0
-	VMINPD     32(DX)(R8*8), Y2, Y3
-	VMOVUPD    Y0, (DX)(R8*8)
-	VMOVUPD    Y3, 32(DX)(R8*8)
-	VMAXPD     (BX)(R8*8), Y1, Y0
-	VMAXPD     32(BX)(R8*8), Y2, Y1
-	VMOVUPD    Y0, (BX)(R8*8)
-	VMOVUPD    Y1, 32(BX)(R8*8)
-	VZEROUPPER
-	RET
-
-// func standardiseAVX(centre []float64, gain []float64, mean []float64, scatter []float64, low []float64, high []float64, share float64, centring float64) (squares float64)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·standardiseAVX(SB), NOSPLIT, $0-168
-	CMPB   ·useAVX512+0(SB), $0x00
-	JEQ    skip1
-	MOVQ   centre_base+0(FP), AX
-	MOVQ   gain_base+24(FP), CX
-	MOVQ   mean_base+48(FP), DX
-	MOVQ   scatter_base+72(FP), BX
-	MOVQ   low_base+96(FP), SI
-	MOVQ   high_base+120(FP), DI
-	VXORPD Z0, Z0, Z0
-	XORL   R8, R8
-	MOVQ   mean_len+56(FP), R9
-	CMPQ   R8, R9
-	JGE    done3
-
-loop2:
-	VMOVUPD      (DX)(R8*8), Z1
-	VBROADCASTSD centring+152(FP), Z2
-	VMULPD       Z2, Z1, Z2
-	VMOVUPD      Z2, (AX)(R8*8)
-	VMAXPD       (DI)(R8*8), Z2, Z3
-	VMINPD       (SI)(R8*8), Z2, Z4
-	VSUBPD       Z4, Z3, Z3
-	VSUBPD       Z2, Z1, Z2
-	VMULPD       Z2, Z2, Z2
-	VBROADCASTSD share+144(FP), Z4
-	VMULPD       (BX)(R8*8), Z4, Z4
-	VADDPD       Z4, Z2, Z2
-	VBROADCASTSD noSign<>+0(SB), Z4
-	VANDPD       Z4, Z1, Z1
-	VBROADCASTSD floors<>+8(SB), Z4
-	VMULPD       Z4, Z1, Z1
-	VBROADCASTSD floors<>+16(SB), Z4
-	VMAXPD       Z4, Z1, Z1
-	VBROADCASTSD floors<>+0(SB), Z4
-	VMULPD       Z4, Z3, Z4
-	VMAXPD       Z4, Z1, Z1
-	VMULPD       Z1, Z1, Z1
-	VMAXPD       Z2, Z1, Z1
-	VBROADCASTSD signs<>+8(SB), Z4
-	VDIVPD       Z1, Z4, Z4
-	VXORPD       Z5, Z5, Z5
-	VCMPPD       $0x04, Z5, Z3, K1
-	VMOVAPD.Z    Z4, K1, Z4
-	VMOVUPD      Z4, (CX)(R8*8)
-	VMULPD       Z4, Z2, Z2
-	VSUBPD       Z1, Z1, Z1
-	VADDPD       Z1, Z2, Z2
+	VMOVUPD      (DX)(BX*8), Z1
+	VXORPD       Z2, Z2, Z2
+	VADDPD       Z2, Z1, Z1
+	VMULPD       Z1, Z1, Z2
 	VADDPD       Z2, Z0, Z0
-	ADDQ         $0x00000008, R8
-	CMPQ         R8, R9
+	VSUBPD       128(CX), Z1, Z2
+	VBROADCASTSD noSign<>+0(SB), Z3
+	VANDPD       Z3, Z2, Z2
+	VSUBPD       (CX), Z1, Z3
+	VBROADCASTSD noSign<>+0(SB), Z4
+	VANDPD       Z4, Z3, Z3
+	VMAXPD       Z2, Z3, Z3
+	VSUBPD       64(CX), Z3, Z4
+	VMAXPD       Z4, Z2, Z2
+	VMOVUPD      192(CX), Z4
+	VXORPD       Z5, Z5, Z5
+	VCMPPD       $0x04, Z5, Z2, K2
+	VMOVAPD.Z    Z4, K2, Z4
+	VMULPD       Z4, Z4, Z2
+	VMULPD       Z4, Z2, Z2
+	VBROADCASTSD number4<>+0(SB), Z5
+	VMULPD       Z5, Z2, Z2
+	VMOVUPD      192(CX), Z5
+	VSUBPD       Z2, Z5, Z2
+	VBROADCASTSD number6<>+0(SB), Z5
+	VMAXPD       Z5, Z2, Z2
+	VMOVUPD      Z2, 192(AX)
+	VMULPD       64(CX), Z4, Z4
+	VMOVUPD      64(CX), Z2
+	VSUBPD       Z4, Z2, Z2
+	VMAXPD       Z2, Z3, Z2
+	VBROADCASTSD number1<>+0(SB), Z5
+	VMULPD       Z5, Z4, Z4
+	VADDPD       64(CX), Z4, Z4
+	VMINPD       Z4, Z2, Z2
+	VMOVAPD      Z3, Z4
+	VMOVUPD      64(CX), Z5
+	VXORPD       Z6, Z6, Z6
+	VCMPPD       $0x04, Z6, Z5, K2
+	VMOVAPD.Z    Z4, K2, Z4
+	VSUBPD       Z4, Z3, Z3
+	VADDPD       Z3, Z2, Z2
+	VMOVUPD      Z2, 64(AX)
+	VMOVUPD      Z1, 128(AX)
+	VMOVUPD      64(AX), Z2
+	VMOVUPD      (CX), Z3
+	VMULPD       192(AX), Z2, Z4
+	VSUBPD       Z4, Z3, Z5
+	VMAXPD       Z5, Z1, Z5
+	VADDPD       Z4, Z3, Z4
+	VMINPD       Z4, Z5, Z5
+	VMOVUPD      Z5, (AX)
+	VBROADCASTSD number3<>+0(SB), Z3
+	VMULPD       Z3, Z2, Z2
+	VSUBPD       Z2, Z5, Z3
+	VMAXPD       Z3, Z1, Z3
+	VADDPD       Z2, Z5, Z2
+	VMINPD       Z2, Z3, Z3
+	VSUBPD       256(CX), Z3, Z1
+	VBROADCASTSD share+72(FP), Z2
+	VMULPD       Z2, Z1, Z2
+	VADDPD       256(CX), Z2, Z2
+	VSUBPD       Z2, Z3, Z3
+	VMULPD       Z1, Z3, Z3
+	VSUBPD       320(CX), Z3, Z3
+	VBROADCASTSD share+72(FP), Z1
+	VMULPD       Z1, Z3, Z3
+	VADDPD       320(CX), Z3, Z3
+	VMOVUPD      64(AX), Z1
+	VADDPD       Z1, Z1, Z1
+	VMULPD       Z1, Z1, Z4
+	VMINPD       Z4, Z3, Z3
+	VMOVUPD      Z3, 320(AX)
+	VMOVUPD      (AX), Z3
+	VSUBPD       Z1, Z3, Z4
+	VMAXPD       Z4, Z2, Z4
+	VADDPD       Z1, Z3, Z1
+	VMINPD       Z1, Z4, Z4
+	VMOVUPD      Z4, 256(AX)
+	VMOVUPD      384(CX), Z1
+	VMOVUPD      Z1, 384(AX)
+	ADDQ         $0x000001c0, AX
+	ADDQ         $0x000001c0, CX
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
 	JL           loop2
 
 done3:
+	VMOVUPD.Z     (DX)(SI*8), K1, Z1
+	VXORPD        Z2, Z2, Z2
+	VADDPD        Z2, Z1, Z1
+	VMULPD        Z1, Z1, Z2
+	VADDPD        Z2, Z0, Z0
+	VSUBPD        128(CX), Z1, Z2
+	VBROADCASTSD  noSign<>+0(SB), Z3
+	VANDPD        Z3, Z2, Z2
+	VSUBPD        (CX), Z1, Z3
+	VBROADCASTSD  noSign<>+0(SB), Z4
+	VANDPD        Z4, Z3, Z3
+	VMAXPD        Z2, Z3, Z3
+	VSUBPD        64(CX), Z3, Z4
+	VMAXPD        Z4, Z2, Z2
+	VMOVUPD       192(CX), Z4
+	VXORPD        Z5, Z5, Z5
+	VCMPPD        $0x04, Z5, Z2, K1
+	VMOVAPD.Z     Z4, K1, Z4
+	VMULPD        Z4, Z4, Z2
+	VMULPD        Z4, Z2, Z2
+	VBROADCASTSD  number4<>+0(SB), Z5
+	VMULPD        Z5, Z2, Z2
+	VMOVUPD       192(CX), Z5
+	VSUBPD        Z2, Z5, Z2
+	VBROADCASTSD  number6<>+0(SB), Z5
+	VMAXPD        Z5, Z2, Z2
+	VMOVUPD       Z2, 192(AX)
+	VMULPD        64(CX), Z4, Z4
+	VMOVUPD       64(CX), Z2
+	VSUBPD        Z4, Z2, Z2
+	VMAXPD        Z2, Z3, Z2
+	VBROADCASTSD  number1<>+0(SB), Z5
+	VMULPD        Z5, Z4, Z4
+	VADDPD        64(CX), Z4, Z4
+	VMINPD        Z4, Z2, Z2
+	VMOVAPD       Z3, Z4
+	VMOVUPD       64(CX), Z5
+	VXORPD        Z6, Z6, Z6
+	VCMPPD        $0x04, Z6, Z5, K1
+	VMOVAPD.Z     Z4, K1, Z4
+	VSUBPD        Z4, Z3, Z3
+	VADDPD        Z3, Z2, Z2
+	VMOVUPD       Z2, 64(AX)
+	VMOVUPD       Z1, 128(AX)
+	VMOVUPD       64(AX), Z2
+	VMOVUPD       (CX), Z3
+	VMULPD        192(AX), Z2, Z4
+	VSUBPD        Z4, Z3, Z5
+	VMAXPD        Z5, Z1, Z5
+	VADDPD        Z4, Z3, Z4
+	VMINPD        Z4, Z5, Z5
+	VMOVUPD       Z5, (AX)
+	VBROADCASTSD  number3<>+0(SB), Z3
+	VMULPD        Z3, Z2, Z2
+	VSUBPD        Z2, Z5, Z3
+	VMAXPD        Z3, Z1, Z3
+	VADDPD        Z2, Z5, Z2
+	VMINPD        Z2, Z3, Z3
+	VSUBPD        256(CX), Z3, Z1
+	VBROADCASTSD  share+72(FP), Z2
+	VMULPD        Z2, Z1, Z2
+	VADDPD        256(CX), Z2, Z2
+	VSUBPD        Z2, Z3, Z3
+	VMULPD        Z1, Z3, Z3
+	VSUBPD        320(CX), Z3, Z3
+	VBROADCASTSD  share+72(FP), Z1
+	VMULPD        Z1, Z3, Z3
+	VADDPD        320(CX), Z3, Z3
+	VMOVUPD       64(AX), Z1
+	VADDPD        Z1, Z1, Z1
+	VMULPD        Z1, Z1, Z4
+	VMINPD        Z4, Z3, Z3
+	VMOVUPD       Z3, 320(AX)
+	VMOVUPD       (AX), Z3
+	VSUBPD        Z1, Z3, Z4
+	VMAXPD        Z4, Z2, Z4
+	VADDPD        Z1, Z3, Z1
+	VMINPD        Z1, Z4, Z4
+	VMOVUPD       Z4, 256(AX)
+	VMOVUPD       384(CX), Z1
+	VMOVUPD       Z1, 384(AX)
+	ADDQ          $0x000001c0, AX
+	ADDQ          $0x000001c0, CX
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y2
 	VEXTRACTF128  $0x01, Y2, X1
@@ -4626,89 +4664,342 @@ done3:
 	VUNPCKHPD     X0, X1, X0
 	VADDPD        X0, X2, X2
 	VUNPCKHPD     X2, X2, X0
-	VMOVSD        X2, squares+160(FP)
+	VMOVSD        X2, squares+80(FP)
 	VZEROUPPER
 	RET
 
 skip1:
-	MOVQ   centre_base+0(FP), AX
-	MOVQ   gain_base+24(FP), CX
-	MOVQ   mean_base+48(FP), DX
-	MOVQ   scatter_base+72(FP), BX
-	MOVQ   low_base+96(FP), SI
-	MOVQ   high_base+120(FP), DI
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	XORL   R8, R8
-	MOVQ   mean_len+56(FP), R9
-	CMPQ   R8, R9
-	JGE    done5
+	MOVQ    to_base+0(FP), AX
+	MOVQ    from_base+24(FP), CX
+	MOVQ    x_base+48(FP), DX
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	MOVQ    x_len+56(FP), BX
+	LEAQ    -1(BX), SI
+	ANDQ    $-8, SI
+	MOVQ    SI, DI
+	SUBQ    BX, DI
+	LEAQ    tailMasks<>+0(SB), BX
+	VMOVUPD 64(BX)(DI*8), Y2
+	VMOVUPD 96(BX)(DI*8), Y3
+	XORL    BX, BX
+	CMPQ    BX, SI
+	JGE     done5
 
 loop4:
-	VMOVUPD      (DX)(R8*8), Y2
-	VMOVUPD      32(DX)(R8*8), Y3
-	VBROADCASTSD centring+152(FP), Y4
-	VMULPD       Y4, Y2, Y5
-	VMULPD       Y4, Y3, Y4
-	VMOVUPD      Y5, (AX)(R8*8)
-	VMOVUPD      Y4, 32(AX)(R8*8)
-	VMAXPD       (DI)(R8*8), Y5, Y6
-	VMAXPD       32(DI)(R8*8), Y4, Y7
-	VMINPD       (SI)(R8*8), Y5, Y8
-	VMINPD       32(SI)(R8*8), Y4, Y9
-	VSUBPD       Y8, Y6, Y6
-	VSUBPD       Y9, Y7, Y7
-	VSUBPD       Y5, Y2, Y5
-	VSUBPD       Y4, Y3, Y4
-	VMULPD       Y5, Y5, Y5
-	VMULPD       Y4, Y4, Y4
-	VBROADCASTSD share+144(FP), Y8
-	VMULPD       (BX)(R8*8), Y8, Y9
-	VMULPD       32(BX)(R8*8), Y8, Y8
-	VADDPD       Y9, Y5, Y5
-	VADDPD       Y8, Y4, Y4
+	VMOVUPD      (DX)(BX*8), Y4
+	VMOVUPD      32(DX)(BX*8), Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMULPD       Y4, Y4, Y6
+	VMULPD       Y5, Y5, Y7
+	VADDPD       Y6, Y0, Y0
+	VADDPD       Y7, Y1, Y1
+	VSUBPD       128(CX), Y4, Y6
+	VSUBPD       160(CX), Y5, Y7
 	VBROADCASTSD noSign<>+0(SB), Y8
-	VANDPD       Y8, Y2, Y2
-	VANDPD       Y8, Y3, Y3
-	VBROADCASTSD floors<>+8(SB), Y8
-	VMULPD       Y8, Y2, Y2
-	VMULPD       Y8, Y3, Y3
-	VBROADCASTSD floors<>+16(SB), Y8
-	VMAXPD       Y8, Y2, Y2
-	VMAXPD       Y8, Y3, Y3
-	VBROADCASTSD floors<>+0(SB), Y8
-	VMULPD       Y8, Y6, Y9
-	VMULPD       Y8, Y7, Y8
-	VMAXPD       Y9, Y2, Y2
-	VMAXPD       Y8, Y3, Y3
-	VMULPD       Y2, Y2, Y2
-	VMULPD       Y3, Y3, Y3
-	VMAXPD       Y5, Y2, Y2
-	VMAXPD       Y4, Y3, Y3
-	VBROADCASTSD signs<>+8(SB), Y8
-	VDIVPD       Y2, Y8, Y9
-	VDIVPD       Y3, Y8, Y8
-	VXORPD       Y10, Y10, Y10
-	VXORPD       Y11, Y11, Y11
-	VCMPPD       $0x04, Y10, Y6, Y6
-	VANDPD       Y6, Y9, Y9
-	VCMPPD       $0x04, Y11, Y7, Y7
-	VANDPD       Y7, Y8, Y8
-	VMOVUPD      Y9, (CX)(R8*8)
-	VMOVUPD      Y8, 32(CX)(R8*8)
-	VMULPD       Y9, Y5, Y5
-	VMULPD       Y8, Y4, Y4
-	VSUBPD       Y2, Y2, Y2
-	VSUBPD       Y3, Y3, Y3
-	VADDPD       Y2, Y5, Y5
-	VADDPD       Y3, Y4, Y4
-	VADDPD       Y5, Y0, Y0
-	VADDPD       Y4, Y1, Y1
-	ADDQ         $0x00000008, R8
-	CMPQ         R8, R9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y8, Y7, Y7
+	VSUBPD       (CX), Y4, Y8
+	VSUBPD       32(CX), Y5, Y9
+	VBROADCASTSD noSign<>+0(SB), Y10
+	VANDPD       Y10, Y8, Y8
+	VANDPD       Y10, Y9, Y9
+	VMAXPD       Y6, Y8, Y8
+	VMAXPD       Y7, Y9, Y9
+	VSUBPD       64(CX), Y8, Y10
+	VSUBPD       96(CX), Y9, Y11
+	VMAXPD       Y10, Y6, Y6
+	VMAXPD       Y11, Y7, Y7
+	VMOVUPD      192(CX), Y10
+	VMOVUPD      224(CX), Y11
+	VXORPD       Y12, Y12, Y12
+	VCMPPD       $0x04, Y12, Y6, Y6
+	VANDPD       Y6, Y10, Y10
+	VCMPPD       $0x04, Y12, Y7, Y7
+	VANDPD       Y7, Y11, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VBROADCASTSD number4<>+0(SB), Y12
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y12, Y7, Y7
+	VMOVUPD      192(CX), Y12
+	VMOVUPD      224(CX), Y13
+	VSUBPD       Y6, Y12, Y6
+	VSUBPD       Y7, Y13, Y7
+	VBROADCASTSD number6<>+0(SB), Y12
+	VMAXPD       Y12, Y6, Y6
+	VMAXPD       Y12, Y7, Y7
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, 224(AX)
+	VMULPD       64(CX), Y10, Y10
+	VMULPD       96(CX), Y11, Y11
+	VMOVUPD      64(CX), Y6
+	VMOVUPD      96(CX), Y7
+	VSUBPD       Y10, Y6, Y6
+	VSUBPD       Y11, Y7, Y7
+	VMAXPD       Y6, Y8, Y6
+	VMAXPD       Y7, Y9, Y7
+	VBROADCASTSD number1<>+0(SB), Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y12, Y11, Y11
+	VADDPD       64(CX), Y10, Y10
+	VADDPD       96(CX), Y11, Y11
+	VMINPD       Y10, Y6, Y6
+	VMINPD       Y11, Y7, Y7
+	VMOVAPD      Y8, Y10
+	VMOVAPD      Y9, Y11
+	VMOVUPD      64(CX), Y12
+	VMOVUPD      96(CX), Y13
+	VXORPD       Y14, Y14, Y14
+	VCMPPD       $0x04, Y14, Y12, Y12
+	VANDPD       Y12, Y10, Y10
+	VCMPPD       $0x04, Y14, Y13, Y13
+	VANDPD       Y13, Y11, Y11
+	VSUBPD       Y10, Y8, Y8
+	VSUBPD       Y11, Y9, Y9
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y9, Y7, Y7
+	VMOVUPD      Y6, 64(AX)
+	VMOVUPD      Y7, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      64(AX), Y6
+	VMOVUPD      96(AX), Y7
+	VMOVUPD      (CX), Y8
+	VMOVUPD      32(CX), Y9
+	VMULPD       192(AX), Y6, Y10
+	VMULPD       224(AX), Y7, Y11
+	VSUBPD       Y10, Y8, Y12
+	VSUBPD       Y11, Y9, Y13
+	VMAXPD       Y12, Y4, Y12
+	VMAXPD       Y13, Y5, Y13
+	VADDPD       Y10, Y8, Y10
+	VADDPD       Y11, Y9, Y11
+	VMINPD       Y10, Y12, Y12
+	VMINPD       Y11, Y13, Y13
+	VMOVUPD      Y12, (AX)
+	VMOVUPD      Y13, 32(AX)
+	VBROADCASTSD number3<>+0(SB), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VSUBPD       Y6, Y12, Y8
+	VSUBPD       Y7, Y13, Y9
+	VMAXPD       Y8, Y4, Y8
+	VMAXPD       Y9, Y5, Y9
+	VADDPD       Y6, Y12, Y6
+	VADDPD       Y7, Y13, Y7
+	VMINPD       Y6, Y8, Y8
+	VMINPD       Y7, Y9, Y9
+	VSUBPD       256(CX), Y8, Y4
+	VSUBPD       288(CX), Y9, Y5
+	VBROADCASTSD share+72(FP), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VADDPD       256(CX), Y7, Y7
+	VADDPD       288(CX), Y6, Y6
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y6, Y9, Y9
+	VMULPD       Y4, Y8, Y8
+	VMULPD       Y5, Y9, Y9
+	VSUBPD       320(CX), Y8, Y8
+	VSUBPD       352(CX), Y9, Y9
+	VBROADCASTSD share+72(FP), Y4
+	VMULPD       Y4, Y8, Y8
+	VMULPD       Y4, Y9, Y9
+	VADDPD       320(CX), Y8, Y8
+	VADDPD       352(CX), Y9, Y9
+	VMOVUPD      64(AX), Y4
+	VMOVUPD      96(AX), Y5
+	VADDPD       Y4, Y4, Y4
+	VADDPD       Y5, Y5, Y5
+	VMULPD       Y4, Y4, Y10
+	VMULPD       Y5, Y5, Y11
+	VMINPD       Y10, Y8, Y8
+	VMINPD       Y11, Y9, Y9
+	VMOVUPD      Y8, 320(AX)
+	VMOVUPD      Y9, 352(AX)
+	VMOVUPD      (AX), Y8
+	VMOVUPD      32(AX), Y9
+	VSUBPD       Y4, Y8, Y10
+	VSUBPD       Y5, Y9, Y11
+	VMAXPD       Y10, Y7, Y10
+	VMAXPD       Y11, Y6, Y11
+	VADDPD       Y4, Y8, Y4
+	VADDPD       Y5, Y9, Y5
+	VMINPD       Y4, Y10, Y10
+	VMINPD       Y5, Y11, Y11
+	VMOVUPD      Y10, 256(AX)
+	VMOVUPD      Y11, 288(AX)
+	VMOVUPD      384(CX), Y4
+	VMOVUPD      416(CX), Y5
+	VMOVUPD      Y4, 384(AX)
+	VMOVUPD      Y5, 416(AX)
+	ADDQ         $0x000001c0, AX
+	ADDQ         $0x000001c0, CX
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
 	JL           loop4
 
 done5:
+	VMASKMOVPD   (DX)(SI*8), Y2, Y2
+	VMASKMOVPD   32(DX)(SI*8), Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y5, Y3, Y3
+	VMULPD       Y2, Y2, Y4
+	VMULPD       Y3, Y3, Y5
+	VADDPD       Y4, Y0, Y0
+	VADDPD       Y5, Y1, Y1
+	VSUBPD       128(CX), Y2, Y4
+	VSUBPD       160(CX), Y3, Y5
+	VBROADCASTSD noSign<>+0(SB), Y6
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y6, Y5, Y5
+	VSUBPD       (CX), Y2, Y6
+	VSUBPD       32(CX), Y3, Y7
+	VBROADCASTSD noSign<>+0(SB), Y8
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y8, Y7, Y7
+	VMAXPD       Y4, Y6, Y6
+	VMAXPD       Y5, Y7, Y7
+	VSUBPD       64(CX), Y6, Y8
+	VSUBPD       96(CX), Y7, Y9
+	VMAXPD       Y8, Y4, Y4
+	VMAXPD       Y9, Y5, Y5
+	VMOVUPD      192(CX), Y8
+	VMOVUPD      224(CX), Y9
+	VXORPD       Y10, Y10, Y10
+	VCMPPD       $0x04, Y10, Y4, Y4
+	VANDPD       Y4, Y8, Y8
+	VCMPPD       $0x04, Y10, Y5, Y5
+	VANDPD       Y5, Y9, Y9
+	VMULPD       Y8, Y8, Y4
+	VMULPD       Y9, Y9, Y5
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VBROADCASTSD number4<>+0(SB), Y10
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y10, Y5, Y5
+	VMOVUPD      192(CX), Y10
+	VMOVUPD      224(CX), Y11
+	VSUBPD       Y4, Y10, Y4
+	VSUBPD       Y5, Y11, Y5
+	VBROADCASTSD number6<>+0(SB), Y10
+	VMAXPD       Y10, Y4, Y4
+	VMAXPD       Y10, Y5, Y5
+	VMOVUPD      Y4, 192(AX)
+	VMOVUPD      Y5, 224(AX)
+	VMULPD       64(CX), Y8, Y8
+	VMULPD       96(CX), Y9, Y9
+	VMOVUPD      64(CX), Y4
+	VMOVUPD      96(CX), Y5
+	VSUBPD       Y8, Y4, Y4
+	VSUBPD       Y9, Y5, Y5
+	VMAXPD       Y4, Y6, Y4
+	VMAXPD       Y5, Y7, Y5
+	VBROADCASTSD number1<>+0(SB), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VADDPD       64(CX), Y8, Y8
+	VADDPD       96(CX), Y9, Y9
+	VMINPD       Y8, Y4, Y4
+	VMINPD       Y9, Y5, Y5
+	VMOVAPD      Y6, Y8
+	VMOVAPD      Y7, Y9
+	VMOVUPD      64(CX), Y10
+	VMOVUPD      96(CX), Y11
+	VXORPD       Y12, Y12, Y12
+	VCMPPD       $0x04, Y12, Y10, Y10
+	VANDPD       Y10, Y8, Y8
+	VCMPPD       $0x04, Y12, Y11, Y11
+	VANDPD       Y11, Y9, Y9
+	VSUBPD       Y8, Y6, Y6
+	VSUBPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, 64(AX)
+	VMOVUPD      Y5, 96(AX)
+	VMOVUPD      Y2, 128(AX)
+	VMOVUPD      Y3, 160(AX)
+	VMOVUPD      64(AX), Y4
+	VMOVUPD      96(AX), Y5
+	VMOVUPD      (CX), Y6
+	VMOVUPD      32(CX), Y7
+	VMULPD       192(AX), Y4, Y8
+	VMULPD       224(AX), Y5, Y9
+	VSUBPD       Y8, Y6, Y10
+	VSUBPD       Y9, Y7, Y11
+	VMAXPD       Y10, Y2, Y10
+	VMAXPD       Y11, Y3, Y11
+	VADDPD       Y8, Y6, Y8
+	VADDPD       Y9, Y7, Y9
+	VMINPD       Y8, Y10, Y10
+	VMINPD       Y9, Y11, Y11
+	VMOVUPD      Y10, (AX)
+	VMOVUPD      Y11, 32(AX)
+	VBROADCASTSD number3<>+0(SB), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VSUBPD       Y4, Y10, Y6
+	VSUBPD       Y5, Y11, Y7
+	VMAXPD       Y6, Y2, Y6
+	VMAXPD       Y7, Y3, Y7
+	VADDPD       Y4, Y10, Y4
+	VADDPD       Y5, Y11, Y5
+	VMINPD       Y4, Y6, Y6
+	VMINPD       Y5, Y7, Y7
+	VSUBPD       256(CX), Y6, Y2
+	VSUBPD       288(CX), Y7, Y3
+	VBROADCASTSD share+72(FP), Y4
+	VMULPD       Y4, Y2, Y5
+	VMULPD       Y4, Y3, Y4
+	VADDPD       256(CX), Y5, Y5
+	VADDPD       288(CX), Y4, Y4
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y4, Y7, Y7
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VSUBPD       320(CX), Y6, Y6
+	VSUBPD       352(CX), Y7, Y7
+	VBROADCASTSD share+72(FP), Y2
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y2, Y7, Y7
+	VADDPD       320(CX), Y6, Y6
+	VADDPD       352(CX), Y7, Y7
+	VMOVUPD      64(AX), Y2
+	VMOVUPD      96(AX), Y3
+	VADDPD       Y2, Y2, Y2
+	VADDPD       Y3, Y3, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VMINPD       Y8, Y6, Y6
+	VMINPD       Y9, Y7, Y7
+	VMOVUPD      Y6, 320(AX)
+	VMOVUPD      Y7, 352(AX)
+	VMOVUPD      (AX), Y6
+	VMOVUPD      32(AX), Y7
+	VSUBPD       Y2, Y6, Y8
+	VSUBPD       Y3, Y7, Y9
+	VMAXPD       Y8, Y5, Y8
+	VMAXPD       Y9, Y4, Y9
+	VADDPD       Y2, Y6, Y2
+	VADDPD       Y3, Y7, Y3
+	VMINPD       Y2, Y8, Y8
+	VMINPD       Y3, Y9, Y9
+	VMOVUPD      Y8, 256(AX)
+	VMOVUPD      Y9, 288(AX)
+	VMOVUPD      384(CX), Y2
+	VMOVUPD      416(CX), Y3
+	VMOVUPD      Y2, 384(AX)
+	VMOVUPD      Y3, 416(AX)
+	ADDQ         $0x000001c0, AX
+	ADDQ         $0x000001c0, CX
 	VADDPD       Y1, Y0, Y3
 	VEXTRACTF128 $0x01, Y3, X2
 	VADDPD       X2, X3, X2
@@ -4719,7 +5010,223 @@ done5:
 	VUNPCKHPD    X0, X2, X0
 	VADDPD       X0, X1, X1
 	VUNPCKHPD    X1, X1, X0
-	VMOVSD       X1, squares+160(FP)
+	VMOVSD       X1, squares+80(FP)
+	VZEROUPPER
+	RET
+
+// func standardiseAVX(to []Standard, from []Tracks, centring float64, follow float64) (squares float64, outgrown float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·standardiseAVX(SB), NOSPLIT, $0-80
+	CMPB   ·useAVX512+0(SB), $0x00
+	JEQ    skip1
+	MOVQ   to_base+0(FP), AX
+	MOVQ   from_base+24(FP), CX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	XORL   DX, DX
+	MOVQ   from_len+32(FP), BX
+	CMPQ   DX, BX
+	JGE    done3
+
+loop2:
+	VMOVUPD      64(CX), Z2
+	VBROADCASTSD number3<>+0(SB), Z3
+	VMULPD       Z3, Z2, Z2
+	VMOVUPD      (CX), Z3
+	VSUBPD       Z2, Z3, Z3
+	VMOVUPD      Z3, (AX)
+	VADDPD       (CX), Z2, Z2
+	VMOVUPD      Z2, 64(AX)
+	VMOVUPD      256(CX), Z2
+	VBROADCASTSD centring+48(FP), Z3
+	VMULPD       Z3, Z2, Z2
+	VMOVUPD      Z2, 128(AX)
+	VMOVUPD      256(CX), Z2
+	VSUBPD       128(AX), Z2, Z2
+	VBROADCASTSD noSign<>+0(SB), Z3
+	VANDPD       Z3, Z2, Z2
+	VMAXPD       64(CX), Z2, Z3
+	VMULPD       Z2, Z2, Z2
+	VADDPD       320(CX), Z2, Z2
+	VMOVUPD      384(CX), Z4
+	VBROADCASTSD number2<>+0(SB), Z5
+	VMULPD       Z5, Z4, Z4
+	VSUBPD       Z4, Z3, Z4
+	VXORPD       Z5, Z5, Z5
+	VMAXPD       Z5, Z4, Z4
+	VADDPD       Z4, Z1, Z1
+	VSUBPD       384(CX), Z3, Z4
+	VBROADCASTSD follow+56(FP), Z5
+	VMULPD       Z5, Z4, Z4
+	VADDPD       384(CX), Z4, Z4
+	VMOVUPD      Z4, 384(CX)
+	VMOVUPD      256(CX), Z4
+	VBROADCASTSD noSign<>+0(SB), Z5
+	VANDPD       Z5, Z4, Z4
+	VBROADCASTSD number7<>+0(SB), Z5
+	VMULPD       Z5, Z4, Z4
+	VBROADCASTSD number8<>+0(SB), Z5
+	VMAXPD       Z5, Z4, Z4
+	VBROADCASTSD number5<>+0(SB), Z5
+	VMULPD       Z5, Z3, Z5
+	VMAXPD       Z5, Z4, Z4
+	VMULPD       Z4, Z4, Z4
+	VMAXPD       Z2, Z4, Z4
+	VBROADCASTSD number0<>+0(SB), Z5
+	VDIVPD       Z4, Z5, Z4
+	VXORPD       Z5, Z5, Z5
+	VCMPPD       $0x04, Z5, Z3, K1
+	VMOVAPD.Z    Z4, K1, Z4
+	VMOVUPD      Z4, 192(AX)
+	VMULPD       Z2, Z4, Z4
+	VADDPD       Z4, Z0, Z0
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x000001c0, CX
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, BX
+	JL           loop2
+
+done3:
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y2
+	VEXTRACTF128  $0x01, Y2, X0
+	VADDPD        X0, X2, X0
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y2, Y1, Y2
+	VEXTRACTF128  $0x01, Y2, X1
+	VADDPD        X1, X2, X1
+	VUNPCKLPD     X1, X0, X2
+	VUNPCKHPD     X1, X0, X0
+	VADDPD        X0, X2, X2
+	VUNPCKHPD     X2, X2, X0
+	VMOVSD        X2, squares+64(FP)
+	VMOVSD        X0, outgrown+72(FP)
+	VZEROUPPER
+	RET
+
+skip1:
+	MOVQ   to_base+0(FP), AX
+	MOVQ   from_base+24(FP), CX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	XORL   DX, DX
+	MOVQ   from_len+32(FP), BX
+	CMPQ   DX, BX
+	JGE    done5
+
+loop4:
+	VMOVUPD      64(CX), Y4
+	VMOVUPD      96(CX), Y5
+	VBROADCASTSD number3<>+0(SB), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VMOVUPD      (CX), Y6
+	VMOVUPD      32(CX), Y7
+	VSUBPD       Y4, Y6, Y6
+	VSUBPD       Y5, Y7, Y7
+	VMOVUPD      Y6, (AX)
+	VMOVUPD      Y7, 32(AX)
+	VADDPD       (CX), Y4, Y4
+	VADDPD       32(CX), Y5, Y5
+	VMOVUPD      Y4, 64(AX)
+	VMOVUPD      Y5, 96(AX)
+	VMOVUPD      256(CX), Y4
+	VMOVUPD      288(CX), Y5
+	VBROADCASTSD centring+48(FP), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      256(CX), Y4
+	VMOVUPD      288(CX), Y5
+	VSUBPD       128(AX), Y4, Y4
+	VSUBPD       160(AX), Y5, Y5
+	VBROADCASTSD noSign<>+0(SB), Y6
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y6, Y5, Y5
+	VMAXPD       64(CX), Y4, Y6
+	VMAXPD       96(CX), Y5, Y7
+	VMULPD       Y4, Y4, Y4
+	VMULPD       Y5, Y5, Y5
+	VADDPD       320(CX), Y4, Y4
+	VADDPD       352(CX), Y5, Y5
+	VMOVUPD      384(CX), Y8
+	VMOVUPD      416(CX), Y9
+	VBROADCASTSD number2<>+0(SB), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VSUBPD       Y8, Y6, Y8
+	VSUBPD       Y9, Y7, Y9
+	VXORPD       Y10, Y10, Y10
+	VXORPD       Y11, Y11, Y11
+	VMAXPD       Y10, Y8, Y8
+	VMAXPD       Y11, Y9, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VSUBPD       384(CX), Y6, Y8
+	VSUBPD       416(CX), Y7, Y9
+	VBROADCASTSD follow+56(FP), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VADDPD       384(CX), Y8, Y8
+	VADDPD       416(CX), Y9, Y9
+	VMOVUPD      Y8, 384(CX)
+	VMOVUPD      Y9, 416(CX)
+	VMOVUPD      256(CX), Y8
+	VMOVUPD      288(CX), Y9
+	VBROADCASTSD noSign<>+0(SB), Y10
+	VANDPD       Y10, Y8, Y8
+	VANDPD       Y10, Y9, Y9
+	VBROADCASTSD number7<>+0(SB), Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD number8<>+0(SB), Y10
+	VMAXPD       Y10, Y8, Y8
+	VMAXPD       Y10, Y9, Y9
+	VBROADCASTSD number5<>+0(SB), Y10
+	VMULPD       Y10, Y6, Y11
+	VMULPD       Y10, Y7, Y10
+	VMAXPD       Y11, Y8, Y8
+	VMAXPD       Y10, Y9, Y9
+	VMULPD       Y8, Y8, Y8
+	VMULPD       Y9, Y9, Y9
+	VMAXPD       Y4, Y8, Y8
+	VMAXPD       Y5, Y9, Y9
+	VBROADCASTSD number0<>+0(SB), Y10
+	VDIVPD       Y8, Y10, Y8
+	VDIVPD       Y9, Y10, Y9
+	VXORPD       Y10, Y10, Y10
+	VCMPPD       $0x04, Y10, Y6, Y6
+	VANDPD       Y6, Y8, Y8
+	VCMPPD       $0x04, Y10, Y7, Y7
+	VANDPD       Y7, Y9, Y9
+	VMOVUPD      Y8, 192(AX)
+	VMOVUPD      Y9, 224(AX)
+	VMULPD       Y4, Y8, Y8
+	VMULPD       Y5, Y9, Y9
+	VADDPD       Y8, Y0, Y0
+	VADDPD       Y9, Y1, Y1
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x000001c0, CX
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, BX
+	JL           loop4
+
+done5:
+	VADDPD       Y1, Y0, Y1
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X0
+	VADDPD       Y3, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X1
+	VADDPD       X1, X2, X1
+	VUNPCKLPD    X1, X0, X2
+	VUNPCKHPD    X1, X0, X0
+	VADDPD       X0, X2, X2
+	VUNPCKHPD    X2, X2, X0
+	VMOVSD       X2, squares+64(FP)
+	VMOVSD       X0, outgrown+72(FP)
 	VZEROUPPER
 	RET
 

@@ -123,7 +123,7 @@ func TestTop(t *testing.T) {
 func TestExactKernelsMatchTheirTwins(t *testing.T) {
 	property(t, func(t *testing.T, s source, n int) {
 		x := guarded(t, s.values(n))
-		var want, got [4][]float64
+		var want, got [3][]float64
 		for i := range got {
 			got[i] = s.padded(t, n)
 			want[i] = slices.Clone(got[i])
@@ -141,27 +141,6 @@ func TestExactKernelsMatchTheirTwins(t *testing.T) {
 		addGo(want[0], want[1], want[2], x, 0.7, 1e3)
 		check()
 
-		shift, squares := Direction(got[3], x, got[0], got[2])
-		wantShift, wantSquares := directionGo(want[3], x, want[0], want[2])
-		sameBits(t, []float64{wantShift, wantSquares}, []float64{shift, squares})
-		check()
-
-		Observe(got[0], got[1], got[2], got[3], x, 1.0/3)
-		observeGo(want[0], want[1], want[2], want[3], x, 1.0/3)
-		check()
-
-		for _, centring := range []float64{0, 1} {
-			var wantOut, gotOut [2][]float64
-			for i := range gotOut {
-				wantOut[i], gotOut[i] = make([]float64, n), s.padded(t, n)
-			}
-			wantSquares = standardiseGo(wantOut[0], wantOut[1], want[0], want[1], want[2], want[3], 0.1, centring)
-			squares = Standardise(gotOut[0], gotOut[1], got[0], got[1], got[2], got[3], 0.1, centring)
-			if sameBits(t, []float64{wantSquares}, []float64{squares}); !math.IsNaN(squares) {
-				sameBits(t, slices.Concat(wantOut[:]...), slices.Concat(gotOut[:]...))
-			}
-		}
-
 		squares, nonZero := Measure(x)
 		wantSquares, wantNonZero := measureGo(x)
 		sameBits(t, []float64{wantSquares}, []float64{squares})
@@ -170,6 +149,33 @@ func TestExactKernelsMatchTheirTwins(t *testing.T) {
 		Widen(got[0], guarded(t, narrow(x)))
 		widenGo(want[0], narrow(x))
 		check()
+	})
+}
+
+func TestColumnKernelsMatchTheirTwins(t *testing.T) {
+	property(t, func(t *testing.T, s source, n int) {
+		blocks := Pad(n) / Width
+		want, got, spare := make([]Tracks, blocks), guarded(t, make([]Tracks, blocks)), make([]Tracks, blocks)
+		for j := range n {
+			want[j/Width].Pace[j%Width], got[j/Width].Pace[j%Width] = FirstPace, FirstPace
+		}
+		wantBy, gotBy := make([]Standard, blocks), guarded(t, make([]Standard, blocks))
+		for row := range 12 {
+			x := guarded(t, s.values(n))
+			for j := range x {
+				x[j] *= 0x1p-12 * float64(1+row%5/4*40) // small enough to square, and now and then past the fences
+			}
+			share, centring := 1/float64(row+1), float64(row%2)
+			require.Equal(t, trackGo(want, want, x, share), Track(spare, got, x, share))
+			got, spare = spare, got
+			wantSquares, wantOutgrown := standardiseGo(wantBy, want, centring, 0.3)
+			squares, outgrown := Standardise(gotBy, got, centring, 0.3)
+			wantDirection, direction := make([]float64, n), s.padded(t, n)
+			wantShift, wantSize := directionGo(wantDirection, x, wantBy)
+			shift, size := Direction(direction, x, gotBy)
+			require.True(t, slices.Equal(want, got) && slices.Equal(wantBy, gotBy) && slices.Equal(wantDirection, direction))
+			sameBits(t, []float64{wantSquares, wantOutgrown, wantShift, wantSize}, []float64{squares, outgrown, shift, size})
+		}
 	})
 }
 

@@ -14,18 +14,6 @@ func top(scores []float64, skip int) (index int, best, second float64) { return 
 
 func measure(x []float64) (squares float64, nonZero int) { return measureGo(x) }
 
-func direction(dst, x, centre, gain []float64) (shift, squares float64) {
-	return directionGo(dst, x, centre, gain)
-}
-
-func observe(mean, scatter, low, high, x []float64, share float64) {
-	observeGo(mean, scatter, low, high, x, share)
-}
-
-func standardise(centre, gain, mean, scatter, low, high []float64, share, centring float64) (squares float64) {
-	return standardiseGo(centre, gain, mean, scatter, low, high, share, centring)
-}
-
 func widen(dst []float64, x []float32) { widenGo(dst, x) }
 
 func gather(scores []float64, b *Blocks, x *Entries) (finite bool) { return gatherGo(scores, b, x) }
@@ -36,4 +24,16 @@ func pack(dst []int16, x []float64, factor float64) { packGo(dst, x, factor) }
 
 func packedDots(scores, scales, biases []float64, neurons []int16, stride int, x []int16, unit float64) {
 	packedDotsGo(scores, scales, biases, neurons, stride, x, unit)
+}
+
+func track(to, from []Tracks, x []float64, share float64) (squares float64) {
+	return trackGo(to, from, x, share)
+}
+
+func standardise(to []Standard, from []Tracks, centring, follow float64) (squares, outgrown float64) {
+	return standardiseGo(to, from, centring, follow)
+}
+
+func direction(dst, x []float64, by []Standard) (shift, squares float64) {
+	return directionGo(dst, x, by)
 }

@@ -73,49 +73,6 @@ func measureGo(x []float64) (squares float64, nonZero int) {
 	return sum.total(), nonZero
 }
 
-func directionGo(dst, x, centre, gain []float64) (shift, squares float64) {
-	var shifts, sum stripes
-	for i, v := range x {
-		offset := v - centre[i]
-		d := float64(offset * gain[i])
-		dst[i] = d
-		shifts[i%Width] += float64(d * centre[i])
-		sum[i%Width] += float64(d * offset)
-	}
-	return shifts.total(), sum.total()
-}
-
-func observeGo(mean, scatter, low, high, x []float64, share float64) {
-	for i, v := range x {
-		d := v - mean[i]
-		mean[i] += float64(d * share)
-		scatter[i] += float64(d * (v - mean[i]))
-		if v < low[i] {
-			low[i] = v
-		}
-		if v > high[i] {
-			high[i] = v
-		}
-	}
-}
-
-func standardiseGo(centre, gain, mean, scatter, low, high []float64, share, centring float64) (squares float64) {
-	var sum stripes
-	for i, m := range mean {
-		c := float64(m * centring)
-		variance := float64(scatter[i]*share) + float64((m-c)*(m-c))
-		extent := max(high[i], c) - min(low[i], c)
-		least := max(extent*0.125, math.Abs(m)*0x1p-36, 0x1p-500)
-		squared := max(float64(least*least), variance)
-		centre[i], gain[i] = c, 1/squared
-		if extent == 0 {
-			gain[i] = 0
-		}
-		sum[i%Width] += float64(variance*gain[i]) + (squared - squared)
-	}
-	return sum.total()
-}
-
 func widenGo(dst []float64, x []float32) {
 	for i, v := range x {
 		dst[i] = float64(v)

@@ -23,15 +23,6 @@ func addAVX(w, lag, envelope, x []float64, step, lagStep float64)
 func measureAVX(x []float64) (squares float64, nonZero int)
 
 //go:noescape
-func directionAVX(dst, x, centre, gain []float64) (shift, squares float64)
-
-//go:noescape
-func observeAVX(mean, scatter, low, high, x []float64, share float64)
-
-//go:noescape
-func standardiseAVX(centre, gain, mean, scatter, low, high []float64, share, centring float64) (squares float64)
-
-//go:noescape
 func widenAVX(dst []float64, x []float32)
 
 //go:noescape
@@ -45,3 +36,12 @@ func packedDotsAVX(scores, scales, biases []float64, neurons []int16, stride int
 
 //go:noescape
 func prefetch(p *byte, bytes int)
+
+//go:noescape
+func trackAVX(to, from []Tracks, x []float64, share float64) (squares float64)
+
+//go:noescape
+func standardiseAVX(to []Standard, from []Tracks, centring, follow float64) (squares, outgrown float64)
+
+//go:noescape
+func directionAVX(dst, x []float64, by []Standard) (shift, squares float64)

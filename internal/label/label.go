@@ -6,6 +6,7 @@ package label
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"math"
@@ -49,8 +50,8 @@ func Check[L comparable](row int, label L) error {
 		case !kernel.IsFinite(f):
 			return fault.NotFiniteTarget(row, f)
 		case f != math.Trunc(f):
-			return fmt.Errorf("%w: row %d has label %v, which is not a whole number; "+
-				"to predict quantities use a Perceptron with WithActivation(Identity)", fault.ErrTarget, row, f)
+			return fault.Errorf("%w: row %d has label %v, which is not a whole number; "+
+				"to predict quantities use a Perceptron with WithActivation(Identity)", fault.ErrTarget, fault.Row(row), f)
 		}
 	}
 	return nil
@@ -102,7 +103,7 @@ func (s *Set[L]) Number(row int, label L) (uint16, error) {
 		return 0, err
 	}
 	if len(s.labels) == Max {
-		return 0, fmt.Errorf("%w: the label of row %d would pass the limit of %d classes", fault.ErrTooLarge, row, Max)
+		return 0, fault.Errorf("%w: the label of row %d would pass the limit of %d classes", fault.ErrTooLarge, fault.Row(row), Max)
 	}
 	return s.add(label), nil
 }
@@ -122,10 +123,14 @@ func (s *Set[L]) add(label L) uint16 {
 
 // NumberAll returns the number of each label. The new ones are numbered in
 // sorted order, whatever the order of the rows.
-func (s *Set[L]) NumberAll(y []L) ([]uint16, error) {
+func (s *Set[L]) NumberAll(ctx context.Context, y []L) ([]uint16, error) {
 	classes, known := make([]uint16, len(y)), len(s.labels)
+	watch := fault.NewWatch(ctx)
 	for i, label := range y {
 		class, err := s.Number(i, label)
+		if err == nil {
+			err = watch.After(0)
+		}
 		if err != nil {
 			return nil, err
 		}

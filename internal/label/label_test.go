@@ -8,7 +8,7 @@ import (
 
 func TestNumbersFollowArrivalAndSurviveUndo(t *testing.T) {
 	var s Set[string]
-	classes, err := s.NumberAll([]string{"pear", "fig", "pear"})
+	classes, err := s.NumberAll(t.Context(), []string{"pear", "fig", "pear"})
 	require.NoError(t, err)
 	require.Equal(t, []uint16{1, 0, 1}, classes, "those of one call are sorted")
 	s.Commit()

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -12,7 +13,10 @@ type Examples struct {
 	Rows    feature.Rows
 	Classes []uint16  // for a lone threshold neuron, 1 if it should fire
 	Targets []float64 // for [Delta]
-	Weights []float64 // or nil, for all 1
+	Weights []float64 // above 0; or nil, for all 1
+
+	ownsWeights bool
+	meanVisit   float64 // the mean weight of a visit, once tempered
 }
 
 // Balance multiplies the weights of each class's rows by the mean size of a
@@ -30,7 +34,57 @@ func (e *Examples) Balance() {
 		weights[i] = float64(len(e.Classes)) / (float64(present) * float64(counts[class]))
 		weights[i] = min(weights[i]*e.weight(i), math.MaxFloat64)
 	}
-	e.Weights = weights
+	e.Weights, e.ownsWeights = weights, true
+}
+
+// Temper readies uneven weights for a rate or a margin that comes from the data,
+// which one huge step would upset. It returns the visits that an epoch should
+// make in place of the listed rows.
+//
+// A row of more than twice the mean weight is visited several times, each with
+// its part of the weight. And as a few rows are poor evidence, whatever their
+// weight, none counts for more than 8 times the heaviest of the rest.
+func (e *Examples) Temper(rows []uint32) (visits []uint32) {
+	const few, ratio = 8, 8
+	heaviest := make([]float64, 1+min(few, len(e.Weights)/32)) // rising
+	for _, w := range e.Weights {
+		if w > heaviest[0] {
+			heaviest[0] = w
+			slices.Sort(heaviest)
+		}
+	}
+	most := min(ratio*heaviest[0], heaviest[len(heaviest)-1])
+	if !e.ownsWeights {
+		e.Weights, e.ownsWeights = slices.Clone(e.Weights), true
+	}
+	unit := 1.0
+	if most > 0x1p100 || most < 0x1p-100 { // only their ratios matter, and sums must not overflow
+		unit = most
+	}
+	for i, w := range e.Weights {
+		e.Weights[i] = min(w, most) / unit
+	}
+
+	total := 0.0
+	for _, row := range rows {
+		total += e.Weights[row]
+	}
+	perVisit := max(2*total/float64(len(rows)), math.SmallestNonzeroFloat64)
+	times := func(row uint32) int { return max(1, int(math.Ceil(e.Weights[row]/perVisit))) }
+	count := 0
+	for _, row := range rows {
+		count += times(row)
+	}
+	visits = make([]uint32, 0, count)
+	for _, row := range rows {
+		n := times(row)
+		e.Weights[row] /= float64(n)
+		for range n {
+			visits = append(visits, row)
+		}
+	}
+	e.meanVisit = max(total/float64(count), 0x1p-500)
+	return visits
 }
 
 func (e *Examples) weight(row int) float64 {
@@ -40,16 +94,4 @@ func (e *Examples) weight(row int) float64 {
 	return e.Weights[row]
 }
 
-// meanWeight returns the mean of the weights that are not 0.
-func (e *Examples) meanWeight() float64 {
-	if e.Weights == nil {
-		return 1
-	}
-	total, count := 0.0, 0
-	for _, w := range e.Weights {
-		if w > 0 {
-			total, count = total+w, count+1
-		}
-	}
-	return total / float64(max(count, 1))
-}
+func (e *Examples) meanWeight() float64 { return cmp.Or(e.meanVisit, 1) }

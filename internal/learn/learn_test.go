@@ -33,11 +33,11 @@ func scaledRule(factor float64) Rule {
 func setUp[X any](t *testing.T, e feature.EncoderOf[X], w weights.Store, x []X, y []int) (*model.Model, *Examples) {
 	labels := new(label.Set[int])
 	m := model.New(model.Parts{Encoder: e, Weights: w, Readout: model.Classes{Labels: labels}, Scale: scale.NewTally(scale.MatchedBias)})
-	classes, err := labels.NumberAll(y)
+	classes, err := labels.NumberAll(t.Context(), y)
 	require.NoError(t, err)
 	examples := &Examples{Rows: e.Rows(x), Classes: classes, Targets: []float64{3}}
-	require.NoError(t, m.Admit(examples.Rows))
-	require.NoError(t, m.Observe(examples.Rows, new(feature.Row)))
+	require.NoError(t, m.Admit(t.Context(), examples.Rows))
+	require.NoError(t, m.Observe(&scale.Survey{Rows: examples.Rows}))
 	return m, examples
 }
 

@@ -1,8 +1,8 @@
 package learn
 
 import (
+	"context"
 	"math"
-	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/kernel"
@@ -88,6 +88,7 @@ type smooth struct {
 	// mostGain caps the rate times a row's size, so that no step carries the
 	// output past the target. It is 0 if the rate was given.
 	mostGain float64
+	halfLife float64 // the time at which the default rate has halved, for each feature
 
 	ahead                *scan.Every
 	squaredError, weight float64 // summed over this epoch
@@ -96,7 +97,11 @@ type smooth struct {
 }
 
 func newSmooth(method smoothMethod, m *model.Model, e *Examples, s Settings) *smooth {
-	return &smooth{stepper: stepper{Settings: s, m: m, examples: e}, method: method, loss: train.NewPlateau(10, 1e-3)}
+	patience := 10
+	if s.Rate == 0 { // a few rows need more epochs for the rate to fall
+		patience = min(max(patience, 20_000/e.Rows.Len()), 100)
+	}
+	return &smooth{stepper: stepper{Settings: s, m: m, examples: e}, method: method, loss: train.NewPlateau(patience, 1e-3)}
 }
 
 func (s *smooth) Tune() {
@@ -106,13 +111,12 @@ func (s *smooth) Tune() {
 	if s.Rate != 0 {
 		return
 	}
-	// An ordinary row goes half way to its target, and the heaviest sample
-	// counts as an ordinary one.
+	// At first, an ordinary row goes half way to its target. Steps that large
+	// leave a bias that no average removes, so the rate falls with time: the more
+	// weights there are to learn, the more slowly.
 	s.mostGain = 1 / s.method.slope()
-	if s.examples.Weights != nil {
-		s.mostGain /= slices.Max(s.examples.Weights)
-	}
-	s.rate = s.mostGain / (2 * max(squares+bias, 0x1p-1000))
+	s.rate = s.mostGain / (2 * max((squares+bias)*s.examples.meanWeight(), 0x1p-1000))
+	s.halfLife = 200 * float64(max(len(s.reader.Scores)-1, 1))
 }
 
 func (s *smooth) StartEpoch(int) {
@@ -142,7 +146,8 @@ func (s *smooth) learnRow(row int) (err error) {
 		return err
 	}
 	s.m.Scale.Direct(&s.reader.X, &s.direction)
-	l.Rate, l.Weight = s.rowRate(), s.examples.weight(row)
+	l.Weight = s.examples.weight(row)
+	l.Rate = s.rowRate(l.Weight)
 	stepped := s.step()
 
 	squares := 0.0
@@ -158,15 +163,17 @@ func (s *smooth) learnRow(row int) (err error) {
 	return nil
 }
 
-// rowRate returns the rate for the current row.
-func (s *smooth) rowRate() float64 {
+// rowRate returns the rate for the current row, which has the given weight.
+func (s *smooth) rowRate(weight float64) float64 {
 	if s.mostGain == 0 {
 		return s.rate
 	}
-	if size := s.m.Scale.SizeOf(&s.direction) + s.biasSquare; s.rate*size > s.mostGain {
+	halfLife := s.halfLife * float64(s.m.Breadth())
+	rate := s.rate * halfLife / (halfLife + float64(s.m.Clock.Time()))
+	if size := weight * (s.m.Scale.SizeOf(&s.direction) + s.biasSquare); rate*size > s.mostGain {
 		return s.mostGain / size
 	}
-	return s.rate
+	return rate
 }
 
 func (s *smooth) checkFinite() error {
@@ -185,7 +192,7 @@ func (s *smooth) EndEpoch() (train.Totals, error) {
 }
 
 // Converged reports whether the loss has levelled off.
-func (s *smooth) Converged([]uint32) bool { return s.levelled }
+func (s *smooth) Converged(context.Context, []uint32) bool { return s.levelled }
 
 func (s *smooth) Update() (class int, output float64, err error) {
 	s.squaredError = 0

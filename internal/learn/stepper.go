@@ -1,10 +1,11 @@
 package learn
 
 import (
+	"context"
 	"fmt"
-	"sync/atomic"
 
 	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/parallel"
 	"github.com/perceptron/perceptron/internal/scale"
@@ -52,7 +53,7 @@ func (s *stepper) unscored(row int) error {
 	if err := s.examples.Rows.Check(row); err != nil {
 		return err
 	}
-	return fmt.Errorf("%w: the score of row %d overflows; %s", fault.ErrDiverged, row, overflowAdvice)
+	return fault.Errorf("%w: the score of row %d overflows; %s", fault.ErrDiverged, fault.Row(row), overflowAdvice)
 }
 
 func overflowed() error {
@@ -64,20 +65,30 @@ func overflowed() error {
 func (s *stepper) BlockSize() int { return 1 + (1<<20)/s.m.Work(s.examples.Rows.Size()+16) }
 
 // Error implements [train.Learner].
-func (s *stepper) Error(examples []uint32) float64 {
-	var total atomic.Int64
-	parallel.Over(len(examples), s.m.Work(s.examples.Rows.Size())).Each(func(lo, hi int) {
+func (s *stepper) Error(ctx context.Context, examples []uint32) (float64, error) {
+	parts := parallel.Map(parallel.Over(len(examples), s.m.Work(s.examples.Rows.Size())), func(lo, hi int) (sums [2]float64) {
+		if fault.Stopped(ctx) != nil {
+			return sums
+		}
 		var r model.Reader
 		r.Fit(s.m)
-		var count int64
 		for _, row := range examples[lo:hi] {
+			weight := s.examples.weight(int(row))
+			sums[1] += weight
 			if s.wrong(row, &r) {
-				count++
+				sums[0] += weight
 			}
 		}
-		total.Add(count)
+		return sums
 	})
-	return float64(total.Load()) / float64(len(examples))
+	wrong, total := 0.0, 0.0
+	for _, sums := range parts {
+		wrong, total = wrong+sums[0], total+sums[1]
+	}
+	if total == 0 || !kernel.IsFinite(total) { // from weights at the ends of float64's range
+		return 0, fault.Stopped(ctx)
+	}
+	return wrong / total, fault.Stopped(ctx)
 }
 
 // wrong reports whether the shown weights get a row wrong.

@@ -2,8 +2,10 @@ package learn
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
+	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/scale"
@@ -179,11 +181,13 @@ func (t *threshold) EndEpoch() (train.Totals, error) {
 }
 
 // Converged reports whether the shown weights get every example right.
-func (t *threshold) Converged(examples []uint32) bool {
+func (t *threshold) Converged(ctx context.Context, examples []uint32) bool {
 	if !t.m.Clock.Averaged && t.cleanAt == t.m.Clock.Steps {
 		return true
 	}
-	return !slices.ContainsFunc(examples, func(row uint32) bool { return t.wrong(row, &t.reader) })
+	watch := fault.NewWatch(ctx)
+	size := t.m.Work(t.examples.Rows.Size())
+	return !slices.ContainsFunc(examples, func(row uint32) bool { return watch.After(size) != nil || t.wrong(row, &t.reader) })
 }
 
 func (t *threshold) Update() (class int, output float64, err error) {

@@ -1,26 +1,44 @@
 package model
 
-import "github.com/perceptron/perceptron/internal/weights"
+import (
+	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/weights"
+)
 
 // A Clock counts the rows that a model has seen, and so weighs its average.
 //
-// The average gives the weights after row t a share in proportion to t². With
+// The average gives the weights at time t a share in proportion to t². With
 // S(t) = 6·(1² + … + t²), it equals value - lag/S(T), where lag = Σ change(t)·S(t-1).
+//
+// An old model's average would hardly move, so the time can be set back. S is
+// then multiplied by a factor that leaves it, and so the average, as it was; but
+// from there on it grows faster, and the past fades.
 type Clock struct {
 	Steps    uint64 // rows seen, over all epochs
 	Averaged bool
+
+	setBack uint64  // Steps less the time
+	factor  float64 // of S
+	breadth int     // see [Model.Breadth]; 0 until it is asked for
 }
+
+// NewClock returns the clock of a model that has seen no rows.
+func NewClock(averaged bool) Clock { return Clock{Averaged: averaged, factor: 1} }
 
 // Tick counts so many rows.
 func (c *Clock) Tick(rows int) { c.Steps += uint64(rows) }
 
-// Age returns what a change made on the next row is multiplied by in the lag.
+// Time returns t.
+func (c *Clock) Time() int64 { return int64(c.Steps - c.setBack) }
+
+func sumOfSquares(t int64) float64 { return float64(t) * float64(t+1) * float64(2*t+1) }
+
+// Age returns S, by which a change made on the next row is multiplied in the lag.
 func (c *Clock) Age() float64 {
 	if !c.Averaged {
 		return 0
 	}
-	t := int64(c.Steps) // which converts faster
-	return float64(t) * float64(t+1) * float64(2*t+1)
+	return c.factor * sumOfSquares(c.Time())
 }
 
 // Shown returns the view of the weights that predict.
@@ -29,4 +47,58 @@ func (c *Clock) Shown() weights.View {
 		return weights.Running
 	}
 	return weights.View(1 / c.Age())
+}
+
+// SetBack makes the time at most t, which must be above 0.
+func (c *Clock) SetBack(t int64) {
+	if c.Time() <= t {
+		return
+	}
+	if c.Averaged {
+		c.factor = c.Age() / sumOfSquares(t)
+	}
+	c.setBack = c.Steps - uint64(t)
+}
+
+// keepInRange divides a huge factor, and all the lags, by a power of two. That
+// is exact, so the average stays as it is.
+func (c *Clock) keepInRange(w weights.Store) {
+	const most = 0x1p128
+	for c.factor >= most {
+		c.factor /= most
+		w.ScaleLags(1 / most)
+	}
+}
+
+// Breadth returns about how many features have a weight, counting the bias. Unlike
+// the number of slots, it is the same after saving and loading. It counts them
+// afresh whenever the steps reach a power of 4, so it must be asked on every row.
+func (m *Model) Breadth() int {
+	if c := &m.Clock; c.breadth == 0 || c.Steps&(c.Steps-1) == 0 && c.Steps&0x5555555555555550 != 0 {
+		m.countBreadth()
+	}
+	return m.Clock.breadth
+}
+
+func (m *Model) countBreadth() {
+	m.Clock.breadth = 1
+	for slot := range m.Weights.Shape().Features {
+		if weights.Used(m.Weights, slot) {
+			m.Clock.breadth++
+		}
+	}
+}
+
+func (c *Clock) save(to *modelfile.Training) {
+	to.Steps, to.Breadth = c.Steps, c.breadth
+	if c.setBack > 0 || c.factor != 1 {
+		to.Clock = &modelfile.Clock{Time: uint64(c.Time()), Factor: c.factor}
+	}
+}
+
+func (c *Clock) load(from *modelfile.Training) {
+	c.Steps, c.breadth = from.Steps, from.Breadth
+	if from.Clock != nil {
+		c.setBack, c.factor = from.Steps-from.Clock.Time, from.Clock.Factor
+	}
 }

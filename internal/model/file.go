@@ -10,9 +10,6 @@ import (
 // Save fills in a file's features, neurons and state of training. The file
 // shares memory with the model, so it must be encoded before the model changes.
 func (m *Model) Save(f *modelfile.File) {
-	f.Training = &modelfile.Training{Steps: m.Clock.Steps}
-	m.Scale.Save(f.Training)
-
 	shape := m.Weights.Shape()
 	counts, used := make([]int, shape.Neurons), make([]bool, shape.Features)
 	weights.Each(m.Weights, func(neuron, slot int, _ weights.Cell) {
@@ -21,7 +18,10 @@ func (m *Model) Save(f *modelfile.File) {
 			used[slot] = true
 		}
 	})
-	slots := m.Encoder.Save(&f.Features, func(slot int) bool { return used[slot] })
+	slots := m.Encoder.Save(&f.Features, func(slot int) bool { return used[slot] || m.Scale.Describes(slot) })
+	f.Training = new(modelfile.Training)
+	m.Clock.save(f.Training)
+	m.Scale.Save(f.Training, slots)
 
 	shown := m.Clock.Shown()
 	f.Neurons = make([]modelfile.Neuron, shape.Neurons)
@@ -61,8 +61,8 @@ func (m *Model) Load(f *modelfile.File) error {
 	if err := CheckShape(shape); err != nil {
 		return modelfile.Invalid("%w", err)
 	}
-	m.Clock.Steps = f.Training.Steps
-	if err := m.Scale.Load(f.Training); err != nil {
+	m.Clock.load(f.Training)
+	if err := m.Scale.Load(f.Training, slotAt); err != nil {
 		return err
 	}
 	var err error

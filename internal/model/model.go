@@ -8,6 +8,8 @@
 package model
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -79,6 +81,7 @@ func (m *Model) Commit() {
 	m.Weights.Commit()
 	m.Readout.Commit()
 	m.Scale.Commit()
+	m.Clock.keepInRange(m.Weights)
 	m.committed = m.Parts
 }
 
@@ -93,16 +96,16 @@ func (m *Model) Undo() {
 
 // Admit gives slots to the new features of rows, and weights to those and to
 // any new classes.
-func (m *Model) Admit(rows feature.Rows) error {
+func (m *Model) Admit(ctx context.Context, rows feature.Rows) error {
 	neurons := m.Readout.Neurons()
-	if err := rows.Admit(m.slotCost(neurons)); err != nil {
+	if err := rows.Admit(ctx, m.slotCost(neurons)); err != nil {
 		return err
 	}
 	shape := weights.Shape{Neurons: neurons, Features: m.Encoder.Len()}
 	if shape == m.Weights.Shape() {
 		return nil
 	}
-	if err := CheckShape(shape); err != nil {
+	if err := cmp.Or(CheckShape(shape), fault.Stopped(ctx)); err != nil {
 		return err
 	}
 	m.Weights = m.Readout.Grow(m.Weights, shape)
@@ -120,13 +123,14 @@ func CheckShape(s weights.Shape) error {
 	return nil
 }
 
-// Observe takes admitted rows into the scale, reading them into x.
-func (m *Model) Observe(rows feature.Rows, x *feature.Row) error {
-	wellFormed := m.Scale.Observe(rows, x, m.Weights)
-	if squares, bias := m.Scale.Size(); wellFormed && squares+bias <= 0x1p1000 {
-		return nil
+// Observe takes admitted rows into the scale.
+func (m *Model) Observe(s *scale.Survey) error {
+	s.Weights = m.Weights
+	err := m.Scale.Observe(s)
+	if err != nil && errors.Is(err, scale.ErrUnmeasured) {
+		return whyUnmeasured(s.Rows)
 	}
-	return whyUnmeasured(rows)
+	return err
 }
 
 // whyUnmeasured finds why rows could not be measured.
@@ -144,6 +148,6 @@ func whyUnmeasured(rows feature.Rows) error {
 			}
 		}
 	}
-	return fmt.Errorf("%w: the squares of the values overflow: row %d holds %g; use larger units",
-		fault.ErrDiverged, row, largest)
+	return fault.Errorf("%w: the squares of the values overflow: row %d holds %g; use larger units",
+		fault.ErrDiverged, fault.Row(row), largest)
 }

@@ -24,7 +24,7 @@ type fixture struct {
 func newFixture(t *testing.T) fixture {
 	names, labels := feature.NewNamed(0), new(label.Set[int])
 	return fixture{New(Parts{
-		Encoder: names, Weights: weights.NewSparse(weights.ValueOnly), Readout: Classes{labels}, Scale: scale.NewTally(scale.UnitBias),
+		Encoder: names, Weights: weights.NewSparse(weights.ValueOnly), Readout: Classes{labels}, Scale: scale.NewTally(scale.UnitBias), Clock: NewClock(false),
 	}), t, names, labels}
 }
 
@@ -34,8 +34,9 @@ func (f fixture) teach(class int, name string) {
 	require.NoError(f.t, err)
 	rows := f.names.Rows([][]string{{name}})
 	var x feature.Row
-	require.NoError(f.t, f.Admit(rows))
-	require.NoError(f.t, f.Observe(rows, &x))
+	require.NoError(f.t, f.Admit(f.t.Context(), rows))
+	require.NoError(f.t, f.Observe(&scale.Survey{Rows: rows}))
+	require.True(f.t, rows.Read(0, &x))
 	f.Weights.Add(&weights.Change{Steps: []weights.Step{{Size: 2}}, Direction: &x.Entries})
 	f.Clock.Tick(1)
 }
@@ -73,7 +74,7 @@ func TestATransactionCoversEveryPart(t *testing.T) {
 
 func TestAThirdClassUnfoldsTheFirstTwo(t *testing.T) {
 	f := newFixture(t)
-	_, err := f.labels.NumberAll([]int{5, 6})
+	_, err := f.labels.NumberAll(t.Context(), []int{5, 6})
 	require.NoError(t, err)
 	f.teach(6, "a")
 	answer := func(name string) ([]float64, int) {

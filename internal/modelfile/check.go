@@ -2,11 +2,7 @@ package modelfile
 
 import (
 	"cmp"
-	"slices"
 )
-
-// mostSteps is far past any real count of rows, and leaves room to go on counting.
-const mostSteps = 1 << 60
 
 // Traits is what a file's options and classes require of the rest.
 type Traits struct {
@@ -72,45 +68,13 @@ func (f *File) checkNeuron(n *Neuron, averaged bool) (problem string) {
 		return ""
 	case f.dense() || len(n.At) != count:
 		return "has the wrong number of weights"
-	case !rising(n.At) || int64(n.At[count-1]) >= int64(features):
+	case !positions(n.At, features):
 		return `has "at" positions that are out of order or out of range`
 	}
 	return ""
 }
 
-func (f *File) checkTraining(scaled bool) error {
-	t := f.Training
-	trained, size := t.Steps > 0, t.Size
-	switch {
-	case t.Steps > mostSteps:
-		return Invalid(`"steps" is too large`)
-	case f.Model == Classifier && trained != (len(f.Classes) > 0):
-		return Invalid("there are %d classes after %d steps", len(f.Classes), t.Steps)
-	case (t.Scale != nil) != (scaled && trained):
-		return Invalid(`there must be a "scale" if scaling is on and the model has taken steps, and only then`)
-	case size == nil && f.Model == Classifier && !scaled && trained:
-		return Invalid(`"size" is missing`)
-	case size == nil:
-	case !trained || scaled || size.Rows == 0 || max(size.Rows, size.NonZero) > mostSteps,
-		size.Squares < 0 || size.Squares > 0 && size.NonZero == 0:
-		return Invalid(`"size" cannot describe this model's rows`)
-	}
-	if t.Scale != nil {
-		return t.Scale.check(f.Columns)
-	}
-	return nil
-}
-
-func (s *Scale) check(n int) error {
-	if n == 0 || len(s.Mean) != n || len(s.Scatter) != n || len(s.Low) != n || len(s.High) != n {
-		return Invalid(`"scale" must describe %d columns`, n)
-	}
-	possible := s.Rows > 0 && s.Rows <= mostSteps && slices.Min(s.Scatter) >= 0
-	for j, low := range s.Low {
-		possible = possible && low <= s.High[j]
-	}
-	if !possible {
-		return Invalid(`"scale" cannot describe any rows`)
-	}
-	return nil
+// positions reports whether a list rises, and stays below the number of features.
+func positions(at []uint32, features int) bool {
+	return len(at) == 0 || rising(at) && int64(at[len(at)-1]) < int64(features)
 }

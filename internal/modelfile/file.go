@@ -14,7 +14,7 @@ import (
 )
 
 // Version is the version of the format that this package writes.
-const Version = 1
+const Version = 2
 
 // The kinds of model.
 const (
@@ -83,29 +83,6 @@ type Vector struct {
 	Weights Numbers `json:"weights"`
 }
 
-// Training is what the model has gathered about its rows.
-type Training struct {
-	Steps uint64 `json:"steps"`
-	Size  *Size  `json:"size,omitempty"`
-	Scale *Scale `json:"scale,omitempty"`
-}
-
-// Size is the size of the unscaled rows that a model has been given.
-type Size struct {
-	Rows    uint64  `json:"rows"`
-	NonZero uint64  `json:"non_zero"`
-	Squares float64 `json:"squares"`
-}
-
-// Scale describes the rows that a model has been given, column by column.
-type Scale struct {
-	Rows    uint64    `json:"rows"`
-	Mean    []float64 `json:"mean"`
-	Scatter []float64 `json:"scatter"` // the sum of squared distances from the mean
-	Low     []float64 `json:"low"`
-	High    []float64 `json:"high"`
-}
-
 // Decode reads a file, which must be of the given kind.
 func Decode(data []byte, want Kind) (*File, error) {
 	f := new(File)
@@ -120,10 +97,12 @@ func Decode(data []byte, want Kind) (*File, error) {
 		return nil, Invalid("this is not a saved model: it has no format version")
 	case f.Kind != want:
 		return nil, Invalid("the file holds %v, but the receiver is %v", f.Kind, want)
+	case hasNull(data):
+		return nil, Invalid("the file has null where a value belongs")
 	case f.Options == nil || f.Training == nil:
 		return nil, Invalid(`"options" or "training" is missing`)
 	}
-	return f, nil
+	return f, f.migrate()
 }
 
 // Invalid returns an ErrFormat with the given cause.

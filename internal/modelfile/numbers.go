@@ -6,14 +6,14 @@ import (
 	"strconv"
 )
 
-// Numbers is a list of weights. encoding/json would read a null in it as 0, and
+// Numbers is a list of numbers. encoding/json would read a null in it as 0, and
 // null is what JavaScript writes for NaN.
 type Numbers []float64
 
 // UnmarshalJSON implements [encoding/json.Unmarshaler].
 func (n *Numbers) UnmarshalJSON(data []byte) error {
 	if len(data) < 2 || data[0] != '[' {
-		return fmt.Errorf("the weights are %.20s, not a list", data)
+		return fmt.Errorf("%.20s is not a list of numbers", data)
 	}
 	list := bytes.TrimSpace(data[1 : len(data)-1])
 	*n = make(Numbers, 0, bytes.Count(list, []byte(","))+1)
@@ -23,9 +23,28 @@ func (n *Numbers) UnmarshalJSON(data []byte) error {
 	for item := range bytes.SplitSeq(list, []byte(",")) {
 		value, err := strconv.ParseFloat(string(bytes.TrimSpace(item)), 64)
 		if err != nil {
-			return fmt.Errorf("weight %d is %.30s, not a finite number", len(*n), bytes.TrimSpace(item))
+			return fmt.Errorf("item %d of a list is %.30s, not a finite number", len(*n), bytes.TrimSpace(item))
 		}
 		*n = append(*n, value)
 	}
 	return nil
+}
+
+// hasNull reports whether valid JSON holds a null, which encoding/json would pass over.
+func hasNull(data []byte) bool {
+	if !bytes.Contains(data, []byte("null")) {
+		return false
+	}
+	inString := false
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '"':
+			inString = !inString
+		case c == '\\':
+			i++
+		case c == 'n' && !inString:
+			return true
+		}
+	}
+	return false
 }

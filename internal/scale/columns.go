@@ -2,6 +2,7 @@ package scale
 
 import (
 	"math"
+	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/kernel"
@@ -15,82 +16,86 @@ import (
 // step along (x-centre)/spread², with the bias moved to make up for the centre.
 type Columns struct {
 	statistics
-	committed statistics // meaningful while changed
-	changed   bool
-	bias      float64 // 1, or 0 if there is none, and so no centring
-	shrinks   []weights.Shrinkage
+	spare   statistics // the committed ones while changed; otherwise only memory
+	changed bool
+	bias    float64 // 1, or 0 if there is none, and so no centring
 }
 
-// statistics describes each column. Its slices are parts of one array.
 type statistics struct {
-	modelfile.Scale
-	all          []float64
-	centre, gain []float64 // gain is 1/spread², or 0 for a column that never varies
-	squares      float64   // the mean size of a row
+	width     int
+	rows      uint64
+	tracks    []kernel.Tracks
+	standards []kernel.Standard
+	squares   float64 // the mean size of a row
 }
 
 func newStatistics(width int) statistics {
-	span := kernel.Pad(width)
-	all := make([]float64, 6*span)
-	part := func(i int) []float64 { return all[i*span:][:width] }
-	return statistics{
-		Scale: modelfile.Scale{Mean: part(0), Scatter: part(1), Low: part(2), High: part(3)},
-		all:   all, centre: part(4), gain: part(5),
-	}
-}
-
-func (s *statistics) copyFrom(other *statistics) {
-	if len(s.Mean) != len(other.Mean) {
-		*s = newStatistics(len(other.Mean))
-	}
-	s.Rows, s.squares = other.Rows, other.squares
-	copy(s.all, other.all)
+	blocks := kernel.Pad(width) / kernel.Width
+	return statistics{width: width, tracks: make([]kernel.Tracks, blocks), standards: make([]kernel.Standard, blocks)}
 }
 
 // NewColumns returns the scale of no rows. Only a model with a bias can be
 // centred; without one, spread is measured from zero.
 func NewColumns(bias Bias) *Columns { return &Columns{bias: bias(&modelfile.Size{})} }
 
-// Observe implements [Scale]. The store must be dense.
-func (c *Columns) Observe(rows feature.Rows, x *feature.Row, w weights.Store) bool {
-	c.committed.copyFrom(&c.statistics)
-	c.changed = true
-	for i := range rows.Len() {
-		if !rows.Read(i, x) {
-			return false
-		}
-		if c.Rows == 0 {
-			c.statistics = newStatistics(len(x.Values))
-			copy(c.Mean, x.Values)
-			copy(c.Low, x.Values)
-			copy(c.High, x.Values)
-		}
-		c.Rows++
-		kernel.Observe(c.Mean, c.Scatter, c.Low, c.High, x.Values, 1/float64(c.Rows))
+// Rows implements [Scale].
+func (c *Columns) Rows() uint64 { return c.rows }
+
+// Observe implements [Scale]. It must not come twice between commits.
+func (c *Columns) Observe(s *Survey) error {
+	width := s.Rows.Size()
+	if c.spare.width != width {
+		c.spare = newStatistics(width)
 	}
-	c.derive()
-	w.(*weights.Dense).Shrink(c.shrinkages())
-	return true
+	c.statistics, c.spare, c.changed = c.spare, c.statistics, true
+	old := &c.spare
+	from, count := old.tracks, float64(min(old.rows, memory))
+	err := s.each(func(x *feature.Row) bool {
+		if count == 0 {
+			from = c.startAt(x.Values)
+		}
+		count++
+		squares := kernel.Track(c.tracks, from, x.Values, 1/count)
+		from = c.tracks
+		return squares <= mostSquares
+	})
+	if err != nil {
+		return err
+	}
+	c.rows = old.rows + uint64(s.Rows.Len())
+	var outgrown float64
+	c.squares, outgrown = kernel.Standardise(c.standards, c.tracks, c.bias, min(1, float64(s.Rows.Len())*anchorPace))
+	if outgrown > 0 {
+		c.shrink(s.Weights, old)
+	}
+	return nil
 }
 
-// shrinkages lists the columns whose range and spread have both grown. A weight
-// learned while its column looked narrow is too large once the column proves wide.
-func (c *Columns) shrinkages() []weights.Shrinkage {
-	old := &c.committed
-	if kernel.Same(c.Low, old.Low) && kernel.Same(c.High, old.High) {
-		return nil
+// startAt readies the tracks for their first row.
+func (c *Columns) startAt(x []float64) []kernel.Tracks {
+	clear(c.tracks)
+	for j, v := range x {
+		t, i := &c.tracks[j/kernel.Width], j%kernel.Width
+		t.Median[i], t.Last[i], t.Pace[i] = v+0, v+0, kernel.FirstPace
 	}
-	c.shrinks = c.shrinks[:0]
-	for j, gain := range old.gain {
-		if (c.Low[j] < old.Low[j] || c.High[j] > old.High[j]) && c.gain[j] < gain {
-			c.shrinks = append(c.shrinks, weights.Shrinkage{Column: j, Factor: math.Sqrt(c.gain[j] / gain), Centre: old.centre[j]})
-		}
-	}
-	return c.shrinks
+	return c.tracks
 }
 
-func (c *Columns) derive() {
-	c.squares = kernel.Standardise(c.centre, c.gain, c.Mean, c.Scatter, c.Low, c.High, 1/float64(c.Rows), c.bias)
+// shrink lessens the weights on each column that has outgrown its anchor.
+func (c *Columns) shrink(w weights.Store, old *statistics) {
+	for j := range c.width {
+		b, i, anchor := j/kernel.Width, j%kernel.Width, 0.0
+		if old.rows > 0 {
+			anchor = old.tracks[b].Anchor[i]
+		}
+		if extent := c.tracks[b].Extent(i, c.bias); extent > mostGrowth*anchor {
+			c.tracks[b].Anchor[i] = extent
+			if anchor > 0 {
+				weights.Shrink(w, j, shrinkage(anchor, extent), old.standards[b].Centre[i])
+			}
+		}
+	}
+	w.Refit()
 }
 
 // Size implements [Scale].
@@ -102,50 +107,69 @@ func (c *Columns) Direct(x *feature.Row, d *Direction) {
 	if len(d.scaled.Values) != n {
 		d.Along, d.scaled.Values = &d.scaled, make([]float64, n, kernel.Pad(n))
 	}
-	d.Shift, d.squares = kernel.Direction(d.scaled.Values, x.Values, c.centre, c.gain)
+	d.Shift, d.squares = kernel.Direction(d.scaled.Values, x.Values, c.standards)
 }
 
 // SizeOf implements [Scale].
 func (c *Columns) SizeOf(d *Direction) float64 { return d.squares }
 
-// Spread implements [Scale].
-func (c *Columns) Spread(slot int) float64 {
-	if c.gain[slot] == 0 {
-		return 0
+// Standard implements [Scale].
+func (c *Columns) Standard(slot int) (centre, spread float64) {
+	s, i := &c.standards[slot/kernel.Width], slot%kernel.Width
+	if s.Gain[i] == 0 {
+		return s.Centre[i], 0
 	}
-	return 1 / math.Sqrt(c.gain[slot])
+	return s.Centre[i], 1 / math.Sqrt(s.Gain[i])
+}
+
+// Describes implements [Scale].
+func (c *Columns) Describes(int) bool { return true }
+
+// pairUp visits each statistic of a column, and its list in a file.
+func (c *Columns) pairUp(f *modelfile.Columns, j int, visit func(value *float64, list *modelfile.Numbers)) {
+	t, i := &c.tracks[j/kernel.Width], j%kernel.Width
+	visit(&t.Median[i], &f.Median)
+	visit(&t.Width[i], &f.Width)
+	visit(&t.Last[i], &f.Last)
+	visit(&t.Pace[i], &f.Pace)
+	visit(&t.Mean[i], &f.Mean)
+	visit(&t.Variance[i], &f.Variance)
+	visit(&t.Anchor[i], &f.Anchor)
 }
 
 // Save implements [Scale].
-func (c *Columns) Save(to *modelfile.Training) {
-	if c.Rows > 0 {
-		to.Scale = &c.Scale
+func (c *Columns) Save(to *modelfile.Training, _ []uint32) {
+	if c.rows == 0 {
+		return
+	}
+	to.Columns = &modelfile.Columns{Rows: c.rows}
+	for j := range c.width {
+		c.pairUp(to.Columns, j, func(value *float64, list *modelfile.Numbers) { *list = append(*list, *value) })
 	}
 }
 
 // Load implements [Scale].
-func (c *Columns) Load(from *modelfile.Training) error {
-	s := from.Scale
-	if s == nil {
+func (c *Columns) Load(from *modelfile.Training, _ func(int) int) error {
+	f := from.Columns
+	if f == nil {
 		return nil
 	}
-	c.statistics = newStatistics(len(s.Mean))
-	c.Rows = s.Rows
-	copy(c.Mean, s.Mean)
-	copy(c.Scatter, s.Scatter)
-	copy(c.Low, s.Low)
-	copy(c.High, s.High)
-	c.derive()
-	if math.IsNaN(c.squares) {
-		return modelfile.Invalid(`"scale" cannot describe any rows`)
+	c.statistics = newStatistics(len(f.Mean))
+	c.rows = f.Rows
+	for j := range c.width {
+		c.pairUp(f, j, func(value *float64, list *modelfile.Numbers) { *value = (*list)[j] + 0 })
+	}
+	c.squares, _ = kernel.Standardise(c.standards, c.tracks, c.bias, 0)
+	if !kernel.IsFinite(c.squares) {
+		return modelfile.Invalid(`"columns" cannot describe any rows`)
 	}
 	return nil
 }
 
 // Clone implements [Scale].
 func (c *Columns) Clone() Scale {
-	clone := &Columns{bias: c.bias}
-	clone.copyFrom(&c.statistics)
+	clone := &Columns{statistics: c.statistics, bias: c.bias}
+	clone.tracks, clone.standards = slices.Clone(c.tracks), slices.Clone(c.standards)
 	return clone
 }
 
@@ -155,7 +179,6 @@ func (c *Columns) Commit() { c.changed = false }
 // Undo implements [Scale].
 func (c *Columns) Undo() {
 	if c.changed {
-		c.copyFrom(&c.committed)
-		c.changed = false
+		c.statistics, c.spare, c.changed = c.spare, c.statistics, false
 	}
 }

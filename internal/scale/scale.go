@@ -4,33 +4,53 @@
 // A row's size is its squared norm as the rule sees it. The default margin and
 // the default rate of a smooth activation come from the mean size. Weights always
 // stay in the caller's units, and the data stays as it is.
+//
+// Statistics and steps see a value clamped between two fences, so that a wild one
+// does little harm. Scores see it as it is, so that a model is exactly its weights.
+// A weight learned while its feature looked narrow is too large once the feature
+// proves wide. So an anchor follows each feature's extent slowly, and when the
+// extent outgrows it, the weight shrinks.
 package scale
 
 import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
-	"github.com/perceptron/perceptron/internal/weights"
 )
+
+const (
+	memory     = 4096       // the most that earlier rows count for, as a call starts
+	anchorPace = 1.0 / 1024 // for each row
+	mostGrowth = 4          // over the anchor
+)
+
+// shrinkage returns the factor for a weight whose feature has outgrown its anchor.
+// Their ratio would keep the size of the weight's scores. Its square lets them
+// fade, as what was learned over a narrow range says little about a wide one.
+func shrinkage(anchor, extent float64) float64 { return anchor / extent * (anchor / extent) }
 
 // A Scale describes all the rows that a model has been given.
 type Scale interface {
-	// Observe takes in rows, reading them into x, and adjusts any weights that
-	// the new scale shows to be too large. It reports false for a malformed row.
-	Observe(rows feature.Rows, x *feature.Row, w weights.Store) bool
+	// Observe takes in rows, and shrinks any weights that the new scale shows to
+	// be too large. It may fail with [ErrUnmeasured].
+	Observe(s *Survey) error
+	// Rows returns how many rows have been observed.
+	Rows() uint64
 	// Size returns the mean size of a row without its bias, and the square of
-	// the constant input that a bias stands for. They are not finite after a
-	// value that is not, or that is too large to square.
+	// the constant input that a bias stands for.
 	Size() (squares, bias float64)
 	// Direct works out the direction of a step on x.
 	Direct(x *feature.Row, d *Direction)
-	// SizeOf returns the size of the row that d was worked out for, without its bias.
+	// SizeOf returns what a step of 1 along d adds to the score of its own row, the bias aside.
 	SizeOf(d *Direction) float64
-	// Spread returns what a feature is divided by, or 0 if it never varies.
-	Spread(slot int) float64
+	// Standard returns a feature's usual value, and what it is divided by: 0 if it never varies.
+	Standard(slot int) (centre, spread float64)
 
-	Save(t *modelfile.Training)
-	Load(t *modelfile.Training) error
+	// Describes reports whether there is anything to save about a feature.
+	Describes(slot int) bool
+	// Save describes the features in the given slots, which are in the file's order.
+	Save(t *modelfile.Training, slots []uint32)
+	Load(t *modelfile.Training, slotAt func(position int) int) error
 
 	// Clone returns a committed copy that shares nothing.
 	Clone() Scale

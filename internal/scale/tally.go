@@ -3,11 +3,11 @@ package scale
 import (
 	"math"
 
+	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/parallel"
-	"github.com/perceptron/perceptron/internal/weights"
 )
 
 // A Tally is the scale of a model that takes rows as they are. It only measures them.
@@ -20,9 +20,31 @@ type Tally struct {
 func NewTally(bias Bias) *Tally { return &Tally{bias: bias} }
 
 // Observe implements [Scale].
-func (t *Tally) Observe(rows feature.Rows, x *feature.Row, _ weights.Store) bool {
-	addTo(&t.total, measure(rows, x))
-	return !math.IsNaN(t.total.Squares)
+func (t *Tally) Observe(s *Survey) error { return t.add(s, t) }
+
+// Rows implements [Scale].
+func (t *Tally) Rows() uint64 { return t.total.Rows }
+
+// A measurer returns the size of a row, and how many of its values are not zero.
+type measurer interface {
+	measure(x *feature.Row) (squares float64, nonZero int)
+}
+
+func (*Tally) measure(x *feature.Row) (squares float64, nonZero int) { return kernel.Measure(x.Values) }
+
+func (t *Tally) add(s *Survey, m measurer) error {
+	if n := s.Rows.Len(); n <= group {
+		addTo(&t.total, measureRange(m, s.Rows, 0, n, &s.x))
+	} else {
+		addTo(&t.total, measureGroups(m, s))
+		if err := fault.Stopped(s.Context); err != nil {
+			return err
+		}
+	}
+	if squares, bias := t.Size(); !(squares+bias <= mostSquares) {
+		return ErrUnmeasured
+	}
+	return nil
 }
 
 func addTo(total *modelfile.Size, part modelfile.Size) {
@@ -31,20 +53,17 @@ func addTo(total *modelfile.Size, part modelfile.Size) {
 	total.Squares += part.Squares
 }
 
-// measure tallies rows. A malformed one makes the squares NaN.
-func measure(rows feature.Rows, x *feature.Row) (total modelfile.Size) {
-	// Rows are summed in groups, and then the groups in order. The size of a
-	// group decides the rounding, and so is part of every result that users pin.
-	const group = 256
-	n := rows.Len()
-	if n <= group {
-		return measureRange(rows, 0, n, x)
-	}
+// Rows are summed in groups, and then the groups in order. The size of a group
+// decides the rounding, and so is part of every result that users pin.
+const group = 256
+
+func measureGroups(m measurer, s *Survey) (total modelfile.Size) {
+	rows, ctx, n := s.Rows, s.Context, s.Rows.Len()
 	groups := make([]modelfile.Size, (n-1)/group+1)
 	parallel.Over(len(groups), group*min(rows.Size()+16, 1<<16)).Each(func(lo, hi int) {
 		var x feature.Row
-		for g := lo; g < hi; g++ {
-			groups[g] = measureRange(rows, g*group, g*group+min(group, n-g*group), &x)
+		for g := lo; g < hi && fault.Stopped(ctx) == nil; g++ {
+			groups[g] = measureRange(m, rows, g*group, g*group+min(group, n-g*group), &x)
 		}
 	})
 	for _, part := range groups {
@@ -53,12 +72,13 @@ func measure(rows feature.Rows, x *feature.Row) (total modelfile.Size) {
 	return total
 }
 
-func measureRange(rows feature.Rows, lo, hi int, x *feature.Row) (total modelfile.Size) {
+// measureRange tallies a range of rows. A malformed one makes the squares NaN.
+func measureRange(m measurer, rows feature.Rows, lo, hi int, x *feature.Row) (total modelfile.Size) {
 	for i := lo; i < hi; i++ {
 		if !rows.Read(i, x) {
 			return modelfile.Size{Squares: math.NaN()}
 		}
-		squares, nonZero := kernel.Measure(x.Values)
+		squares, nonZero := m.measure(x)
 		addTo(&total, modelfile.Size{Rows: 1, NonZero: uint64(nonZero), Squares: squares})
 	}
 	return total
@@ -73,7 +93,7 @@ func (t *Tally) Size() (squares, bias float64) {
 }
 
 // Direct implements [Scale].
-func (t *Tally) Direct(x *feature.Row, d *Direction) { d.Along = &x.Entries }
+func (t *Tally) Direct(x *feature.Row, d *Direction) { d.Along, d.Shift = &x.Entries, 0 }
 
 // SizeOf implements [Scale].
 func (t *Tally) SizeOf(d *Direction) float64 {
@@ -81,18 +101,21 @@ func (t *Tally) SizeOf(d *Direction) float64 {
 	return squares
 }
 
-// Spread implements [Scale].
-func (t *Tally) Spread(int) float64 { return 1 }
+// Standard implements [Scale].
+func (t *Tally) Standard(int) (centre, spread float64) { return 0, 1 }
+
+// Describes implements [Scale].
+func (t *Tally) Describes(int) bool { return false }
 
 // Save implements [Scale].
-func (t *Tally) Save(to *modelfile.Training) {
+func (t *Tally) Save(to *modelfile.Training, _ []uint32) {
 	if t.total.Rows > 0 {
 		to.Size = &t.total
 	}
 }
 
 // Load implements [Scale].
-func (t *Tally) Load(from *modelfile.Training) error {
+func (t *Tally) Load(from *modelfile.Training, _ func(int) int) error {
 	if from.Size != nil {
 		t.total = *from.Size
 	}
@@ -100,7 +123,9 @@ func (t *Tally) Load(from *modelfile.Training) error {
 }
 
 // Clone implements [Scale].
-func (t *Tally) Clone() Scale { return &Tally{t.total, t.total, t.bias} }
+func (t *Tally) Clone() Scale { return t.clone() }
+
+func (t *Tally) clone() *Tally { return &Tally{t.total, t.total, t.bias} }
 
 // Commit implements [Scale].
 func (t *Tally) Commit() { t.committed = t.total }

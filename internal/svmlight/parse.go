@@ -2,11 +2,14 @@ package svmlight
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
+	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/kernel"
 )
 
@@ -39,7 +42,7 @@ func (b *Block) parse(text []byte) {
 			first, line, more = bytes.Cut(line, []byte("\r"))
 			b.fault = b.parseLine(first)
 			if b.fault != nil {
-				b.fault = explain(first, b.fault)
+				b.fault = cmp.Or(fault.NotText(first), b.fault)
 				return
 			}
 		}
@@ -59,13 +62,17 @@ func (b *Block) parseLine(line []byte) error {
 	indices, values := b.indices, b.values
 	for at = skipSpace(line, at); at < len(line); at = skipSpace(line, at) {
 		start = at
+		if line[at] == '+' {
+			at++
+		}
+		digits := at
 		var index uint64
 		for ; at < len(line) && line[at]-'0' <= 9 && index <= math.MaxUint32; at++ {
 			index = index*10 + uint64(line[at]-'0')
 		}
-		if at == start || at == len(line) || line[at] != ':' || index > math.MaxUint32 {
+		if at == digits || at == len(line) || line[at] != ':' || index > math.MaxUint32 {
 			at = tokenEnd(line, at)
-			if !isQueryID(line[start:at]) {
+			if !isSkipped(line[start:at]) {
 				return badIndex(line[start:at])
 			}
 			continue
@@ -82,7 +89,7 @@ func (b *Block) parseLine(line []byte) error {
 	return nil
 }
 
-func isSpace(c byte) bool { return c == ' ' || c == '\t' }
+func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\f' || c == '\v' }
 
 func skipSpace(line []byte, at int) int {
 	for at < len(line) && isSpace(line[at]) {
@@ -98,7 +105,11 @@ func tokenEnd(line []byte, at int) int {
 	return at
 }
 
-func isQueryID(token []byte) bool { return len(token) > 4 && string(token[:4]) == "qid:" }
+// isSkipped reports whether a token is a query or slack id, which only SVMlight itself has a use for.
+func isSkipped(token []byte) bool {
+	name, id, _ := bytes.Cut(token, []byte(":"))
+	return (string(name) == "qid" || string(name) == "sid") && len(id) > 0 && !bytes.ContainsRune(id, ':')
+}
 
 // number reads the token at start as a finite number, and returns where it ends.
 //
@@ -144,10 +155,14 @@ func badLabel(token []byte) error {
 
 func badIndex(token []byte) error {
 	index, _, paired := bytes.Cut(token, []byte(":"))
-	_, err := strconv.ParseUint(string(index), 10, 32)
+	_, err := strconv.ParseUint(strings.TrimPrefix(string(index), "+"), 10, 32)
 	switch {
 	case !paired:
 		return fmt.Errorf("%.40q is not index:value: a value is missing, or the line has several labels", token)
+	case string(index) == "cost":
+		return fmt.Errorf("%.40q is a sample weight, which a row cannot hold: take it out, and pass the weights to WithSampleWeights", token)
+	case string(index) == "qid", string(index) == "sid":
+		return fmt.Errorf("%.40q has no id, or runs into the next entry", token)
 	case bytes.HasPrefix(index, []byte("-")):
 		return fmt.Errorf("index %.40q is negative", index)
 	case errors.Is(err, strconv.ErrRange):
@@ -164,15 +179,4 @@ func badValue(token []byte) error {
 		return fmt.Errorf("the value of %.40q has a comma: write decimals with a point, and part entries with spaces", token)
 	}
 	return fmt.Errorf("the value of %.40q is not a finite number", token)
-}
-
-// explain replaces the fault in a line that is not text at all with one that says so.
-func explain(line []byte, fault error) error {
-	switch {
-	case bytes.HasPrefix(line, []byte("\x1f\x8b")):
-		return errors.New("the data is compressed with gzip; read it through gzip.NewReader")
-	case bytes.HasPrefix(line, []byte("\xff\xfe")), bytes.HasPrefix(line, []byte("\xfe\xff")), bytes.IndexByte(line, 0) >= 0:
-		return errors.New("the data is UTF-16 or binary; save it as UTF-8 text")
-	}
-	return fault
 }

@@ -1,12 +1,12 @@
 package train
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/feature"
 )
 
 // A Split lists the examples to learn, and those held out. Both keep their order.
@@ -14,7 +14,7 @@ type Split struct{ Training, HeldOut []uint32 }
 
 // HoldOut splits examples of the given classes at random. It holds out the same
 // fraction of every class as nearly as it can, but never all of one.
-func HoldOut(classes []uint16, fraction float64, seed uint64) (Split, error) {
+func HoldOut(ctx context.Context, classes []uint16, fraction float64, seed uint64) (Split, error) {
 	quota := make([]int, int(slices.Max(classes))+1)
 	for _, class := range classes {
 		quota[class]++
@@ -29,12 +29,16 @@ func HoldOut(classes []uint16, fraction float64, seed uint64) (Split, error) {
 	if granted == 0 {
 		return Split{}, fmt.Errorf("%w: WithValidation(%v) holds out none of the %d rows", fault.ErrOption, fraction, len(classes))
 	}
-	all, held := feature.Sequence(len(classes)), make([]bool, len(classes))
-	for _, row := range Shuffled(seed)(all)(math.MaxUint64) {
+	held := make([]bool, len(classes))
+	order, err := Permutation(ctx, len(classes), seed, holdOutStream)
+	if err != nil {
+		return Split{}, err
+	}
+	for _, row := range order {
 		held[row] = quota[classes[row]] > 0
 		quota[classes[row]]--
 	}
-	s := Split{all[:0], make([]uint32, 0, granted)}
+	s := Split{order[:0], make([]uint32, 0, granted)}
 	for row, isHeld := range held {
 		if isHeld {
 			s.HeldOut = append(s.HeldOut, uint32(row))

@@ -25,11 +25,11 @@ type Learner interface {
 	Learn(order []uint32, from, to int) error
 	// EndEpoch checks and sums up the epoch.
 	EndEpoch() (Totals, error)
-	// Error returns the fraction of the listed examples that the shown weights get wrong.
-	Error(examples []uint32) float64
+	// Error returns the fraction of the listed examples, by weight, that the shown weights get wrong.
+	Error(ctx context.Context, examples []uint32) (float64, error)
 	// Converged says whether the model, after its last epoch over the listed
 	// examples, has learned all that it can from them.
-	Converged(examples []uint32) bool
+	Converged(ctx context.Context, examples []uint32) bool
 }
 
 // Totals sums up an epoch.
@@ -59,7 +59,7 @@ type Plan struct {
 // An Outcome says how training ended.
 type Outcome struct {
 	Converged bool
-	Capped    bool // it was still going when the epochs ran out
+	Capped    bool // the epochs ran out before it converged or settled
 }
 
 // Run trains a model, within a transaction. It commits each epoch, or with
@@ -71,20 +71,33 @@ func Run(ctx context.Context, m *model.Model, l Learner, p Plan) (Outcome, error
 	if err != nil {
 		return Outcome{}, err
 	}
-	return Outcome{Converged: l.Converged(p.Training), Capped: !stopped && p.Length.Least < p.Length.Most}, nil
+	if l.Converged(ctx, p.Training) {
+		return Outcome{Converged: true}, nil
+	}
+	if err := fault.Stopped(ctx); err != nil { // which may have cut the count short
+		return Outcome{}, err
+	}
+	return Outcome{Capped: !stopped && p.Length.Least < p.Length.Most}, nil
 }
 
 func runEpochs(ctx context.Context, m *model.Model, l Learner, p Plan) (stopped bool, err error) {
 	validation, nextOrder := NewPlateau(5, 0), p.Order(p.Training)
 	for epoch := 1; epoch <= p.Length.Most && !stopped; epoch++ {
 		l.StartEpoch(p.Length.Most - epoch + 1)
-		totals, err := runEpoch(ctx, l, epoch, nextOrder(m.Clock.Steps))
+		order, err := nextOrder(ctx, m.Clock.Steps)
+		if err != nil {
+			return false, err
+		}
+		totals, err := runEpoch(ctx, l, epoch, order)
 		if err != nil {
 			return false, err
 		}
 		report, settled := Epoch{Epoch: epoch, Updates: totals.Updates, Loss: totals.Loss}, totals.Settled
 		if len(p.HeldOut) > 0 {
-			report.ValidationError = l.Error(p.HeldOut)
+			report.ValidationError, err = l.Error(ctx, p.HeldOut)
+			if err != nil {
+				return false, err
+			}
 			validation.Add(report.ValidationError)
 			settled = settled || validation.Reached()
 		}

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"context"
 	"slices"
 	"testing"
 
@@ -23,8 +24,10 @@ type script struct {
 func (s *script) BlockSize() int            { return 3 }
 func (s *script) StartEpoch(int)            { s.seen = append(s.seen, nil) }
 func (s *script) EndEpoch() (Totals, error) { return Totals{Settled: len(s.seen) >= s.settlesAt}, nil }
-func (s *script) Error([]uint32) float64    { return s.errors[len(s.seen)-1] }
-func (s *script) Converged([]uint32) bool   { return false }
+func (s *script) Error(context.Context, []uint32) (float64, error) {
+	return s.errors[len(s.seen)-1], nil
+}
+func (s *script) Converged(context.Context, []uint32) bool { return false }
 
 func (s *script) Learn(order []uint32, from, to int) error {
 	s.seen[len(s.seen)-1] = append(s.seen[len(s.seen)-1], order[from:to]...)
@@ -63,7 +66,7 @@ func TestTheLatestOfTheBestEpochsIsKept(t *testing.T) {
 
 func TestHoldOutTakesItsShareOfEachClass(t *testing.T) {
 	classes := append(slices.Repeat([]uint16{0, 0, 0, 1}, 25), 2)
-	split, err := HoldOut(classes, 0.2, 1)
+	split, err := HoldOut(t.Context(), classes, 0.2, 1)
 	require.NoError(t, err)
 	var held [3]int
 	for _, row := range split.HeldOut {

@@ -111,28 +111,13 @@ func (d *Dense) Add(c *Change) {
 	}
 }
 
-// A Shrinkage scales the weights on one column by Factor, and moves the biases
-// so that rows whose value there is Centre keep their scores.
-type Shrinkage struct {
-	Column         int
-	Factor, Centre float64
-}
+// Set implements [Store].
+func (d *Dense) Set(neuron, slot int, c Cell) { d.replaceAt(d.at(neuron, slot), c) }
 
-// Shrink applies shrinkages to the values and to their lags.
-func (d *Dense) Shrink(columns []Shrinkage) {
-	if len(columns) == 0 {
-		return
-	}
-	d.KeepAll()
-	for at := 0; at < d.shape.Neurons*d.stride(); at += d.span {
-		plane := d.array.Data[at:]
-		for _, s := range columns {
-			smaller := float64(plane[s.Column] * s.Factor)
-			plane[d.biasAt()] += float64((plane[s.Column] - smaller) * s.Centre)
-			plane[s.Column] = smaller
-		}
-	}
-	d.refit()
+// ScaleLags implements [Store].
+func (d *Dense) ScaleLags(factor float64) {
+	d.grid.ScaleLags(factor)
+	d.edition++
 }
 
 // Grow implements [Store].
@@ -150,14 +135,14 @@ func (d *Dense) Grow(s Shape) Store {
 func (d *Dense) Build(s Shape, fill func(set Setter)) Store {
 	built := newDense(s, d.planes)
 	fill(func(neuron, slot int, c Cell) { built.setAt(built.at(neuron, slot), c) })
-	built.refit()
+	built.Refit()
 	return built
 }
 
 // Clone implements [Store].
 func (d *Dense) Clone() Store {
 	c := &Dense{grid: d.clone(), span: d.span}
-	c.refit()
+	c.Refit()
 	return c
 }
 
@@ -165,12 +150,12 @@ func (d *Dense) Clone() Store {
 func (d *Dense) Undo() {
 	if d.array.Changed() || d.shape != d.committed {
 		d.grid.Undo()
-		d.refit()
+		d.Refit()
 	}
 }
 
-// refit brings the envelope and the average into line with values that have been replaced.
-func (d *Dense) refit() {
+// Refit implements [Store]. It brings the envelope and the average into line with the values.
+func (d *Dense) Refit() {
 	d.edition++
 	d.envelope = d.envelope[:0]
 	if d.shape.Neurons < 2 {

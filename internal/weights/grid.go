@@ -30,6 +30,21 @@ func (g *grid) setAt(at int, c Cell) {
 	}
 }
 
+func (g *grid) replaceAt(at int, c Cell) {
+	g.array.Keep(at, 1)
+	g.array.Keep(at+g.toLag, 1)
+	g.setAt(at, c)
+}
+
+// ScaleLags implements [Store]. Runs of values and of lags take turns in the array.
+func (g *grid) ScaleLags(factor float64) {
+	for at := g.toLag; g.toLag > 0 && at+g.toLag <= len(g.array.Data); at += 2 * g.toLag {
+		for i, lag := range g.array.Data[at:][:g.toLag] {
+			g.array.Data[at+i] = lag * factor
+		}
+	}
+}
+
 // Shape implements [Store].
 func (g *grid) Shape() Shape { return g.shape }
 

@@ -80,6 +80,12 @@ func (s *Sparse) addToPlane(place int, x *kernel.Entries, step, biasStep float64
 	s.array.Data[place] += biasStep
 }
 
+// Set implements [Store].
+func (s *Sparse) Set(neuron, slot int, c Cell) { s.replaceAt(s.at(neuron, slot), c) }
+
+// Refit implements [Store].
+func (s *Sparse) Refit() {}
+
 // Grow implements [Store]. It leaves room for more neurons, so that a stream of
 // new classes moves the weights only now and then.
 func (s *Sparse) Grow(shape Shape) Store {

@@ -90,6 +90,11 @@ type Store interface {
 
 	// Add makes a change.
 	Add(c *Change)
+	// Set replaces a cell. Refit must follow the last.
+	Set(neuron, slot int, c Cell)
+	Refit()
+	// ScaleLags multiplies every lag by a factor. It cannot be undone.
+	ScaleLags(factor float64)
 	// Finite reports whether everything changed since the last commit is finite.
 	Finite() bool
 	// Grow returns the store enlarged with zeros: itself, or a new one if the
@@ -125,6 +130,32 @@ func Each(s Store, visit Setter) {
 		for _, e := range entries {
 			visit(e.Neuron, slot, e.Cell)
 		}
+	}
+}
+
+// Used reports whether any neuron has a weight in a slot.
+func Used(s Store, slot int) bool {
+	for neuron := range s.Shape().Neurons {
+		if s.Cell(neuron, slot) != (Cell{}) {
+			return true
+		}
+	}
+	return false
+}
+
+// Shrink multiplies the cells in a slot by factor, and moves the biases so that
+// rows whose value there is centre keep their scores. [Store.Refit] must follow.
+func Shrink(s Store, slot int, factor, centre float64) {
+	for neuron := range s.Shape().Neurons {
+		old := s.Cell(neuron, slot)
+		if old == (Cell{}) {
+			continue
+		}
+		smaller, bias := Cell{float64(old.Value * factor), float64(old.Lag * factor)}, s.Cell(neuron, Bias)
+		bias.Value += float64((old.Value - smaller.Value) * centre)
+		bias.Lag += float64((old.Lag - smaller.Lag) * centre)
+		s.Set(neuron, slot, smaller)
+		s.Set(neuron, Bias, bias)
 	}
 }
 

@@ -148,3 +148,16 @@ func wordFeatures(before, word, after string) []string {
 	}
 	return features
 }
+
+// Banking reads the "train" or the "test" questions of banking77 as their words and pairs of words.
+func (f Folder) Banking(part string) (s Set[[]string]) {
+	word := regexp.MustCompile("[a-z0-9]+")
+	for _, record := range Must(csv.NewReader(strings.NewReader(f.text("tables/banking77-" + part + ".csv"))).ReadAll())[1:] {
+		words := word.FindAllString(strings.ToLower(record[0]), -1)
+		for i := range max(len(words)-1, 0) {
+			words = append(words, words[i]+" "+words[i+1])
+		}
+		s.Add(words, record[1])
+	}
+	return s
+}

@@ -23,7 +23,7 @@ func main() {
 	kernel("add", isa.add)
 	kernel("measure", isa.measure)
 	kernel("direction", isa.direction)
-	kernel("observe", isa.observe)
+	kernel("track", isa.track)
 	kernel("standardise", isa.standardise)
 	kernel("gather", isa.gather)
 	kernel("pack", isa.pack)

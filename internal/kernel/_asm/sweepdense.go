@@ -41,9 +41,9 @@ func (s *sweeper) judgeDense(x reg.Register, ahead Mem, class reg.Register) verd
 		VADDSD(threshold, bias, bias)
 	}
 	VADDSD(bias, doubt, doubt)
-	VMULSD(four, doubt, doubt)
+	VMULSD(number(4), doubt, doubt)
 	VMULSD(s.field("slack"), doubt, doubt)
-	VADDSD(tiny, doubt, doubt)
+	VADDSD(number(0x1p-1022), doubt, doubt)
 	if s.many {
 		s.scoreAll(s.base("Scores"), s.length("Scores"), s.base("Weights"), s.load("Stride"), x)
 	}

@@ -32,18 +32,3 @@ func raise(envelope, w, abs vector) {
 	each(VMAXPD, envelope, w, w)
 	each(VMOVUPD, w, envelope)
 }
-
-func (a isa) direction() {
-	dst, x, centre, gain := base("dst"), base("x"), base("centre"), base("gain")
-	shifts, squares := a.zero(), a.zero()
-	a.span(length("x")).walk(func(i reg.Register, load loader) {
-		offset := a.apply(VSUBPD, a.at(centre, i), load(x))
-		d := a.apply(VMULPD, a.at(gain, i), offset)
-		each(VMOVUPD, d, a.at(dst, i))
-		each(VADDPD, a.apply(VMULPD, a.at(centre, i), d), shifts, shifts)
-		each(VADDPD, a.apply(VMULPD, offset, d), squares, squares)
-	})
-	shift, square := a.totals(shifts, squares)
-	VMOVSD(shift, address(Return("shift")))
-	VMOVSD(square, address(Return("squares")))
-}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"log"
 	"math"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -213,7 +214,7 @@ func word(m Mem) reg.Register {
 func float(param string) Mem { return address(Param(param)) }
 
 // Read-only data.
-var tailMasks, noSign, signs, laneNumbers, four, tiny, infinity, floors Mem
+var tailMasks, noSign, signs, laneNumbers, infinity Mem
 
 func constants() {
 	const ones = math.MaxUint64
@@ -222,10 +223,20 @@ func constants() {
 	noSign = table("noSign", math.MaxInt64, math.MaxInt64)
 	signs = table("signs", f(-1), f(1))
 	laneNumbers = table("laneNumbers", 0, 1, 2, 3, 4)
-	four = table("four", f(4))
-	floors = table("floors", f(0.125), f(0x1p-36), f(0x1p-500))
-	tiny = table("tiny", f(0x1p-1022))
 	infinity = table("infinity", f(math.Inf(1)), f(math.Inf(-1)))
+	for i, value := range []float64{1, 3, 4, 8, 0.5, 0.125, 1.0 / 64, 0x1p-36, 0x1p-500, 0x1p-1022} {
+		numbers[value] = table(fmt.Sprint("number", i), f(value))
+	}
+}
+
+// numbers holds every constant that the kernels ask number for.
+var numbers = map[float64]Mem{}
+
+func number(value float64) Mem {
+	if _, ok := numbers[value]; !ok {
+		log.Fatalf("add %v to the list in constants", value)
+	}
+	return numbers[value]
 }
 
 func table(name string, values ...uint64) Mem {

@@ -1,0 +1,149 @@
+package feature
+
+import (
+	"encoding/binary"
+	"hash/maphash"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// A nameTable gives names their slots. It is a hash table with linear probing
+// that keeps a short name in its key, so that a look-up follows no pointer and
+// the collector has little to trace.
+type nameTable struct {
+	keys  []nameKey // by slot
+	long  []string  // the names that do not fit in a key
+	cells []cell    // each holds a key's hash; a power of two, at most half full
+
+	seed maphash.Seed // random, like salt, so that no input is always slow
+	salt [2]uint64
+}
+
+// A nameKey is up to 15 bytes and then their number. For a longer name it is a
+// hash, and longMark plus the name's place in nameTable.long.
+type nameKey struct{ low, high uint64 }
+
+const longMark = 16 << 56
+
+func newNameTable() nameTable {
+	return nameTable{cells: make([]cell, 16), seed: maphash.MakeSeed(), salt: [2]uint64{rand.Uint64(), rand.Uint64() | 1<<63}}
+}
+
+func (t *nameTable) len() int { return len(t.keys) }
+
+func (t *nameTable) keyOf(name string) nameKey {
+	n := uint(len(name))
+	length := uint64(n) << 56
+	switch {
+	case n > 15:
+		return nameKey{maphash.String(t.seed, name), longMark}
+	case n >= 8:
+		return nameKey{load64(name), load64(name[n-8:])>>(8*(16-n)) | length}
+	case n >= 4:
+		return nameKey{load32(name) | load32(name[n-4:])<<(8*(n-4)), length}
+	case n > 0:
+		return nameKey{uint64(name[0]) | uint64(name[n/2])<<(8*(n/2)) | uint64(name[n-1])<<(8*(n-1)), length}
+	}
+	return nameKey{}
+}
+
+func load32(s string) uint64 { return uint64(binary.LittleEndian.Uint32([]byte(s[:4]))) }
+func load64(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
+
+func (t *nameTable) hash(k nameKey) uint32 {
+	hi, lo := bits.Mul64(k.low^t.salt[0], min(k.high, longMark)^t.salt[1])
+	return uint32((hi ^ lo) * 0x9e3779b97f4a7c15 >> 32)
+}
+
+func (t *nameTable) name(slot int) string {
+	k := t.keys[slot]
+	if k.high >= longMark {
+		return t.long[k.high-longMark]
+	}
+	var text [16]byte
+	binary.LittleEndian.PutUint64(text[:], k.low)
+	binary.LittleEndian.PutUint64(text[8:], k.high)
+	return string(text[:text[15]])
+}
+
+func (t *nameTable) find(name string) (slot uint32, ok bool) {
+	k := t.keyOf(name)
+	hash, mask := t.hash(k), uint32(len(t.cells)-1)
+	for at := hash & mask; ; at = (at + 1) & mask {
+		c := t.cells[at]
+		if c.slotPlusOne == 0 {
+			return 0, false
+		}
+		if c.key != hash {
+			continue
+		}
+		known := t.keys[c.slotPlusOne-1]
+		if k.high < longMark && known == k || known.high >= longMark && t.long[known.high-longMark] == name {
+			return c.slotPlusOne - 1, true
+		}
+	}
+}
+
+// add gives the next slot to a new name. It keeps a copy, so as not to pin the caller's buffer.
+func (t *nameTable) add(name string) (slot uint32) {
+	k := t.keyOf(name)
+	if k.high == longMark {
+		k.high += uint64(len(t.long))
+		t.long = append(t.long, strings.Clone(name))
+	}
+	t.keys = append(t.keys, k)
+	if 2*len(t.keys) > len(t.cells) {
+		t.rebuild()
+	} else {
+		t.enter(len(t.keys) - 1)
+	}
+	return uint32(len(t.keys) - 1)
+}
+
+// cellOf returns the first cell on a slot's path that has the given content.
+func (t *nameTable) cellOf(slot int, slotPlusOne uint32) (c *cell, hash uint32) {
+	hash, mask := t.hash(t.keys[slot]), uint32(len(t.cells)-1)
+	at := hash & mask
+	for t.cells[at].slotPlusOne != slotPlusOne {
+		at = (at + 1) & mask
+	}
+	return &t.cells[at], hash
+}
+
+func (t *nameTable) enter(slot int) {
+	c, hash := t.cellOf(slot, 0)
+	*c = cell{hash, uint32(slot) + 1}
+}
+
+func (t *nameTable) rebuild() {
+	t.cells = make([]cell, max(16, 2<<bits.Len(uint(len(t.keys)))))
+	for slot := range t.keys {
+		t.enter(slot)
+	}
+}
+
+// truncate removes the newest names first, which leaves every chain of probes as
+// it was before they came. If they are most of the table, it starts afresh.
+func (t *nameTable) truncate(n int) {
+	afresh, long := 2*n < len(t.keys), len(t.long)
+	for slot := len(t.keys) - 1; slot >= n; slot-- {
+		if t.keys[slot].high >= longMark {
+			long--
+		}
+		if !afresh {
+			c, _ := t.cellOf(slot, uint32(slot)+1)
+			*c = cell{}
+		}
+	}
+	t.keys, t.long = t.keys[:n], slices.Delete(t.long, long, len(t.long))
+	if afresh {
+		t.keys, t.long = slices.Clone(t.keys), slices.Clone(t.long)
+		t.rebuild()
+	}
+}
+
+func (t *nameTable) clone() nameTable {
+	return nameTable{slices.Clone(t.keys), slices.Clone(t.long), slices.Clone(t.cells), t.seed, t.salt}
+}

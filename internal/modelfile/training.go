@@ -1,0 +1,126 @@
+package modelfile
+
+import "slices"
+
+// Training is what the model has gathered about its rows.
+type Training struct {
+	Steps      uint64      `json:"steps"`
+	Clock      *Clock      `json:"clock,omitempty"`
+	Breadth    int         `json:"breadth,omitempty"`
+	Size       *Size       `json:"size,omitempty"`
+	Columns    *Columns    `json:"columns,omitempty"`
+	Magnitudes *Magnitudes `json:"magnitudes,omitempty"`
+
+	Scale *scaleV1 `json:"scale,omitempty"` // only until it is migrated
+}
+
+// Clock is the state of a clock that has been set back.
+type Clock struct {
+	Time   uint64  `json:"time"`
+	Factor float64 `json:"factor"`
+}
+
+// Size is the size of the rows that a model has been given.
+type Size struct {
+	Rows    uint64  `json:"rows"`
+	NonZero uint64  `json:"non_zero"`
+	Squares float64 `json:"squares"`
+}
+
+// Columns describes dense rows. Each list is a field of kernel.Tracks, with a value for each column.
+type Columns struct {
+	Rows     uint64  `json:"rows"`
+	Median   Numbers `json:"median"`
+	Width    Numbers `json:"width"`
+	Last     Numbers `json:"last"`
+	Pace     Numbers `json:"pace"`
+	Mean     Numbers `json:"mean"`
+	Variance Numbers `json:"variance"`
+	Anchor   Numbers `json:"anchor"`
+}
+
+// Magnitudes describes sparse rows. Each list has a value for each feature in At.
+type Magnitudes struct {
+	Common    float64  `json:"common"`
+	At        []uint32 `json:"at,omitempty"`
+	Count     Numbers  `json:"count,omitempty"`
+	Magnitude Numbers  `json:"magnitude,omitempty"`
+	Median    Numbers  `json:"median,omitempty"`
+	Width     Numbers  `json:"width,omitempty"`
+	Anchor    Numbers  `json:"anchor,omitempty"`
+}
+
+// Lists returns the lists of numbers, in their order.
+func (m *Magnitudes) Lists() []*Numbers {
+	return []*Numbers{&m.Count, &m.Magnitude, &m.Median, &m.Width, &m.Anchor}
+}
+
+// mostSteps is far past any real count of rows, and leaves room to go on counting.
+const mostSteps = 1 << 60
+
+func (f *File) checkTraining(scaled bool) error {
+	t := f.Training
+	trained, size := t.Steps > 0, t.Size
+	byColumn, byMagnitude := scaled && f.dense(), scaled && !f.dense()
+	switch {
+	case t.Steps > mostSteps:
+		return Invalid(`"steps" is too large`)
+	case t.Breadth < 0:
+		return Invalid(`"breadth" is negative`)
+	case t.Clock != nil && (t.Clock.Time == 0 || t.Clock.Time > t.Steps || t.Clock.Factor < 0x1p-64 || t.Clock.Factor > 0x1p400):
+		return Invalid(`"clock" cannot be that of %d steps`, t.Steps)
+	case f.Model == Classifier && trained != (len(f.Classes) > 0):
+		return Invalid("there are %d classes after %d steps", len(f.Classes), t.Steps)
+	case (t.Columns != nil) != (byColumn && trained), (t.Magnitudes != nil) != (byMagnitude && trained):
+		return Invalid("there must be a scale that suits the input if scaling is on and the model has taken steps, and only then")
+	case size == nil && f.Model == Classifier && !byColumn && trained:
+		return Invalid(`"size" is missing`)
+	case size == nil:
+	case !trained || byColumn || size.Rows == 0 || max(size.Rows, size.NonZero) > mostSteps,
+		size.Squares < 0 || size.Squares > 0 && size.NonZero == 0:
+		return Invalid(`"size" cannot describe this model's rows`)
+	}
+	if t.Columns != nil {
+		return t.Columns.check(f.Columns)
+	}
+	if t.Magnitudes != nil {
+		return t.Magnitudes.check(f.Len())
+	}
+	return nil
+}
+
+// largest is more than any value that can be squared, or the distance between two.
+const largest = 0x1p504
+
+func (c *Columns) check(n int) error {
+	if !haveLength(n, c.Median, c.Width, c.Last, c.Pace, c.Mean, c.Variance, c.Anchor) {
+		return Invalid("the scale must describe %d columns", n)
+	}
+	if c.Rows == 0 || c.Rows > mostSteps || !within(0, 0.5, c.Pace) || !within(0, largest, c.Width, c.Anchor) ||
+		!within(-largest, largest, c.Median, c.Last, c.Mean) || !within(0, largest*largest*4, c.Variance) {
+		return Invalid("the scale cannot describe any rows")
+	}
+	return nil
+}
+
+func (m *Magnitudes) check(features int) error {
+	n := len(m.At)
+	if !haveLength(n, m.Count, m.Magnitude, m.Median, m.Width, m.Anchor) || !positions(m.At, features) {
+		return Invalid(`"magnitudes" must have lists of one length, for positions that are in order and in range`)
+	}
+	if !within(0, largest, m.Width, Numbers{m.Common}) || !within(0x1p-500, largest, m.Magnitude) || !within(0x1p-600, largest, m.Anchor) ||
+		!within(1, mostSteps, m.Count) || !within(-largest, largest, m.Median) {
+		return Invalid(`"magnitudes" cannot describe any rows`)
+	}
+	return nil
+}
+
+func haveLength(n int, lists ...Numbers) bool {
+	return !slices.ContainsFunc(lists, func(list Numbers) bool { return len(list) != n })
+}
+
+func within(low, high float64, lists ...Numbers) bool {
+	return !slices.ContainsFunc(lists, func(list Numbers) bool {
+		return slices.ContainsFunc(list, func(v float64) bool { return !(low <= v && v <= high) })
+	})
+}

@@ -1,0 +1,73 @@
+// Package normal owns standard normal numbers that are the same on every CPU.
+//
+// It is the ziggurat of Marsaglia and Tsang (2000), and draws what math/rand/v2
+// draws on a CPU that rounds every product. That package's test at the edge of
+// a strip may be fused, which changes about one draw in a billion.
+package normal
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/perceptron/perceptron/internal/kernel"
+)
+
+// The density is covered by strips of equal area, of which strip 0 has the tail.
+const (
+	strips = 128
+	area   = 9.91256303526217e-3
+	tail   = 3.442619855899 // where it starts
+)
+
+// A Source draws numbers.
+type Source struct {
+	random *rand.Rand
+	inner  [strips]uint32  // a draw of a smaller magnitude is under the density at any height
+	unit   [strips]float32 // turns a 32-bit draw into a number
+	height [strips]float32 // of the density at the strip's outer edge
+}
+
+func density(x float64) float64 { return kernel.Exp(-0.5 * x * x) }
+
+// New returns a source that takes its bits from random.
+func New(random *rand.Rand) *Source {
+	s := &Source{random: random}
+	edge, base := tail, area/density(tail)
+	s.inner[0], s.unit[0], s.height[0] = uint32(edge/base*0x1p31), float32(base*0x1p-31), 1
+	for i := strips - 1; i > 0; i-- {
+		s.unit[i], s.height[i] = float32(edge*0x1p-31), float32(density(edge))
+		if i > 1 {
+			next := math.Sqrt(-2 * kernel.Log(area/edge+density(edge)))
+			s.inner[i], edge = uint32(next/edge*0x1p31), next
+		}
+	}
+	return s
+}
+
+// Draw returns the next number, rounded to the precision of a float32.
+func (s *Source) Draw() float64 {
+	for {
+		bits := s.random.Uint64()
+		draw, i := float64(int32(bits)), bits>>32%strips
+		x := draw * float64(s.unit[i])
+		switch {
+		case math.Abs(draw) < float64(s.inner[i]):
+		case i == 0:
+			x = math.Copysign(tail+s.excess(), draw)
+		case s.height[i]+float32(float32(s.random.Float64())*(s.height[i-1]-s.height[i])) >= float32(density(x)):
+			continue
+		}
+		return float64(float32(x))
+	}
+}
+
+// excess draws how far into the tail a number lies.
+func (s *Source) excess() float64 {
+	exponential := func() float64 { return -kernel.Log(max(s.random.Float64(), 0x1p-1000)) }
+	for {
+		x := float64(exponential() * (1 / tail))
+		if 2*exponential() >= x*x {
+			return x
+		}
+	}
+}

@@ -1,0 +1,284 @@
+package scale
+
+import (
+	"math"
+	"slices"
+
+	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/journal"
+	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/weights"
+)
+
+// Sparse scales each feature of sparse rows by the size of its non-zero values.
+// How far it trusts a feature's own values depends on how many it has seen:
+//
+//   - One that is in nearly every row is a column of a table, and is centred too.
+//   - One that is in many rows is divided by its own magnitude.
+//   - A rarer one is divided by the common magnitude of all values, unless its own
+//     is clearly another. So weights such as tf-idf keep their meaning.
+//
+// A feature whose values have all been 1 has no record, and costs nothing.
+type Sparse struct {
+	Tally                   // of the standardised rows
+	records                 journal.Array
+	common, committedCommon float64
+	centred                 bool    // only a model with a bias can be
+	rows                    float64 // observed so far, even in mid-call
+}
+
+// A record is what is known of one feature. Its fields are those of [modelfile.Magnitudes].
+type record [fields]float64
+
+const (
+	count     = iota // of its non-zero values
+	magnitude        // approaches their absolute values
+	median           // as in [kernel.Tracks], while the feature is in nearly every row
+	width
+	anchor
+	fields
+)
+
+// NewSparse returns the scale of no rows.
+func NewSparse(bias Bias) *Sparse {
+	return &Sparse{Tally: *NewTally(bias), centred: bias(&modelfile.Size{}) != 0}
+}
+
+// ones stands for the record of a feature that has none.
+func ones() record { return record{count: 8, magnitude: 1, median: 1, anchor: 1} }
+
+func (s *Sparse) record(slot uint32) *record {
+	if at := int(slot) * fields; at < len(s.records.Data) && s.records.Data[at+count] > 0 {
+		return (*record)(s.records.Data[at:])
+	}
+	return nil
+}
+
+// paceAt returns the relative size of a step for the nth value.
+func paceAt(n float64) float64 {
+	if n > memory {
+		return kernel.LeastPace
+	}
+	return 1 / math.Sqrt(n+3)
+}
+
+func (s *Sparse) isColumn(r *record) bool { return r[count] >= 0.9*s.rows }
+
+// standard returns how to standardise a feature.
+func (s *Sparse) standard(r *record) (centre, spread float64) {
+	own := r[magnitude]
+	switch {
+	case s.isColumn(r) && r[width] > max(0x1p-36*own, 0x1p-500) && s.centred:
+		return r[median], r[width]
+	case r[count] >= s.rows/4, own > 4*s.common, 4*own < s.common && r[count] >= 8:
+		return 0, own
+	}
+	return 0, s.common
+}
+
+// Observe implements [Scale].
+func (s *Sparse) Observe(survey *Survey) error {
+	if len(s.records.Data) == 0 && survey.onlyOnes() {
+		s.common, s.rows = 1, s.rows+float64(survey.Rows.Len())
+		return s.Tally.Observe(survey)
+	}
+	err := survey.each(func(x *feature.Row) bool {
+		if squares, _ := kernel.Measure(x.Values); !(squares <= mostSquares) {
+			return false
+		}
+		s.rows++
+		s.observeRow(x, survey.Weights)
+		return true
+	})
+	if err != nil {
+		return err
+	}
+	return s.add(survey, s)
+}
+
+func (s *Sparse) measure(x *feature.Row) (squares float64, nonZero int) {
+	for i, v := range x.Values {
+		if v != 0 {
+			centre, spread := s.standardOf(x.Slots[i])
+			z := kernel.Within((v-centre)/spread, 0, kernel.Fence)
+			squares, nonZero = squares+float64(z*z), nonZero+1
+		}
+	}
+	return squares, nonZero
+}
+
+func (s *Survey) onlyOnes() bool {
+	watch := fault.NewWatch(s.Context)
+	for i := range s.Rows.Len() {
+		if !s.Rows.Read(i, &s.x) || watch.After(len(s.x.Values)) != nil {
+			return false
+		}
+		for _, v := range s.x.Values {
+			if v != 1 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (s *Sparse) observeRow(x *feature.Row, w weights.Store) {
+	if len(x.Values) == 0 {
+		return
+	}
+	// One value of each row is plenty. Fibonacci hashing picks it.
+	if v := x.Values[uint64(uint32(int64(s.rows))*2654435769)*uint64(len(x.Values))>>32]; v != 0 {
+		s.common = kernel.Approach(s.common, sizeOf(v), paceAt(s.rows))
+	}
+	for i, v := range x.Values {
+		slot := x.Slots[i]
+		if r := s.record(slot); r != nil && v != 0 {
+			s.records.Keep(int(slot)*fields, fields)
+			s.follow(r, slot, v, w)
+		} else if v != 0 && v != 1 {
+			s.start(slot, v, w)
+		}
+	}
+}
+
+// sizeOf returns |v|, but enough for a gain to be finite.
+func sizeOf(v float64) float64 { return max(math.Abs(v), 0x1p-500) }
+
+// start gives a feature its record.
+func (s *Sparse) start(slot uint32, v float64, w weights.Store) {
+	at := int(slot) * fields
+	if at >= len(s.records.Data) {
+		s.records.Grow(w.Shape().Features * fields)
+	}
+	s.records.Keep(at, fields)
+	r := (*record)(s.records.Data[at:])
+	if weights.Used(w, int(slot)) { // and so learned from values of 1
+		*r = ones()
+		_, r[anchor] = s.standard(r)
+		s.follow(r, slot, v, w)
+		return
+	}
+	*r = record{count: 1, magnitude: sizeOf(v), median: v}
+	_, r[anchor] = s.standard(r)
+}
+
+// follow takes a value into a record, and shrinks the feature's weights if its spread has outgrown its anchor.
+func (s *Sparse) follow(r *record, slot uint32, v float64, w weights.Store) {
+	r[count]++
+	pace := paceAt(r[count])
+	r[magnitude] = kernel.Approach(r[magnitude], sizeOf(v), pace)
+	if s.isColumn(r) {
+		r[width] = kernel.Approach(r[width], math.Abs(v-r[median]), pace)
+		r[median] = kernel.Within(v, r[median], r[width]*pace)
+	}
+	centre, spread := s.standard(r)
+	if spread > mostGrowth*r[anchor] {
+		weights.Shrink(w, int(slot), shrinkage(r[anchor], spread), centre)
+		r[anchor] = spread
+	}
+	r[anchor] += float64((spread - r[anchor]) * anchorPace)
+}
+
+func (s *Sparse) standardOf(slot uint32) (centre, spread float64) {
+	r, none := s.record(slot), ones()
+	if r == nil {
+		r = &none
+	}
+	return s.standard(r)
+}
+
+// Direct implements [Scale].
+func (s *Sparse) Direct(x *feature.Row, d *Direction) {
+	if len(s.records.Data) == 0 {
+		s.Tally.Direct(x, d)
+		return
+	}
+	values := slices.Grow(d.scaled.Values[:0], len(x.Values))[:len(x.Values)]
+	shift, squares := 0.0, 0.0
+	for i, v := range x.Values {
+		values[i] = 0
+		if v != 0 {
+			centre, spread := s.standardOf(x.Slots[i])
+			inverse := 1 / spread
+			z := (v - centre) * inverse
+			clamped := kernel.Clamp(z, -kernel.Fence, kernel.Fence)
+			values[i] = clamped * inverse
+			shift, squares = shift+float64(values[i]*centre), squares+float64(clamped*z)
+		}
+	}
+	d.scaled.Slots, d.scaled.Values = x.Slots, values
+	d.Along, d.Shift, d.squares = &d.scaled, shift, squares
+}
+
+// SizeOf implements [Scale].
+func (s *Sparse) SizeOf(d *Direction) float64 {
+	if d.Along != &d.scaled {
+		return s.Tally.SizeOf(d)
+	}
+	return d.squares
+}
+
+// Standard implements [Scale].
+func (s *Sparse) Standard(slot int) (centre, spread float64) {
+	return s.standardOf(uint32(slot))
+}
+
+// Describes implements [Scale].
+func (s *Sparse) Describes(slot int) bool { return s.record(uint32(slot)) != nil }
+
+// Save implements [Scale].
+func (s *Sparse) Save(to *modelfile.Training, slots []uint32) {
+	s.Tally.Save(to, slots)
+	if s.total.Rows == 0 {
+		return
+	}
+	f := &modelfile.Magnitudes{Common: s.common}
+	lists := f.Lists()
+	for position, slot := range slots {
+		if r := s.record(slot); r != nil {
+			f.At = append(f.At, uint32(position))
+			for field, list := range lists {
+				*list = append(*list, r[field])
+			}
+		}
+	}
+	to.Magnitudes = f
+}
+
+// Load implements [Scale].
+func (s *Sparse) Load(from *modelfile.Training, slotAt func(int) int) error {
+	if f := from.Magnitudes; f != nil {
+		s.common, s.rows = f.Common, float64(from.Size.Rows)
+		lists := f.Lists()
+		for i, position := range f.At {
+			at := slotAt(int(position)) * fields
+			s.records.Grow(max(len(s.records.Data), at+fields))
+			for field, list := range lists {
+				s.records.Data[at+field] = (*list)[i]
+			}
+		}
+	}
+	return s.Tally.Load(from, slotAt)
+}
+
+// Clone implements [Scale].
+func (s *Sparse) Clone() Scale {
+	return &Sparse{*s.clone(), s.records.Clone(), s.common, s.common, s.centred, s.rows}
+}
+
+// Commit implements [Scale].
+func (s *Sparse) Commit() {
+	s.Tally.Commit()
+	s.records.Commit()
+	s.records.Trim()
+	s.committedCommon = s.common
+}
+
+// Undo implements [Scale].
+func (s *Sparse) Undo() {
+	s.Tally.Undo()
+	s.records.Undo()
+	s.common, s.rows = s.committedCommon, float64(s.total.Rows)
+}

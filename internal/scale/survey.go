@@ -1,0 +1,55 @@
+package scale
+
+import (
+	"context"
+	"errors"
+
+	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/weights"
+)
+
+// ErrUnmeasured reports a row that is malformed, not finite, or too large to square.
+var ErrUnmeasured = errors.New("a row cannot be measured")
+
+const mostSquares = 0x1p1000
+
+// A Survey is the admitted rows of one call, on their way into a scale.
+type Survey struct {
+	Context context.Context
+	Rows    feature.Rows
+	// Shuffle lists the rows in a random order. It is not called for one row.
+	Shuffle func() ([]uint32, error)
+	Weights weights.Store
+
+	x feature.Row
+}
+
+// each visits the rows, until one is refused. The order is random, since sorted
+// rows would look like a drift.
+func (s *Survey) each(visit func(x *feature.Row) (ok bool)) error {
+	if s.Rows.Len() == 1 {
+		if s.Rows.Read(0, &s.x) && visit(&s.x) {
+			return nil
+		}
+		return ErrUnmeasured
+	}
+	order, err := s.Shuffle()
+	if err != nil {
+		return err
+	}
+	var ahead kernel.Sweep
+	ahead.SetTable(s.Rows.Table())
+	watch := fault.NewWatch(s.Context)
+	for place, row := range order {
+		ahead.Prefetch(order, place)
+		if !s.Rows.Read(int(row), &s.x) || !visit(&s.x) {
+			return ErrUnmeasured
+		}
+		if err := watch.After(len(s.x.Values)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
