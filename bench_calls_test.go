@@ -80,6 +80,7 @@ func BenchmarkClassifier(b *testing.B) {
 		if shape[0] <= 100 {
 			benchmarkClassifier(b, name+"float32", mapped(x, asFloat32), y)
 			benchmarkClassifier(b, name+"hashed", mapped(x, asHashed), y)
+			benchmarkClassifier(b, name+"record", mapped(x, asRecord), y)
 			benchmarkClassifier(b, name+"named", mapped(x, asNamed), y)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"sync"
 
-	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/learn"
@@ -49,7 +48,7 @@ func NewClassifier[X Input, L Label](opts ...Option) (*Classifier[X, L], error) 
 func newClassifier[X Input, L Label](c *config, labels *label.Set[L], m *model.Model) *Classifier[X, L] {
 	return &Classifier[X, L]{c, m, labels, newUpdater[X](m), &sync.Pool{New: func() any {
 		r := new(reader[X])
-		r.rows = rowsOf(m, r.row[:])
+		r.bind(m)
 		return r
 	}}}
 }
@@ -168,7 +167,6 @@ func (c *Classifier[X, L]) checkTrained() error {
 type reader[X Input] struct {
 	oneRow[X]
 	model.Reader
-	rows feature.Rows
 }
 
 // borrow returns a reader that holds x.

@@ -63,6 +63,7 @@ func TestManyReadersAndOneWriter(t *testing.T) {
 	share(t, must(perceptron.NewClassifier[[]float32, float64]())(t), mapped(x, asFloat32), y)
 	share(t, must(perceptron.NewClassifier[perceptron.Sparse, float64]())(t), mapped(x, asHashed), y)
 	share(t, must(perceptron.NewClassifier[[]string, float64]())(t), mapped(x, asNamed), y)
+	share(t, must(perceptron.NewClassifier[record, float64]())(t), mapped(x, asRecord), y)
 }
 
 func TestNoGoroutineIsLeft(t *testing.T) {

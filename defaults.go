@@ -21,8 +21,9 @@ const (
 	denseKind                // a Classifier of dense input
 	sparseKind               // of sparse input
 	namedKind                // of named input
+	recordKind               // of records
 
-	classifierKind = denseKind | sparseKind | namedKind
+	classifierKind = denseKind | sparseKind | namedKind | recordKind
 	anyKind        = perceptronKind | classifierKind
 )
 
@@ -34,6 +35,8 @@ func (k modelKind) String() string {
 		return "Classifier of sparse input"
 	case namedKind:
 		return "Classifier of named input"
+	case recordKind:
+		return "Classifier of records"
 	default:
 		return "Perceptron"
 	}
@@ -193,6 +196,8 @@ func (c *config) length(rows uint64) train.Length {
 	most := 10
 	if c.validation > 0 {
 		most = 100
+	} else if c.kind == recordKind && rows < 10_000 { // whose rarer categories come up only a few times
+		most = 20
 	}
 	if rows < 100 { // ten epochs are too few steps to get anywhere
 		most = max(most, min(100_000/int(rows*rows), 1000))

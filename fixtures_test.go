@@ -91,4 +91,5 @@ func TestVersion1ScaleIsMigrated(t *testing.T) {
 func TestVersion2KeepsOpening(t *testing.T) {
 	checkFixture[[]float64, float64](t, "v2/dense.json")
 	checkFixture[perceptron.Sparse, float64](t, "v2/sparse.json")
+	checkFixture[record, float64](t, "v2/record.json")
 }

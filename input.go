@@ -17,10 +17,31 @@ import (
 // lists its non-zero columns. A []string is a bag of named features, such as
 // words or "suffix=ing": each counts as a 1, and a repeat counts twice. Names and
 // sparse indices may first appear at any time, and those never seen in training
-// count for nothing in a prediction.
+// count for nothing in a prediction. A [Record] is a row of a table.
 type Input interface {
-	[]float64 | []float32 | Sparse | []string
+	[]float64 | []float32 | Sparse | []string | Record
 }
+
+// A Record is a row of a table: values by the names of their columns, as
+// [ReadCSV] or [encoding/json] gives them.
+//
+//   - A number of any Go type, or a json.Number, is a quantity.
+//   - A string or a bool is a category, matched without regard to case or to the space around it.
+//   - A list of strings is a bag of names.
+//   - nil, NaN, an empty string or list, and an absent key are missing. Being missing is a
+//     feature of its own, and a missing quantity counts as the usual value, about the median.
+//
+// A column's kind is fixed when it is first learned. Among categories a number
+// counts as its text. Among quantities a string must read as a number, or as
+// missing, such as "NA".
+//
+// A prediction ignores keys and categories that it does not know. But a row with
+// none of the model's columns is an [ErrShape], and so is a key that differs from
+// a column's name only in case.
+//
+// Where 95% of the 20 or more values that a Train call has for a column of text
+// are all different, they are taken for names or ids, and are neither learned nor saved.
+type Record map[string]any
 
 // Sparse is a row that holds Values[i] in column Indices[i], and zero elsewhere.
 // Entries count in the order given, and a repeated index is a further term.
@@ -56,6 +77,8 @@ func inputOf[X Input]() input {
 		return input{modelfile.Float32, denseKind, func(*config) feature.Encoder { return feature.NewDense[float32](0) }, denseWeights, byColumn}
 	case *Sparse:
 		return input{modelfile.Sparse, sparseKind, func(c *config) feature.Encoder { return feature.NewIndexed[Sparse](c.limit()) }, sparseWeights, byMagnitude}
+	case *Record:
+		return input{modelfile.Record, recordKind, func(c *config) feature.Encoder { return feature.NewRecords[Record](c.limit()) }, sparseWeights, byKind}
 	default:
 		return input{modelfile.Named, namedKind, func(c *config) feature.Encoder { return feature.NewNamed(c.limit()) }, sparseWeights, nil}
 	}
@@ -66,13 +89,20 @@ func sparseWeights(p weights.Planes) weights.Store { return weights.NewSparse(p)
 func byColumn(b scale.Bias) scale.Scale            { return scale.NewColumns(b) }
 func byMagnitude(b scale.Bias) scale.Scale         { return scale.NewSparse(b) }
 
+func byKind(b scale.Bias) scale.Scale { return scale.NewMixed(b) }
+
 func rowsOf[X Input](m *model.Model, x []X) feature.Rows {
 	return m.Encoder.(feature.EncoderOf[X]).Rows(x)
 }
 
 // A oneRow holds a copy of a row, so that the caller's may stay on the stack and
 // a call need allocate nothing.
-type oneRow[X Input] struct{ row [1]X }
+type oneRow[X Input] struct {
+	row  [1]X
+	rows feature.Rows // presents the row
+}
+
+func (o *oneRow[X]) bind(m *model.Model) { o.rows = rowsOf(m, o.row[:]) }
 
 func (o *oneRow[X]) load(x X) {
 	switch row := any(&o.row[0]).(type) {
@@ -85,13 +115,18 @@ func (o *oneRow[X]) load(x X) {
 		row.Indices, row.Values = append(row.Indices[:0], from.Indices...), append(row.Values[:0], from.Values...)
 	case *[]string:
 		*row = append((*row)[:0], *any(&x).(*[]string)...)
+	case *Record:
+		feature.Hold(o.rows, *any(&x).(*Record))
 	}
 }
 
-// unload lets go of the caller's strings.
+// unload lets go of the caller's memory.
 func (o *oneRow[X]) unload() {
-	if names, ok := any(&o.row[0]).(*[]string); ok {
-		clear(*names)
+	switch row := any(&o.row[0]).(type) {
+	case *[]string:
+		clear(*row)
+	case *Record:
+		feature.Release(o.rows)
 	}
 }
 

@@ -44,6 +44,7 @@ func TestPredictAndUpdateAllocateNothing(t *testing.T) {
 	checkNoAllocation(t, must(perceptron.NewClassifier[[]float32, float64]())(t), mapped(x, asFloat32), y)
 	checkNoAllocation(t, must(perceptron.NewClassifier[perceptron.Sparse, float64]())(t), mapped(x, asSparse), y)
 	checkNoAllocation(t, must(perceptron.NewClassifier[perceptron.Sparse, float64]())(t), mapped(x, asHashed), y)
+	checkNoAllocation(t, must(perceptron.NewClassifier[record, float64]())(t), mapped(x, asRecord), y)
 
 	assert.Zero(t, testing.AllocsPerRun(10, func() {
 		var row [30]float64

@@ -167,11 +167,11 @@ func WithMargin(margin float64) Option {
 		func(c *config) { c.margin = given(margin) }}
 }
 
-// WithMaxFeatures caps the names or sparse indices that a [Classifier] learns,
+// WithMaxFeatures caps the names, sparse indices or features of records that a [Classifier] learns,
 // and so its memory. Those that first appear after the first n are ignored. By
 // default there is no cap.
 func WithMaxFeatures(n int) Option {
-	return option{"WithMaxFeatures", sparseKind | namedKind, want(n > 0, "1 or more", n), func(c *config) { c.maxFeatures = n }}
+	return option{"WithMaxFeatures", sparseKind | namedKind | recordKind, want(n > 0, "1 or more", n), func(c *config) { c.maxFeatures = n }}
 }
 
 // WithLearningRate sets the learning rate, which must be above 0. The default is
@@ -199,7 +199,7 @@ func WithEpochs(n int) TrainOption {
 // WithMaxEpochs trains until an epoch takes no step, or a smooth activation's
 // loss levels off, but for at most n epochs. It replaces [WithEpochs]. The
 // default is 1000 for a [Perceptron] and 10 for a [Classifier]: 100 with
-// [WithValidation], and up to 1000 until it has been given 100 rows.
+// [WithValidation], and more while it has been given few rows, as docs/training.md says.
 func WithMaxEpochs(n int) TrainOption {
 	return trainOption{option{"WithMaxEpochs", anyKind, want(n > 0, "1 or more", n),
 		func(c *config) { c.epochs, c.maxEpochs = 0, n }}}

@@ -73,6 +73,10 @@ func newTrial[X perceptron.Input](random *rand.Rand, form func([]float64) X, cla
 	return c
 }
 
+func asFiniteRecord(row []float64) record {
+	return asRecord(mapped(row, func(v float64) float64 { return min(v, 1e300) }))
+}
+
 // rowFaults returns what is wrong with rows, for a model that has so many dense columns.
 func rowFaults[X perceptron.Input](x []X, columns int) (faults []error) {
 	for _, row := range x {
@@ -173,7 +177,7 @@ func TestRandomCalls(t *testing.T) {
 			changes += exercise(t, random, newPerceptron(t, 9, append(options{perceptron.WithActivation(activation)}, opts...)...), asDense, 2, canLearn) +
 				exerciseClassifier(t, random, opts, asDense) + exerciseClassifier(t, random, opts, asFloat32) +
 				exerciseClassifier(t, random, opts, asSparse) + exerciseClassifier(t, random, opts, asHashed) +
-				exerciseClassifier(t, random, opts, asNamed)
+				exerciseClassifier(t, random, opts, asNamed) + exerciseClassifier(t, random, opts, asFiniteRecord)
 		})
 	}
 	require.Greater(t, changes, 1000, "most calls should be good ones")
@@ -212,6 +216,7 @@ func FuzzLoad(f *testing.F) {
 		useIfItLoads(t, new(perceptron.Classifier[perceptron.Sparse, uint64]), file, asHashed, uint64(1), 1<<63)
 		useIfItLoads(t, new(perceptron.Classifier[[]float64, float64]), file, asDense, 0.0, 1, 5)
 		useIfItLoads(t, new(perceptron.Classifier[perceptron.Sparse, float64]), file, asSparse, 0.0, 1, 5)
+		useIfItLoads(t, new(perceptron.Classifier[record, float64]), file, asRecord, 0.0, 1, 5)
 		useIfItLoads(t, new(perceptron.Classifier[[]string, int]), file, asNamed, 0, 5, 6)
 	})
 }

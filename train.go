@@ -209,7 +209,8 @@ type updater[X Input] struct {
 
 func newUpdater[X Input](m *model.Model) *updater[X] {
 	u := new(updater[X])
-	u.Examples = learn.Examples{Rows: rowsOf(m, u.row[:]), Classes: make([]uint16, 1), Targets: make([]float64, 1)}
+	u.bind(m)
+	u.Examples = learn.Examples{Rows: u.rows, Classes: make([]uint16, 1), Targets: make([]float64, 1)}
 	u.survey = scale.Survey{Context: context.Background(), Rows: u.Rows}
 	return u
 }

@@ -189,6 +189,7 @@ func TestCancellationBeforeTheFirstEpochChangesNothing(t *testing.T) {
 	checkCancellation(t, x, y)
 	checkCancellation(t, mapped(x, asHashed), y)
 	checkCancellation(t, mapped(x, asNamed), y)
+	checkCancellation(t, mapped(x, asRecord), y)
 }
 
 func TestOverflowKeepsCompleteEpochs(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 // A Feature is the weight that one class gives to one column or name.
 type Feature struct {
 	Index int    // the dense column, or the sparse index as int(index); -1 for a name
-	Name  string // empty unless the input is named
+	Name  string // a name; or of a Record, such as "age", "sex=female" or "age missing"
 	// Weight is in the units of the data. Strength is Weight times the feature's
 	// spread if the model is scaled, and otherwise Weight: use it to compare features.
 	Weight, Strength float64
@@ -21,19 +21,15 @@ type Feature struct {
 
 // Weights returns the weights and the bias with which a class is scored, from
 // the feature that speaks most for it to the one that speaks most against it.
-// Sparse and named features whose weight is 0 are left out.
+// Unless the input is dense, features whose weight is 0 are left out.
 func (c *Classifier[X, L]) Weights(class L) (w []Feature, bias float64, err error) {
-	if err := c.checkTrained(); err != nil {
+	weightOf, err := c.weightsOf(class)
+	if err != nil {
 		return nil, 0, err
 	}
-	number, ok := c.labels.Find(class)
-	if !ok {
-		return nil, 0, fmt.Errorf("%w: the classifier has no class %s", ErrTarget, label.Show(class))
-	}
-	m, readout := c.model, c.readout()
-	weight := func(slot int) float64 { return readout.Cell(m.Weights, int(number), slot).In(m.Clock.Shown()) }
+	m := c.model
 	for slot := range m.Encoder.Len() {
-		if weight := weight(slot); weight != 0 || c.config.kind == denseKind {
+		if weight := weightOf(slot); weight != 0 || c.config.kind == denseKind {
 			index, name := m.Encoder.Feature(slot)
 			_, spread := m.Scale.Standard(slot)
 			w = append(w, Feature{int(index), name, weight, weight * spread})
@@ -45,5 +41,62 @@ func (c *Classifier[X, L]) Weights(class L) (w []Feature, bias float64, err erro
 		}
 		return cmp.Or(cmp.Compare(uint32(a.Index), uint32(b.Index)), strings.Compare(a.Name, b.Name))
 	})
-	return w, weight(weights.Bias), nil
+	return w, weightOf(weights.Bias), nil
+}
+
+// weightsOf returns a function that gives a class's weight for a slot, or for its bias.
+func (c *Classifier[X, L]) weightsOf(class L) (func(slot int) float64, error) {
+	if err := c.checkTrained(); err != nil {
+		return nil, err
+	}
+	number, ok := c.labels.Find(class)
+	if !ok {
+		return nil, fmt.Errorf("%w: the classifier has no class %s", ErrTarget, label.Show(class))
+	}
+	readout, shown := c.readout(), c.model.Clock.Shown()
+	return func(slot int) float64 { return readout.Cell(c.model.Weights, int(number), slot).In(shown) }, nil
+}
+
+// A Share is what one feature of a row adds to a class's score.
+type Share struct {
+	Index int    // as in a Feature
+	Name  string // likewise
+	Score float64
+}
+
+// Explain returns what each feature of one row adds to the score of a class,
+// from the one that speaks most for it to the one that speaks most against it.
+// With base, they add up to the score, to within rounding.
+//
+// The share of a number that the model centres is measured from its usual value,
+// so an ordinary value has a small one. Features that the model does not know
+// are left out, and one that is repeated is listed once.
+func (c *Classifier[X, L]) Explain(x X, class L) (shares []Share, base float64, err error) {
+	weightOf, err := c.weightsOf(class)
+	if err != nil {
+		return nil, 0, err
+	}
+	r := c.borrow(x)
+	defer c.giveBack(r)
+	if _, err := c.model.Scores(r.rows, 0, &r.Reader); err != nil {
+		return nil, 0, err
+	}
+	base = weightOf(weights.Bias)
+	listed := make(map[int]int) // by slot: the place of its share
+	for i, value := range r.X.Values {
+		slot := r.X.Slot(i)
+		if place, ok := listed[slot]; ok {
+			shares[place].Score += float64(weightOf(slot) * value)
+			continue
+		}
+		if r.X.Slots != nil {
+			listed[slot] = len(shares)
+		}
+		index, name := c.model.Encoder.Feature(slot)
+		usual := c.model.Usual(slot)
+		shares = append(shares, Share{int(index), name, float64(weightOf(slot)*(value-usual)) + 0})
+		base += float64(weightOf(slot) * usual)
+	}
+	slices.SortStableFunc(shares, func(a, b Share) int { return cmp.Compare(b.Score, a.Score) })
+	return shares, base, nil
 }

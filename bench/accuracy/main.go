@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 
 	"github.com/perceptron/perceptron"
@@ -37,8 +38,20 @@ func given[X perceptron.Input](name string, train, test data.Set[X]) named[X] {
 
 func main() {
 	folder := flag.String("data", "data", "the `folder` that holds the data sets")
+	only := flag.String("only", "", "print only the sections whose names match this `regexp`")
 	flag.Parse()
-	f := data.Folder(*folder)
+	for _, section := range []struct {
+		name  string
+		print func(data.Folder)
+	}{{"panel", printPanel}, {"regression", printRegression}, {"tables", printTables}} {
+		if data.Must(regexp.MatchString(*only, section.name)) {
+			section.print(data.Folder(*folder))
+			fmt.Println()
+		}
+	}
+}
+
+func printPanel(f data.Folder) {
 	tables := []named[[]float64]{
 		{"iris", f.Table("iris.data", data.Last).Folds()},
 		{"wine", f.Table("wine.data", 0).Folds()},
@@ -72,7 +85,6 @@ func main() {
 	printTFIDF(sms)
 	printTFIDF(given("banking77", f.Banking("train"), f.Banking("test")))
 	printHashing(f.SMS())
-	printRegression(f)
 }
 
 // A panel sums the logarithms of the errors.

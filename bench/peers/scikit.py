@@ -13,10 +13,15 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_matrix
+from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.datasets import load_svmlight_file
 from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import Perceptron
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression, Perceptron
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 warnings.simplefilter("ignore")
 folder, task, *options = sys.argv[1:]
@@ -56,7 +61,20 @@ def vectorize(dicts):
     return x
 
 
-if task == "named":
+def fit_table(label):
+    x = pd.read_csv(folder / "text", skipinitialspace=True)
+    labels = x.pop(label)
+    columns = make_column_transformer(
+        (make_pipeline(SimpleImputer(add_indicator=True), StandardScaler()), make_column_selector(dtype_include="number")),
+        remainder=OneHotEncoder(handle_unknown="ignore"),
+    )
+    return make_pipeline(columns, LogisticRegression(max_iter=300)).fit(x, labels), x, labels
+
+
+if task == "table":
+    seconds, (model, x, labels) = median(lambda: fit_table(options[0]))
+    result = seconds, 1 - model.score(x, labels)
+elif task == "named":
     dicts = [dict.fromkeys(names, 1.0) for names in json.loads((folder / "names").read_text())]
     result = fit(lambda: vectorize(dicts))
 elif task == "read":

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"os"
+	"runtime"
 
 	"github.com/perceptron/perceptron"
 	"github.com/perceptron/perceptron/bench/internal/data"
@@ -20,6 +23,7 @@ func printCalls(f data.Folder) {
 		{"`Predict`, one row of 100", func() (result, result) { return predict(1000, "predict-one") }},
 		{"`Train` on pos, named features, at the defaults", func() (result, result) { return defaults(f.POS("dev"), "named") }},
 		{"`Train` on MNIST, at the defaults", func() (result, result) { return defaults(f.MNIST("train"), "defaults") }},
+		{"`ReadCSV` and `Train` on adult", func() (result, result) { return tableFromFile(f) }},
 		{"`ReadSVMLight`, 6-digit values", func() (result, result) { return read("%.6g") }},
 		{"`ReadSVMLight`, 17-digit values", func() (result, result) { return read("%.17g") }},
 	} {
@@ -81,4 +85,35 @@ func read(format string) (ours, scikit result) {
 	})
 	fmt.Fprintf(os.Stderr, "read %.0f MB at %.0f MB/s\n", float64(len(text))/1e6, float64(len(text))/1e6/ours.seconds)
 	return ours, e.scikit("read")
+}
+
+// tableFromFile times the whole way from a CSV file to a model.
+func tableFromFile(f data.Folder) (ours, scikit result) {
+	text := data.Must(io.ReadAll(f.Open("tables/adult-train.csv.gz")))
+	e := newExport([][]float64{}, nil)
+	defer e.remove()
+	path := e.write("text", text)
+	var (
+		c             *perceptron.Classifier[perceptron.Record, string]
+		set           data.Set[perceptron.Record]
+		before, after runtime.MemStats
+	)
+	ours.seconds = median(func() {
+		runtime.ReadMemStats(&before)
+		file := data.Must(os.Open(path))
+		x, y, err := perceptron.ReadCSV(file, "income")
+		set = data.Must(data.Set[perceptron.Record]{X: x, Y: y}, errors.Join(err, file.Close()))
+		c = data.Must(perceptron.NewClassifier[perceptron.Record, string]())
+		data.Must(c.Train(x, y))
+		runtime.ReadMemStats(&after)
+	})
+	ours.wrong = 1 - data.Must(perceptron.Evaluate(set.Y, data.Must(c.PredictBatch(set.X)))).Accuracy
+	perRecord := median(func() {
+		for _, x := range set.X {
+			data.Must(c.Predict(x))
+		}
+	}) / float64(len(set.X))
+	fmt.Fprintf(os.Stderr, "adult: allocated %.0f times the file in all; Predict takes %.0f ns\n",
+		float64(after.TotalAlloc-before.TotalAlloc)/float64(len(text)), perRecord*1e9)
+	return ours, e.scikit("table", "income")
 }

@@ -3,6 +3,7 @@ package fault
 import (
 	"bytes"
 	"errors"
+	"fmt"
 )
 
 // NotText returns what data is instead, if it does not start as UTF-8 text does.
@@ -23,4 +24,14 @@ func NotText(data []byte) error {
 		return errors.New("the data is UTF-16 or binary; save it as UTF-8 text")
 	}
 	return nil
+}
+
+// List quotes the first few dozen names, for a message.
+func List(names []string) string {
+	const most = 40
+	list := fmt.Sprintf("%.40q", names[:min(len(names), most)])
+	if len(names) > most {
+		list += fmt.Sprintf(" and %d more", len(names)-most)
+	}
+	return list
 }

@@ -69,9 +69,11 @@ type Rows interface {
 // caller's, and must not be changed.
 type Row struct {
 	kernel.Entries
+	Quantities int // of a record: how many entries come before its indicators
 
-	values, ones []float64 // space for rows that need converting
-	slots        []uint32
+	values, ones      []float64 // space for rows that need converting
+	slots, indicators []uint32
+	key               []byte
 }
 
 func checkValues[T float32 | float64](row int, values []T, column func(int) uint32) error {

@@ -59,7 +59,7 @@ func (e *Indexed[S]) Load(f *modelfile.Features, cost int) func(int) int {
 // Clone implements [Encoder].
 func (e *Indexed[S]) Clone() Encoder {
 	c := &Indexed[S]{e.table, e.Len()}
-	c.table.keys, c.table.cells = slices.Clone(e.table.keys), slices.Clone(e.table.cells)
+	c.table.keys, c.table.buckets = slices.Clone(e.table.keys), slices.Clone(e.table.buckets)
 	return c
 }
 

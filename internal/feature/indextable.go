@@ -11,14 +11,14 @@ import (
 // closely, each is its own slot and rows are used as they stand. The rest go
 // through a hash table with linear probing, several times as fast as a map.
 type indexTable struct {
-	limit  Limit
-	direct uint32   // indices below this are their own slots
-	keys   []uint32 // the other indices, by slot less direct
-	cells  []cell   // a power of two, at most half full
-	factor uint64   // of the hash: random, so that no input is always slow
+	limit   Limit
+	direct  uint32   // indices below this are their own slots
+	keys    []uint32 // the other indices, by slot less direct
+	buckets []bucket // a power of two, at most half full
+	factor  uint64   // of the hash: random, so that no input is always slow
 }
 
-type cell struct{ key, slotPlusOne uint32 }
+type bucket struct{ key, slotPlusOne uint32 }
 
 func (t *indexTable) len() int { return int(t.direct) + len(t.keys) }
 
@@ -57,24 +57,24 @@ func (t *indexTable) extendDirect(greatest uint32, total, cost int, rows []kerne
 
 func (t *indexTable) home(index uint32) int {
 	hi, lo := bits.Mul64(uint64(index)^t.factor, 0x9e3779b97f4a7c15)
-	return int((hi^lo)*t.factor>>32) & (len(t.cells) - 1)
+	return int((hi^lo)*t.factor>>32) & (len(t.buckets) - 1)
 }
 
-// probe returns the cell that holds index, or the empty one where it belongs.
-func (t *indexTable) probe(index uint32) *cell {
-	for at := t.home(index); ; at = (at + 1) & (len(t.cells) - 1) {
-		if c := &t.cells[at]; c.key == index || c.slotPlusOne == 0 {
+// probe returns the bucket that holds index, or the empty one where it belongs.
+func (t *indexTable) probe(index uint32) *bucket {
+	for at := t.home(index); ; at = (at + 1) & (len(t.buckets) - 1) {
+		if c := &t.buckets[at]; c.key == index || c.slotPlusOne == 0 {
 			return c
 		}
 	}
 }
 
-// prefetch starts loading the cells of many indices at once, if the table is
+// prefetch starts loading the buckets of many indices at once, if the table is
 // too large for the cache. Probes would otherwise wait for them one by one.
 func (t *indexTable) prefetch(indices []uint32) {
-	if len(t.cells) > 1<<17 {
+	if len(t.buckets) > 1<<17 {
 		for _, index := range indices {
-			kernel.Prefetch(t.cells[t.home(index):][:1])
+			kernel.Prefetch(t.buckets[t.home(index):][:1])
 		}
 	}
 }
@@ -93,17 +93,17 @@ func (t *indexTable) admit(index uint32) (slot uint32, ok bool) {
 	if ok || !t.limit.allows(t.len()+1) {
 		return slot, ok
 	}
-	if 2*len(t.keys) >= len(t.cells) {
-		t.cells, t.factor = make([]cell, max(16, 2*len(t.cells))), rand.Uint64()|1
+	if 2*len(t.keys) >= len(t.buckets) {
+		t.buckets, t.factor = make([]bucket, max(16, 2*len(t.buckets))), rand.Uint64()|1
 		for i, key := range t.keys {
 			if i%64 == 0 {
 				t.prefetch(t.keys[i:min(i+64, len(t.keys))])
 			}
-			*t.probe(key) = cell{key, t.direct + uint32(i) + 1}
+			*t.probe(key) = bucket{key, t.direct + uint32(i) + 1}
 		}
 	}
 	t.keys = append(t.keys, index)
-	*t.probe(index) = cell{index, uint32(t.len())}
+	*t.probe(index) = bucket{index, uint32(t.len())}
 	return uint32(t.len() - 1), true
 }
 
@@ -111,7 +111,7 @@ func (t *indexTable) admit(index uint32) (slot uint32, ok bool) {
 // probes as it was before they came.
 func (t *indexTable) truncate(n int) {
 	for last := len(t.keys) - 1; last >= 0 && t.len() > n; last-- {
-		*t.probe(t.keys[last]) = cell{}
+		*t.probe(t.keys[last]) = bucket{}
 		t.keys = t.keys[:last]
 	}
 	if n < int(t.direct) {

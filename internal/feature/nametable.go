@@ -13,9 +13,9 @@ import (
 // that keeps a short name in its key, so that a look-up follows no pointer and
 // the collector has little to trace.
 type nameTable struct {
-	keys  []nameKey // by slot
-	long  []string  // the names that do not fit in a key
-	cells []cell    // each holds a key's hash; a power of two, at most half full
+	keys    []nameKey // by slot
+	long    []string  // the names that do not fit in a key
+	buckets []bucket  // each holds a key's hash; a power of two, at most half full
 
 	seed maphash.Seed // random, like salt, so that no input is always slow
 	salt [2]uint64
@@ -28,7 +28,7 @@ type nameKey struct{ low, high uint64 }
 const longMark = 16 << 56
 
 func newNameTable() nameTable {
-	return nameTable{cells: make([]cell, 16), seed: maphash.MakeSeed(), salt: [2]uint64{rand.Uint64(), rand.Uint64() | 1<<63}}
+	return nameTable{buckets: make([]bucket, 16), seed: maphash.MakeSeed(), salt: [2]uint64{rand.Uint64(), rand.Uint64() | 1<<63}}
 }
 
 func (t *nameTable) len() int { return len(t.keys) }
@@ -70,9 +70,9 @@ func (t *nameTable) name(slot int) string {
 
 func (t *nameTable) find(name string) (slot uint32, ok bool) {
 	k := t.keyOf(name)
-	hash, mask := t.hash(k), uint32(len(t.cells)-1)
+	hash, mask := t.hash(k), uint32(len(t.buckets)-1)
 	for at := hash & mask; ; at = (at + 1) & mask {
-		c := t.cells[at]
+		c := t.buckets[at]
 		if c.slotPlusOne == 0 {
 			return 0, false
 		}
@@ -94,7 +94,7 @@ func (t *nameTable) add(name string) (slot uint32) {
 		t.long = append(t.long, strings.Clone(name))
 	}
 	t.keys = append(t.keys, k)
-	if 2*len(t.keys) > len(t.cells) {
+	if 2*len(t.keys) > len(t.buckets) {
 		t.rebuild()
 	} else {
 		t.enter(len(t.keys) - 1)
@@ -102,23 +102,23 @@ func (t *nameTable) add(name string) (slot uint32) {
 	return uint32(len(t.keys) - 1)
 }
 
-// cellOf returns the first cell on a slot's path that has the given content.
-func (t *nameTable) cellOf(slot int, slotPlusOne uint32) (c *cell, hash uint32) {
-	hash, mask := t.hash(t.keys[slot]), uint32(len(t.cells)-1)
+// bucketOf returns the first bucket on a slot's path that has the given content.
+func (t *nameTable) bucketOf(slot int, slotPlusOne uint32) (c *bucket, hash uint32) {
+	hash, mask := t.hash(t.keys[slot]), uint32(len(t.buckets)-1)
 	at := hash & mask
-	for t.cells[at].slotPlusOne != slotPlusOne {
+	for t.buckets[at].slotPlusOne != slotPlusOne {
 		at = (at + 1) & mask
 	}
-	return &t.cells[at], hash
+	return &t.buckets[at], hash
 }
 
 func (t *nameTable) enter(slot int) {
-	c, hash := t.cellOf(slot, 0)
-	*c = cell{hash, uint32(slot) + 1}
+	c, hash := t.bucketOf(slot, 0)
+	*c = bucket{hash, uint32(slot) + 1}
 }
 
 func (t *nameTable) rebuild() {
-	t.cells = make([]cell, max(16, 2<<bits.Len(uint(len(t.keys)))))
+	t.buckets = make([]bucket, max(16, 2<<bits.Len(uint(len(t.keys)))))
 	for slot := range t.keys {
 		t.enter(slot)
 	}
@@ -133,8 +133,8 @@ func (t *nameTable) truncate(n int) {
 			long--
 		}
 		if !afresh {
-			c, _ := t.cellOf(slot, uint32(slot)+1)
-			*c = cell{}
+			c, _ := t.bucketOf(slot, uint32(slot)+1)
+			*c = bucket{}
 		}
 	}
 	t.keys, t.long = t.keys[:n], slices.Delete(t.long, long, len(t.long))
@@ -145,5 +145,5 @@ func (t *nameTable) truncate(n int) {
 }
 
 func (t *nameTable) clone() nameTable {
-	return nameTable{slices.Clone(t.keys), slices.Clone(t.long), slices.Clone(t.cells), t.seed, t.salt}
+	return nameTable{slices.Clone(t.keys), slices.Clone(t.long), slices.Clone(t.buckets), t.seed, t.salt}
 }

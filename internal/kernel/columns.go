@@ -65,6 +65,22 @@ func Approach(width, target, pace float64) float64 {
 	return Clamp(target, width-step, width+float64(3*step))
 }
 
+// PaceAt returns the pace for the nth value of a feature.
+func PaceAt(n float64) float64 {
+	if n > 1/(LeastPace*LeastPace) {
+		return LeastPace
+	}
+	return 1 / math.Sqrt(n+3)
+}
+
+// FollowMedian moves a median, and the width of the distances from it, towards a value.
+func FollowMedian(median, width, v, pace float64) (newMedian, newWidth float64) {
+	if v != median { // or a very common value would take the width to 0
+		width = Approach(width, math.Abs(v-median), pace)
+	}
+	return Within(v, median, width*pace), width
+}
+
 // Clamp returns the value nearest v from low to high.
 func Clamp(v, low, high float64) float64 { return min(max(v, low), high) }
 

@@ -6,6 +6,14 @@ type Entries struct {
 	Values []float64
 }
 
+// Slot returns the slot of the value at i.
+func (x *Entries) Slot(i int) int {
+	if x.Slots == nil {
+		return i
+	}
+	return int(x.Slots[i])
+}
+
 // Blocks is neurons laid out for sparse rows. Each block of Stride values holds
 // the neurons side by side: first their biases, then their weights for each
 // slot. The memory runs on for [Width] values past the last block.

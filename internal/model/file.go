@@ -21,7 +21,7 @@ func (m *Model) Save(f *modelfile.File) {
 	slots := m.Encoder.Save(&f.Features, func(slot int) bool { return used[slot] || m.Scale.Describes(slot) })
 	f.Training = new(modelfile.Training)
 	m.Clock.save(f.Training)
-	m.Scale.Save(f.Training, slots)
+	m.Scale.Save(f, slots)
 
 	shown := m.Clock.Shown()
 	f.Neurons = make([]modelfile.Neuron, shape.Neurons)
@@ -62,7 +62,7 @@ func (m *Model) Load(f *modelfile.File) error {
 		return modelfile.Invalid("%w", err)
 	}
 	m.Clock.load(f.Training)
-	if err := m.Scale.Load(f.Training, slotAt); err != nil {
+	if err := m.Scale.Load(f, slotAt); err != nil {
 		return err
 	}
 	var err error

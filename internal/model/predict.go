@@ -1,8 +1,6 @@
 package model
 
 import (
-	"fmt"
-
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/kernel"
@@ -38,7 +36,7 @@ func overflow(row int, own error) error {
 	if own != nil {
 		return own
 	}
-	return fmt.Errorf("%w: the score of row %d overflows", fault.ErrNotFinite, row)
+	return fault.Errorf("%w: the score of row %d overflows", fault.ErrNotFinite, fault.Row(row))
 }
 
 // ClassifyAll calls found with the class of every row, on several goroutines if
@@ -61,3 +59,12 @@ func (m *Model) ClassifyAll(rows feature.Rows, found func(row, class int)) error
 // Work returns about how much work it is to score a row of so many values, in
 // values of a lone neuron.
 func (m *Model) Work(values int) int { return values * (1 + m.Weights.Shape().Neurons/kernel.Group) }
+
+// Usual returns the value that a feature's part in a score is measured from.
+func (m *Model) Usual(slot int) float64 {
+	if e, ok := m.Encoder.(interface{ Usual(slot int) float64 }); ok {
+		return e.Usual(slot)
+	}
+	centre, _ := m.Scale.Standard(slot)
+	return centre
+}

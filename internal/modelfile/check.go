@@ -18,8 +18,9 @@ func (f *File) Check(t Traits) error {
 	if len(f.Neurons) != t.Neurons {
 		return Invalid("there are %d neurons, want %d for %d classes", len(f.Neurons), t.Neurons, len(f.Classes))
 	}
+	features := f.Len()
 	for k := range f.Neurons {
-		if problem := f.checkNeuron(&f.Neurons[k], t.Averaged); problem != "" {
+		if problem := f.checkNeuron(&f.Neurons[k], t.Averaged, features); problem != "" {
 			return Invalid("neuron %d %s", k, problem)
 		}
 	}
@@ -29,11 +30,12 @@ func (f *File) Check(t Traits) error {
 func (f *File) dense() bool { return f.Input == Float64 || f.Input == Float32 }
 
 func (f *File) checkFeatures(limit, neurons int) error {
-	listed := len(f.Indices) + len(f.Names)
+	listed := f.Len() - f.Columns
 	switch {
-	case !f.dense() && f.Columns != 0, f.Input != Sparse && len(f.Indices) > 0, f.Input != Named && len(f.Names) > 0:
+	case !f.dense() && f.Columns != 0, f.Input != Sparse && len(f.Indices) > 0, f.Input != Named && len(f.Names) > 0,
+		f.Input != Record && len(f.Fields) > 0:
 		return Invalid("the features are not those of %s input", f.Input)
-	case neurons == 0 && (listed > 0 || f.Columns != 0):
+	case neurons == 0 && (listed+len(f.Fields) > 0 || f.Columns != 0):
 		return Invalid("there are features but no classes")
 	case neurons > 0 && f.dense() && f.Columns < 1:
 		return Invalid(`"columns" is %d, want 1 or more`, f.Columns)
@@ -42,7 +44,7 @@ func (f *File) checkFeatures(limit, neurons int) error {
 	case !rising(f.Indices) || !rising(f.Names):
 		return Invalid("the features are out of order, or one is repeated")
 	}
-	return nil
+	return checkFields(f.Fields)
 }
 
 func rising[T cmp.Ordered](list []T) bool {
@@ -55,8 +57,8 @@ func rising[T cmp.Ordered](list []T) bool {
 }
 
 // checkNeuron returns what is wrong with a neuron's shape, if anything.
-func (f *File) checkNeuron(n *Neuron, averaged bool) (problem string) {
-	count, features := len(n.Weights), f.Len()
+func (f *File) checkNeuron(n *Neuron, averaged bool, features int) (problem string) {
+	count := len(n.Weights)
 	switch {
 	case n.Bias == nil || n.Weights == nil:
 		return "has no bias or no weights"

@@ -28,6 +28,7 @@ const (
 	Float32 = "float32"
 	Sparse  = "sparse"
 	Named   = "named"
+	Record  = "record"
 )
 
 // A Kind is the Go type that a file belongs to.
@@ -61,11 +62,18 @@ type File struct {
 type Features struct {
 	Columns int      `json:"columns,omitempty"`
 	Indices []uint32 `json:"indices,omitempty"`
-	Names   []Text   `json:"names,omitempty"`
+	Names   Texts    `json:"names,omitempty"`
+	Fields  []Field  `json:"fields,omitempty"`
 }
 
 // Len returns the number of features.
-func (f *Features) Len() int { return f.Columns + len(f.Indices) + len(f.Names) }
+func (f *Features) Len() int {
+	n := f.Columns + len(f.Indices) + len(f.Names)
+	for i := range f.Fields {
+		n += f.Fields[i].features()
+	}
+	return n
+}
 
 // A Neuron is the weights that predict and, if they are an average, its makings.
 type Neuron struct {

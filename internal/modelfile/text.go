@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"slices"
 	"strconv"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // Text is a string that survives JSON even if it is not UTF-8. It is then
@@ -23,6 +25,19 @@ func (t Text) MarshalJSON() ([]byte, error) {
 		return json.Marshal(string(t))
 	}
 	return json.Marshal(rawText{[]byte(t)})
+}
+
+// Texts is a list of Text.
+type Texts []Text
+
+// MarshalJSON implements [json.Marshaler]. Nearly every list is all UTF-8, and is
+// then written several times as fast.
+func (list Texts) MarshalJSON() ([]byte, error) {
+	type plain string
+	if slices.ContainsFunc(list, func(t Text) bool { return !utf8.ValidString(string(t)) }) {
+		return json.Marshal([]Text(list))
+	}
+	return json.Marshal(unsafe.Slice((*plain)(unsafe.SliceData(list)), len(list)))
 }
 
 // UnmarshalJSON implements [json.Unmarshaler].

@@ -30,13 +30,13 @@ type Size struct {
 // Columns describes dense rows. Each list is a field of kernel.Tracks, with a value for each column.
 type Columns struct {
 	Rows     uint64  `json:"rows"`
-	Median   Numbers `json:"median"`
-	Width    Numbers `json:"width"`
-	Last     Numbers `json:"last"`
-	Pace     Numbers `json:"pace"`
-	Mean     Numbers `json:"mean"`
-	Variance Numbers `json:"variance"`
-	Anchor   Numbers `json:"anchor"`
+	Median   Numbers `json:"median,omitempty"`
+	Width    Numbers `json:"width,omitempty"`
+	Last     Numbers `json:"last,omitempty"`
+	Pace     Numbers `json:"pace,omitempty"`
+	Mean     Numbers `json:"mean,omitempty"`
+	Variance Numbers `json:"variance,omitempty"`
+	Anchor   Numbers `json:"anchor,omitempty"`
 }
 
 // Magnitudes describes sparse rows. Each list has a value for each feature in At.
@@ -61,7 +61,8 @@ const mostSteps = 1 << 60
 func (f *File) checkTraining(scaled bool) error {
 	t := f.Training
 	trained, size := t.Steps > 0, t.Size
-	byColumn, byMagnitude := scaled && f.dense(), scaled && !f.dense()
+	byColumn, byMagnitude := scaled && f.Input != Sparse, scaled && f.Input == Sparse
+	sizeless := scaled && f.dense()
 	switch {
 	case t.Steps > mostSteps:
 		return Invalid(`"steps" is too large`)
@@ -73,15 +74,15 @@ func (f *File) checkTraining(scaled bool) error {
 		return Invalid("there are %d classes after %d steps", len(f.Classes), t.Steps)
 	case (t.Columns != nil) != (byColumn && trained), (t.Magnitudes != nil) != (byMagnitude && trained):
 		return Invalid("there must be a scale that suits the input if scaling is on and the model has taken steps, and only then")
-	case size == nil && f.Model == Classifier && !byColumn && trained:
+	case size == nil && f.Model == Classifier && !sizeless && trained:
 		return Invalid(`"size" is missing`)
 	case size == nil:
-	case !trained || byColumn || size.Rows == 0 || max(size.Rows, size.NonZero) > mostSteps,
+	case !trained || sizeless || size.Rows == 0 || max(size.Rows, size.NonZero) > mostSteps,
 		size.Squares < 0 || size.Squares > 0 && size.NonZero == 0:
 		return Invalid(`"size" cannot describe this model's rows`)
 	}
 	if t.Columns != nil {
-		return t.Columns.check(f.Columns)
+		return t.Columns.check(f.Columns + len(f.Quantities()))
 	}
 	if t.Magnitudes != nil {
 		return t.Magnitudes.check(f.Len())

@@ -23,6 +23,7 @@ type Columns struct {
 
 type statistics struct {
 	width     int
+	slots     []uint32 // by column, unless a column is its own slot
 	rows      uint64
 	tracks    []kernel.Tracks
 	standards []kernel.Standard
@@ -42,20 +43,28 @@ func NewColumns(bias Bias) *Columns { return &Columns{bias: bias(&modelfile.Size
 func (c *Columns) Rows() uint64 { return c.rows }
 
 // Observe implements [Scale]. It must not come twice between commits.
-func (c *Columns) Observe(s *Survey) error {
-	width := s.Rows.Size()
+func (c *Columns) Observe(s *Survey) error { return c.observe(s, s.Rows.Size(), nil) }
+
+// observe takes in the first values of each row, which belong to the given slots.
+// With none given, a column is its own slot.
+func (c *Columns) observe(s *Survey, width int, slots []uint32) error {
 	if c.spare.width != width {
 		c.spare = newStatistics(width)
 	}
 	c.statistics, c.spare, c.changed = c.spare, c.statistics, true
+	c.slots = append(c.slots[:0], slots...)
 	old := &c.spare
 	from, count := old.tracks, float64(min(old.rows, memory))
+	started := old.width == width
 	err := s.each(func(x *feature.Row) bool {
-		if count == 0 {
-			from = c.startAt(x.Values)
+		if width == 0 {
+			return true
+		}
+		if !started {
+			from, started = c.start(old, x.Values[:width]), true
 		}
 		count++
-		squares := kernel.Track(c.tracks, from, x.Values, 1/count)
+		squares := kernel.Track(c.tracks, from, x.Values[:width], 1/count)
 		from = c.tracks
 		return squares <= mostSquares
 	})
@@ -71,27 +80,35 @@ func (c *Columns) Observe(s *Survey) error {
 	return nil
 }
 
-// startAt readies the tracks for their first row.
-func (c *Columns) startAt(x []float64) []kernel.Tracks {
+// start readies the tracks for a row that has new columns.
+func (c *Columns) start(old *statistics, x []float64) []kernel.Tracks {
 	clear(c.tracks)
-	for j, v := range x {
-		t, i := &c.tracks[j/kernel.Width], j%kernel.Width
-		t.Median[i], t.Last[i], t.Pace[i] = v+0, v+0, kernel.FirstPace
+	copy(c.tracks, old.tracks)
+	for j := old.width; j < len(x); j++ {
+		t, i, v := &c.tracks[j/kernel.Width], j%kernel.Width, x[j]+0
+		t.Median[i], t.Last[i], t.Mean[i], t.Pace[i] = v, v, v, kernel.FirstPace
 	}
 	return c.tracks
+}
+
+func (c *Columns) slot(column int) int {
+	if len(c.slots) == 0 {
+		return column
+	}
+	return int(c.slots[column])
 }
 
 // shrink lessens the weights on each column that has outgrown its anchor.
 func (c *Columns) shrink(w weights.Store, old *statistics) {
 	for j := range c.width {
 		b, i, anchor := j/kernel.Width, j%kernel.Width, 0.0
-		if old.rows > 0 {
+		if j < old.width {
 			anchor = old.tracks[b].Anchor[i]
 		}
 		if extent := c.tracks[b].Extent(i, c.bias); extent > mostGrowth*anchor {
 			c.tracks[b].Anchor[i] = extent
 			if anchor > 0 {
-				weights.Shrink(w, j, shrinkage(anchor, extent), old.standards[b].Centre[i])
+				weights.Shrink(w, c.slot(j), shrinkage(anchor, extent), old.standards[b].Centre[i])
 			}
 		}
 	}
@@ -138,19 +155,19 @@ func (c *Columns) pairUp(f *modelfile.Columns, j int, visit func(value *float64,
 }
 
 // Save implements [Scale].
-func (c *Columns) Save(to *modelfile.Training, _ []uint32) {
+func (c *Columns) Save(to *modelfile.File, _ []uint32) {
 	if c.rows == 0 {
 		return
 	}
-	to.Columns = &modelfile.Columns{Rows: c.rows}
+	to.Training.Columns = &modelfile.Columns{Rows: c.rows}
 	for j := range c.width {
-		c.pairUp(to.Columns, j, func(value *float64, list *modelfile.Numbers) { *list = append(*list, *value) })
+		c.pairUp(to.Training.Columns, j, func(value *float64, list *modelfile.Numbers) { *list = append(*list, *value) })
 	}
 }
 
 // Load implements [Scale].
-func (c *Columns) Load(from *modelfile.Training, _ func(int) int) error {
-	f := from.Columns
+func (c *Columns) Load(from *modelfile.File, _ func(int) int) error {
+	f := from.Training.Columns
 	if f == nil {
 		return nil
 	}
@@ -167,8 +184,11 @@ func (c *Columns) Load(from *modelfile.Training, _ func(int) int) error {
 }
 
 // Clone implements [Scale].
-func (c *Columns) Clone() Scale {
+func (c *Columns) Clone() Scale { return c.clone() }
+
+func (c *Columns) clone() *Columns {
 	clone := &Columns{statistics: c.statistics, bias: c.bias}
+	clone.slots = slices.Clone(c.slots)
 	clone.tracks, clone.standards = slices.Clone(c.tracks), slices.Clone(c.standards)
 	return clone
 }

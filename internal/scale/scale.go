@@ -49,8 +49,8 @@ type Scale interface {
 	// Describes reports whether there is anything to save about a feature.
 	Describes(slot int) bool
 	// Save describes the features in the given slots, which are in the file's order.
-	Save(t *modelfile.Training, slots []uint32)
-	Load(t *modelfile.Training, slotAt func(position int) int) error
+	Save(t *modelfile.File, slots []uint32)
+	Load(t *modelfile.File, slotAt func(position int) int) error
 
 	// Clone returns a committed copy that shares nothing.
 	Clone() Scale

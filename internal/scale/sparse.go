@@ -56,14 +56,6 @@ func (s *Sparse) record(slot uint32) *record {
 	return nil
 }
 
-// paceAt returns the relative size of a step for the nth value.
-func paceAt(n float64) float64 {
-	if n > memory {
-		return kernel.LeastPace
-	}
-	return 1 / math.Sqrt(n+3)
-}
-
 func (s *Sparse) isColumn(r *record) bool { return r[count] >= 0.9*s.rows }
 
 // standard returns how to standardise a feature.
@@ -130,7 +122,7 @@ func (s *Sparse) observeRow(x *feature.Row, w weights.Store) {
 	}
 	// One value of each row is plenty. Fibonacci hashing picks it.
 	if v := x.Values[uint64(uint32(int64(s.rows))*2654435769)*uint64(len(x.Values))>>32]; v != 0 {
-		s.common = kernel.Approach(s.common, sizeOf(v), paceAt(s.rows))
+		s.common = kernel.Approach(s.common, sizeOf(v), kernel.PaceAt(s.rows))
 	}
 	for i, v := range x.Values {
 		slot := x.Slots[i]
@@ -167,11 +159,10 @@ func (s *Sparse) start(slot uint32, v float64, w weights.Store) {
 // follow takes a value into a record, and shrinks the feature's weights if its spread has outgrown its anchor.
 func (s *Sparse) follow(r *record, slot uint32, v float64, w weights.Store) {
 	r[count]++
-	pace := paceAt(r[count])
+	pace := kernel.PaceAt(r[count])
 	r[magnitude] = kernel.Approach(r[magnitude], sizeOf(v), pace)
 	if s.isColumn(r) {
-		r[width] = kernel.Approach(r[width], math.Abs(v-r[median]), pace)
-		r[median] = kernel.Within(v, r[median], r[width]*pace)
+		r[median], r[width] = kernel.FollowMedian(r[median], r[width], v+0, pace)
 	}
 	centre, spread := s.standard(r)
 	if spread > mostGrowth*r[anchor] {
@@ -229,7 +220,7 @@ func (s *Sparse) Standard(slot int) (centre, spread float64) {
 func (s *Sparse) Describes(slot int) bool { return s.record(uint32(slot)) != nil }
 
 // Save implements [Scale].
-func (s *Sparse) Save(to *modelfile.Training, slots []uint32) {
+func (s *Sparse) Save(to *modelfile.File, slots []uint32) {
 	s.Tally.Save(to, slots)
 	if s.total.Rows == 0 {
 		return
@@ -244,13 +235,13 @@ func (s *Sparse) Save(to *modelfile.Training, slots []uint32) {
 			}
 		}
 	}
-	to.Magnitudes = f
+	to.Training.Magnitudes = f
 }
 
 // Load implements [Scale].
-func (s *Sparse) Load(from *modelfile.Training, slotAt func(int) int) error {
-	if f := from.Magnitudes; f != nil {
-		s.common, s.rows = f.Common, float64(from.Size.Rows)
+func (s *Sparse) Load(from *modelfile.File, slotAt func(int) int) error {
+	if f := from.Training.Magnitudes; f != nil {
+		s.common, s.rows = f.Common, float64(from.Training.Size.Rows)
 		lists := f.Lists()
 		for i, position := range f.At {
 			at := slotAt(int(position)) * fields

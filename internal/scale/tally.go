@@ -108,16 +108,16 @@ func (t *Tally) Standard(int) (centre, spread float64) { return 0, 1 }
 func (t *Tally) Describes(int) bool { return false }
 
 // Save implements [Scale].
-func (t *Tally) Save(to *modelfile.Training, _ []uint32) {
+func (t *Tally) Save(to *modelfile.File, _ []uint32) {
 	if t.total.Rows > 0 {
-		to.Size = &t.total
+		to.Training.Size = &t.total
 	}
 }
 
 // Load implements [Scale].
-func (t *Tally) Load(from *modelfile.Training, _ func(int) int) error {
-	if from.Size != nil {
-		t.total = *from.Size
+func (t *Tally) Load(from *modelfile.File, _ func(int) int) error {
+	if from.Training.Size != nil {
+		t.total = *from.Training.Size
 	}
 	return nil
 }

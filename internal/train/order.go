@@ -37,6 +37,7 @@ const (
 	holdOutStream = math.MaxUint64
 	WeightsStream = math.MaxUint64 - 1
 	SurveyStream  = math.MaxUint64 - 2
+	foldStream    = math.MaxUint64 - 3
 )
 
 // Permutation returns the numbers from 0 up to n in a random order.

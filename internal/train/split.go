@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -47,4 +48,15 @@ func HoldOut(ctx context.Context, classes []uint16, fraction float64, seed uint6
 		}
 	}
 	return s, nil
+}
+
+// Deal returns a fold for each example, such that each class is spread evenly over the folds.
+func Deal(classes []uint16, folds int, seed uint64) (foldOf []int) {
+	order, _ := Permutation(context.Background(), len(classes), seed, foldStream) // which cannot be cancelled
+	slices.SortStableFunc(order, func(a, b uint32) int { return cmp.Compare(classes[a], classes[b]) })
+	foldOf = make([]int, len(classes))
+	for place, row := range order {
+		foldOf[row] = place % folds
+	}
+	return foldOf
 }

@@ -91,7 +91,7 @@ func (f Folder) SVMLight(name string) (s Set[perceptron.Sparse]) {
 // MNIST reads the "train" or the "t10k" images, with pixels from 0 to 255.
 func (f Folder) MNIST(part string) (s Set[[]float64]) {
 	unzip := func(name string, header int) []byte {
-		return Must(io.ReadAll(Must(gzip.NewReader(strings.NewReader(f.text("mnist/" + part + name))))))[header:]
+		return Must(io.ReadAll(f.Open("mnist/" + part + name)))[header:]
 	}
 	pixels, labels := unzip("-images-idx3-ubyte.gz", 16), unzip("-labels-idx1-ubyte.gz", 8)
 	values := make([]float64, len(pixels))
@@ -160,4 +160,19 @@ func (f Folder) Banking(part string) (s Set[[]string]) {
 		s.Add(words, record[1])
 	}
 	return s
+}
+
+// Open returns the contents of a file, unpacked if its name ends in .gz.
+func (f Folder) Open(name string) io.Reader {
+	r := strings.NewReader(f.text(name))
+	if strings.HasSuffix(name, ".gz") {
+		return Must(gzip.NewReader(r))
+	}
+	return r
+}
+
+// Records reads a CSV file in tables/.
+func (f Folder) Records(name, label string) Set[perceptron.Record] {
+	x, y, err := perceptron.ReadCSV(f.Open("tables/"+name), label)
+	return Must(Set[perceptron.Record]{x, y}, err)
 }
