@@ -1,16 +1,16 @@
 package feature
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
+
+	"github.com/perceptron/perceptron/internal/parallel"
 
 	"github.com/perceptron/perceptron/internal/cell"
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
 )
 
@@ -67,85 +67,10 @@ func (s *sight) noteKind(kind cell.Kind, text string) {
 	}
 }
 
-func (r *recordRows) Admit(ctx context.Context, _ int) error {
-	watch := fault.NewWatch(ctx)
-	r.cache.reset(len(r.x), 0)
-	if err := r.takeCensus(&watch); err != nil {
-		return err
-	}
-	s := r.schema
-	if cells := int64(len(r.x)) * int64(len(s.columns)); cells > max(1<<24, 16*int64(r.census.keys)) {
-		return fmt.Errorf("%w: %d records have %d columns between them, but few each; give features that are mostly absent as a list of strings",
-			fault.ErrTooLarge, len(r.x), len(s.columns))
-	}
-	c := &r.cache
-	c.reset(len(r.x), len(r.x)*(len(s.columns)+1))
-	r.values = slices.Grow(r.values[:0], cap(c.slots))
-	for i, x := range r.x {
-		if err := cmp.Or(r.encode(i, &r.row, r.census.open), watch.After(8*len(x))); err != nil {
-			return err
-		}
-		start := len(c.slots)
-		c.slots, r.values = append(c.slots, r.row.Slots...), append(r.values, r.row.Values...)
-		c.rows = append(c.rows, kernel.Entries{Slots: c.slots[start:], Values: r.values[start:]})
-	}
-	r.quantities = r.row.Quantities
-	if err := r.followMedians(&watch); err != nil {
-		return err
-	}
-	for _, row := range c.rows {
-		s.fillIn(row.Values[:r.quantities])
-	}
-	return nil
-}
-
-// followMedians moves each quantity's usual value. It takes the rows in long
-// strides, since sorted ones would look like a drift.
-func (r *recordRows) followMedians(watch *fault.Watch) error {
-	rows := r.cache.rows
-	stride := int(0.618 * float64(len(rows)))
-	for gcd(stride, len(rows)) != 1 {
-		stride++
-	}
-	at := 0
-	for range rows {
-		values := rows[at].Values[:r.quantities]
-		for j := 0; len(values) > 0; j++ {
-			if c := &r.schema.columns[j]; c.Kind == modelfile.Quantity {
-				follow(&c.Median, values[0])
-				values = values[1:]
-			}
-		}
-		at = int((int64(at) + int64(stride)) % int64(len(rows)))
-		if err := watch.After(r.quantities); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func follow(m *modelfile.Median, v float64) {
-	if !(math.Abs(v) < 0x1p500) { // missing, or about to be refused
-		return
-	}
-	m.Count++
-	if m.Count == 1 {
-		m.Usual = v + 0
-	}
-	m.Usual, m.Width = kernel.FollowMedian(m.Usual, m.Width, v+0, kernel.PaceAt(float64(m.Count)))
-}
-
-func gcd(a, b int) int {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
-}
-
 // takeCensus adds the new columns, and decides which columns are open to new values.
-func (r *recordRows) takeCensus(watch *fault.Watch) error {
+func (r *recordRows) takeCensus(ctx context.Context, watch *fault.Watch) error {
 	s, c := r.schema, &r.census
-	newKeys, err := r.newKeys(watch)
+	newKeys, err := r.newKeys(ctx)
 	if err != nil {
 		return err
 	}
@@ -178,31 +103,46 @@ func (r *recordRows) takeCensus(watch *fault.Watch) error {
 }
 
 // newKeys counts the keys of the records, and returns those that are not columns, sorted.
-func (r *recordRows) newKeys(watch *fault.Watch) (keys []string, err error) {
-	var names nameTable // the columns, and then the new keys
+func (r *recordRows) newKeys(ctx context.Context) (keys []string, err error) {
 	r.census.keys = 0
 	for _, x := range r.x {
 		r.census.keys += len(x)
-		for key := range x {
-			if names.buckets == nil {
-				names = newNameTable()
+	}
+	if len(r.x) == 1 { // which Hold has cut down to its new keys, and which must not allocate if there are none
+		keys = distinctKeys(r.x)
+	} else {
+		var tooMany atomic.Bool
+		keys = slices.Concat(parallel.Map(parallel.Over(len(r.x), 4*r.census.keys/len(r.x)), func(lo, hi int) []string {
+			if tooMany.Load() || fault.Stopped(ctx) != nil {
+				return nil
 			}
-			if _, seen := names.find(key); !seen {
-				names.add(key)
-				if !r.isColumn(key) {
-					keys = append(keys, key)
-				}
-			}
-		}
-		if len(r.schema.columns)+len(keys) > modelfile.MaxFields {
-			return nil, fmt.Errorf("%w: the records are past the limit of %d columns", fault.ErrTooLarge, modelfile.MaxFields)
-		}
-		if err := watch.After(4 * len(x)); err != nil {
-			return nil, err
-		}
+			keys := distinctKeys(r.x[lo:hi])
+			tooMany.CompareAndSwap(false, len(keys) > modelfile.MaxFields)
+			return keys
+		})...)
 	}
 	slices.SortFunc(keys, strings.Compare)
-	return keys, nil
+	keys = slices.DeleteFunc(slices.Compact(keys), r.isColumn)
+	if len(r.schema.columns)+len(keys) > modelfile.MaxFields {
+		return nil, fmt.Errorf("%w: the records are past the limit of %d columns", fault.ErrTooLarge, modelfile.MaxFields)
+	}
+	return keys, fault.Stopped(ctx)
+}
+
+func distinctKeys(records []record) (keys []string) {
+	var seen nameTable
+	for _, x := range records {
+		for key := range x {
+			if seen.buckets == nil {
+				seen = newNameTable()
+			}
+			if _, ok := seen.find(key); !ok {
+				seen.add(key)
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
 }
 
 func (r *recordRows) isColumn(key string) bool {

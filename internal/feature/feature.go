@@ -74,6 +74,7 @@ type Row struct {
 	values, ones      []float64 // space for rows that need converting
 	slots, indicators []uint32
 	key               []byte
+	metUnknown        bool // the record has a value that is not a feature
 }
 
 func checkValues[T float32 | float64](row int, values []T, column func(int) uint32) error {

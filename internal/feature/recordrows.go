@@ -20,8 +20,8 @@ type recordRows struct {
 	held   []heldValue // by column; see [Hold]
 
 	cache      cache
-	values     []float64 // of the cache's rows
-	quantities int       // in each of them
+	slab       kernel.Entries // memory for the cache's rows
+	quantities int            // in each of them
 	census     census
 	row        Row
 }
@@ -104,6 +104,7 @@ func (s *schema) fillIn(quantities []float64) {
 func (r *recordRows) encode(i int, row *Row, open []bool) error {
 	s, x := r.schema, r.x[i]
 	row.slots, row.values, row.indicators = row.slots[:0], row.values[:0], row.indicators[:0]
+	row.metUnknown = false
 	known, learned := 0, false
 	for j := range s.columns {
 		c := &s.columns[j]
@@ -216,6 +217,8 @@ func (s *schema) indicate(r *Row, open bool) {
 		r.indicators = append(r.indicators, slot)
 	} else if open && s.limit.allows(s.Len()+1) {
 		r.indicators = append(r.indicators, s.features.add(view(r.key)))
+	} else {
+		r.metUnknown = true
 	}
 }
 

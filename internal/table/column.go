@@ -31,7 +31,8 @@ const (
 type column struct {
 	name      string
 	index     int
-	cells     []uint32 // by row: a place in the lists below
+	cells     []uint32          // by row: a place in the lists below
+	places    map[string]uint32 // by text, while the cells are being added
 	texts     []string
 	forms     []form
 	firstRows []int
@@ -78,22 +79,26 @@ func formOf(text string) form {
 	return f
 }
 
-func (s *sheet) column(index int) *column {
-	c := &column{name: s.names[index], index: index, cells: make([]uint32, len(s.lines))}
-	places := make(map[string]uint32)
-	for row := range c.cells {
-		text := s.at(row, index)
-		place, seen := places[text]
-		if !seen {
-			place = uint32(len(c.texts))
-			places[text] = place
-			c.texts, c.forms, c.firstRows = append(c.texts, text), append(c.forms, formOf(text)), append(c.firstRows, row)
-			c.distinct[c.forms[place]]++
-		}
-		c.cells[row] = place
+// add appends a cell.
+func (c *column) add(text string) {
+	place, seen := c.places[text]
+	if !seen {
+		place, text = uint32(len(c.texts)), strings.Clone(text) // so as not to pin its line
+		c.places[text], c.texts, c.firstRows = place, append(c.texts, text), append(c.firstRows, len(c.cells))
+	}
+	c.cells = append(c.cells, place)
+}
+
+// classify finds and counts the forms of the cells.
+func (c *column) classify() {
+	c.places, c.forms = nil, make([]form, len(c.texts))
+	for place, text := range c.texts {
+		c.forms[place] = formOf(text)
+		c.distinct[c.forms[place]]++
+	}
+	for _, place := range c.cells {
 		c.counts[c.forms[place]]++
 	}
-	return c
 }
 
 // holdsNumbers reports whether a column is meant to, even if some cells are not
@@ -131,15 +136,17 @@ func (s *sheet) columns(text []string) ([]*column, error) {
 		}
 		isText[index] = true
 	}
-	all := make([]*column, len(s.names))
+	var all []*column
+	for index, name := range s.names {
+		if index != s.label && name != "" {
+			all = append(all, &s.all[index])
+		}
+	}
 	parallel.Over(len(all), 16*len(s.lines)).Each(func(lo, hi int) {
-		for index := lo; index < hi; index++ {
-			if index != s.label && s.names[index] != "" {
-				all[index] = s.column(index)
-			}
+		for _, c := range all[lo:hi] {
+			c.classify()
 		}
 	})
-	all = slices.DeleteFunc(all, func(c *column) bool { return c == nil })
 
 	var inFile [forms]int
 	numeric := slices.DeleteFunc(slices.Clone(all), func(c *column) bool { return isText[c.index] || !c.holdsNumbers() })
@@ -164,7 +171,7 @@ func (c *column) readTexts() {
 	c.values = make([]any, len(c.texts))
 	for place, text := range c.texts {
 		if text != "" {
-			c.values[place] = strings.Clone(text)
+			c.values[place] = text
 		}
 	}
 }

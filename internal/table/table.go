@@ -14,6 +14,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/perceptron/perceptron/internal/cell"
 	"github.com/perceptron/perceptron/internal/fault"
@@ -23,11 +24,9 @@ import (
 // A sheet is the cells below a header, trimmed.
 type sheet struct {
 	header
-	cells []string // row by row
-	lines []int    // by row: where it starts
+	all   []column
+	lines []int // by row: where it starts
 }
-
-func (s *sheet) at(row, column int) string { return s.cells[row*len(s.names)+column] }
 
 func invalid(line int, format string, args ...any) error {
 	return fmt.Errorf("%w: line %d: %w", fault.ErrFormat, line, fmt.Errorf(format, args...))
@@ -48,8 +47,22 @@ func Read[R ~map[string]any](r io.Reader, label string, text []string) (x []R, y
 	if err != nil {
 		return nil, nil, err
 	}
+	// Making the maps takes as long as parsing, so another core does it meanwhile.
+	rows := min(bytes.Count(data[h.start:], []byte("\n")), len(data)/(len(h.names)+1))
+	made := make(chan []R)
+	var parsed atomic.Bool
+	go func() {
+		x := make([]R, 0, rows)
+		for len(x) < rows && !parsed.Load() {
+			x = append(x, make(R, len(h.names)-min(h.label+1, 1)))
+		}
+		made <- x
+	}()
 	s := &sheet{header: h}
-	if err := s.readRows(data[h.start:]); err != nil {
+	err = s.readRows(data[h.start:], rows)
+	parsed.Store(true)
+	x = <-made
+	if err != nil {
 		return nil, nil, err
 	}
 	if err := s.checkForTotal(); err != nil {
@@ -65,10 +78,12 @@ func Read[R ~map[string]any](r io.Reader, label string, text []string) (x []R, y
 	if err != nil {
 		return nil, nil, err
 	}
-	x = make([]R, len(s.lines))
+	x = slices.Clip(append(x, make([]R, max(0, len(s.lines)-len(x)))...)[:len(s.lines)])
 	parallel.Over(len(x), 32*len(columns)).Each(func(lo, hi int) {
 		for row := lo; row < hi; row++ {
-			x[row] = make(R, len(columns))
+			if x[row] == nil {
+				x[row] = make(R, len(columns))
+			}
 			for _, c := range columns {
 				x[row][c.name] = c.values[c.cells[row]]
 			}
@@ -77,10 +92,13 @@ func Read[R ~map[string]any](r io.Reader, label string, text []string) (x []R, y
 	return x, y, nil
 }
 
-// readRows reads data, which starts with the header.
-func (s *sheet) readRows(data []byte) error {
+// readRows reads data, which starts with the header and has about so many rows.
+func (s *sheet) readRows(data []byte, rows int) error {
 	reader := newReader(data, s.separator)
-	s.cells = make([]string, 0, min(len(data), (bytes.Count(data, []byte("\n"))+1)*len(s.names)))
+	s.all, s.lines = make([]column, len(s.names)), make([]int, 0, rows)
+	for i, name := range s.names {
+		s.all[i] = column{name: name, index: i, cells: make([]uint32, 0, rows), places: make(map[string]uint32)}
+	}
 	// Empty cells at the right are no fault if the header has them too, or every row does.
 	var headerWidth, firstWidth int
 	for {
@@ -130,7 +148,10 @@ func (s *sheet) addRow(line int, cells []string, filled int) error {
 			return invalid(line, "cell %d holds %.40q, but its column has no name", column+1, cells[column])
 		}
 	}
-	s.cells, s.lines = append(s.cells, cells[:n]...), append(s.lines, line)
+	for i := range s.all {
+		s.all[i].add(cells[i])
+	}
+	s.lines = append(s.lines, line)
 	return nil
 }
 
@@ -138,11 +159,12 @@ func (s *sheet) addRow(line int, cells []string, filled int) error {
 func (s *sheet) checkForTotal() error {
 	last := len(s.lines) - 1
 	for column := 0; last > 0 && column < len(s.names); column++ {
-		text := s.at(last, column)
+		c := &s.all[column]
+		text := c.texts[c.cells[last]]
 		if !slices.Contains([]string{"total", "totals", "grand total"}, strings.TrimSuffix(cell.Fold(text), ":")) {
 			continue
 		}
-		if c := s.column(column); c.firstRows[c.cells[last]] == last { // and so not a category
+		if c.firstRows[c.cells[last]] == last { // and so not a category
 			return s.invalid(last, column, "the last row, with %q, looks like a sum of the others; take it out", text)
 		}
 	}
@@ -162,7 +184,8 @@ func trim(cells []string) (filled int) {
 
 // labels returns the cells of the label column.
 func (s *sheet) labels() ([]string, error) {
-	c := s.column(s.label)
+	c := &s.all[s.label]
+	c.classify()
 	firstOf := make(map[string]int) // by the label that a spelling stands for
 	for k, text := range c.texts {
 		if text == "" || c.holdsNumbers() && cell.MarksMissing(text) {
@@ -176,7 +199,7 @@ func (s *sheet) labels() ([]string, error) {
 			return nil, s.invalid(c.firstRows[k], s.label, "the label %.40q differs from %.40q, on line %d, only in %s",
 				text, c.texts[other], s.lines[c.firstRows[other]], how)
 		}
-		firstOf[same], c.texts[k] = k, strings.Clone(text)
+		firstOf[same] = k
 	}
 	y := make([]string, len(c.cells))
 	for row, k := range c.cells {

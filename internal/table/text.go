@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"io/fs"
 	"unicode/utf8"
 
 	"github.com/perceptron/perceptron/internal/fault"
@@ -19,6 +20,11 @@ func readText(r io.Reader) ([]byte, error) {
 		return nil, fmt.Errorf("%w: the reader is nil", fault.ErrFormat)
 	}
 	var text bytes.Buffer
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil {
+			text.Grow(int(min(info.Size(), 64<<20)) + bytes.MinRead)
+		}
+	}
 	for lineStart, atEnd := 0, false; !atEnd; {
 		known := text.Len()
 		n, err := text.ReadFrom(io.LimitReader(r, 1<<16))

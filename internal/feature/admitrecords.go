@@ -1,0 +1,122 @@
+package feature
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/parallel"
+)
+
+func (r *recordRows) Admit(ctx context.Context, _ int) error {
+	watch := fault.NewWatch(ctx)
+	r.cache.reset(len(r.x), 0)
+	if err := r.takeCensus(ctx, &watch); err != nil {
+		return err
+	}
+	s := r.schema
+	if cells := int64(len(r.x)) * int64(len(s.columns)); cells > max(1<<24, 16*int64(r.census.keys)) {
+		return fmt.Errorf("%w: %d records have %d columns between them, but few each; give features that are mostly absent as a list of strings",
+			fault.ErrTooLarge, len(r.x), len(s.columns))
+	}
+	c := &r.cache
+	c.reset(len(r.x), 0)
+	c.rows, r.slab = c.rows[:len(r.x)], kernel.Entries{Slots: r.slab.Slots[:0], Values: r.slab.Values[:0]}
+	clear(c.rows)
+	const opening = 512 // rows, which bring most of the categories
+	for i := range r.x {
+		if i == opening {
+			r.encodeKnown(ctx, opening)
+		}
+		if c.rows[i].Slots != nil {
+			continue
+		}
+		if err := cmp.Or(r.encode(i, &r.row, r.census.open), watch.After(8*len(s.columns))); err != nil {
+			return err
+		}
+		c.rows[i] = keep(&r.slab, &r.row)
+	}
+	r.quantities = r.row.Quantities
+	if err := r.followMedians(&watch); err != nil {
+		return err
+	}
+	for _, row := range c.rows {
+		s.fillIn(row.Values[:r.quantities])
+	}
+	return nil
+}
+
+// keep copies a row to the end of a slab.
+func keep(slab *kernel.Entries, row *Row) kernel.Entries {
+	start := len(slab.Slots)
+	slab.Slots, slab.Values = append(slab.Slots, row.Slots...), append(slab.Values, row.Values...)
+	return kernel.Entries{Slots: slab.Slots[start:], Values: slab.Values[start:]}
+}
+
+// encodeKnown encodes, on several cores, those records from first on that have no fault and nothing new.
+func (r *recordRows) encodeKnown(ctx context.Context, first int) {
+	columns := len(r.schema.columns)
+	parallel.Over(len(r.x)-first, 16*columns).Each(func(lo, hi int) {
+		if fault.Stopped(ctx) != nil {
+			return
+		}
+		var row Row
+		slab := kernel.Entries{Slots: make([]uint32, 0, (hi-lo)*(columns+1)), Values: make([]float64, 0, (hi-lo)*(columns+1))}
+		for i := first + lo; i < first+hi; i++ {
+			if r.encode(i, &row, nil) == nil && !row.metUnknown {
+				r.cache.rows[i] = keep(&slab, &row)
+			}
+		}
+	})
+}
+
+// followMedians moves each quantity's usual value. It takes the rows in long
+// strides, since sorted ones would look like a drift.
+func (r *recordRows) followMedians(watch *fault.Watch) error {
+	rows := r.cache.rows
+	stride := int(0.618 * float64(len(rows)))
+	for gcd(stride, len(rows)) != 1 {
+		stride++
+	}
+	const enough = 4096 // values of a column
+	at, whole := 0, 0
+	for n := 0; n < len(rows) && whole < enough; n++ {
+		values := rows[at].Values[:r.quantities]
+		if kernel.Finite(values) {
+			whole++
+		}
+		for j := 0; len(values) > 0; j++ {
+			if c := &r.schema.columns[j]; c.Kind == modelfile.Quantity {
+				follow(&c.Median, values[0])
+				values = values[1:]
+			}
+		}
+		at = int((int64(at) + int64(stride)) % int64(len(rows)))
+		if err := watch.After(r.quantities); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func follow(m *modelfile.Median, v float64) {
+	if !(math.Abs(v) < 0x1p500) { // missing, or about to be refused
+		return
+	}
+	m.Count++
+	if m.Count == 1 {
+		m.Usual = v + 0
+	}
+	m.Usual, m.Width = kernel.FollowMedian(m.Usual, m.Width, v+0, kernel.PaceAt(float64(m.Count)))
+}
+
+func gcd(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
