@@ -68,6 +68,7 @@ func benchmarkClassifier[X perceptron.Input](b *testing.B, name string, x []X, y
 			c := must(perceptron.NewClassifier[X, float64](perceptron.WithActivation(a)))(b)
 			benchmarkModel(b, c, x, y)
 			rowByRow(b, "Scores", len(x), func(i int) error { return errorOf(c.Scores(x[i])) })
+			rowByRow(b, "Top", len(x), func(i int) error { return errorOf(c.Top(x[i], 3)) })
 		})
 	}
 }

@@ -153,3 +153,26 @@ func BenchmarkTenfold(b *testing.B) {
 		})
 	}
 }
+
+// topics returns rows of 16 words, half of which tell their class.
+func topics(rows, classes, words int) (x [][]string, y []int) {
+	random := seeded(1)
+	for range rows {
+		class, row := random.IntN(classes), make([]string, 16)
+		for j := range row {
+			row[j] = fmt.Sprint([]int{random.IntN(words), (class*43 + random.IntN(40)) % words}[j%2])
+		}
+		x, y = append(x, row), append(y, class)
+	}
+	return x, y
+}
+
+// BenchmarkManyClasses has 1,500 classes and 65,000 words. The target is a peak under 200 MB.
+func BenchmarkManyClasses(b *testing.B) {
+	x, y := topics(40_000, 1500, 65_000)
+	peak := peakBytes(func() { trainedClassifier(b, x, y) })
+	for b.Loop() {
+		trainedClassifier(b, x, y)
+	}
+	b.ReportMetric(peak/1e6, "peak-MB")
+}

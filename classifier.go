@@ -3,8 +3,9 @@ package perceptron
 import (
 	"context"
 	"fmt"
-	"math"
 	"sync"
+
+	"github.com/perceptron/perceptron/internal/weights"
 
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/label"
@@ -22,7 +23,7 @@ import (
 // named features, may first appear at any time.
 //
 // Build one with [NewClassifier], or load one into a zero value. Any number of
-// goroutines may read it at once; Train, Update and UnmarshalJSON need it alone.
+// goroutines may read it at once; a call that changes it needs it alone.
 type Classifier[X Input, L Label] struct {
 	config  *config
 	model   *model.Model
@@ -33,16 +34,20 @@ type Classifier[X Input, L Label] struct {
 
 // NewClassifier returns a classifier that has no classes or features yet.
 func NewClassifier[X Input, L Label](opts ...Option) (*Classifier[X, L], error) {
-	input := inputOf[X]()
-	c, err := newConfig(input.kind, opts)
+	c, err := newConfig(inputOf[X]().kind, opts)
 	if err != nil {
 		return nil, err
 	}
 	labels := new(label.Set[L])
-	return newClassifier[X](c, labels, model.New(model.Parts{
+	return newClassifier[X](c, labels, newClassifierModel[X](c, labels)), nil
+}
+
+func newClassifierModel[X Input](c *config, labels model.Labels) *model.Model {
+	input := inputOf[X]()
+	return model.New(model.Parts{
 		Encoder: input.encoder(c), Weights: input.weights(c.planes()), Readout: model.Classes{Labels: labels},
 		Scale: c.scale(scale.MatchedBias, input.scale), Clock: model.NewClock(c.isAveraged()),
-	})), nil
+	})
 }
 
 func newClassifier[X Input, L Label](c *config, labels *label.Set[L], m *model.Model) *Classifier[X, L] {
@@ -108,6 +113,7 @@ func (c *Classifier[X, L]) TrainContext(ctx context.Context, x []X, y []L, opts 
 		if err := c.model.Admit(ctx, e.Rows); err != nil {
 			return err
 		}
+		c.model.OutdateCalibration()
 		return call.run(c.method(), e)
 	})
 }
@@ -120,17 +126,7 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 	if c.empty() {
 		return guess, errNoModel
 	}
-	u := c.updater
-	err = c.model.Transact(func() (err error) {
-		u.load(x)
-		defer u.unload()
-		u.Classes[0], err = c.labels.Number(0, y)
-		if err != nil {
-			return err
-		}
-		if err := c.model.Admit(context.Background(), u.Rows); err != nil {
-			return err
-		}
+	err = c.withRow(x, y, func(u *updater[X]) error {
 		if u.classes != c.labels.Len() {
 			u.classes, u.learner = c.labels.Len(), c.method().New(c.model, &u.Examples, c.config.settings(nil))
 		}
@@ -141,6 +137,23 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 		return err
 	})
 	return guess, err
+}
+
+// withRow admits one row and its label, and makes a change with them.
+func (c *Classifier[X, L]) withRow(x X, y L, change func(*updater[X]) error) error {
+	u := c.updater
+	return c.model.Transact(func() (err error) {
+		u.load(x)
+		defer u.unload()
+		u.Classes[0], err = c.labels.Number(0, y)
+		if err != nil {
+			return err
+		}
+		if err := c.model.Admit(context.Background(), u.Rows); err != nil {
+			return err
+		}
+		return change(u)
+	})
 }
 
 // Clone returns an independent copy, which goes on training to the same bits.
@@ -167,6 +180,8 @@ func (c *Classifier[X, L]) checkTrained() error {
 type reader[X Input] struct {
 	oneRow[X]
 	model.Reader
+	sorted []float64
+	best   []int
 }
 
 // borrow returns a reader that holds x.
@@ -225,11 +240,25 @@ func (c *Classifier[X, L]) Scores(x X) ([]float64, error) {
 	}
 	r := c.borrow(x)
 	defer c.giveBack(r)
+	scores, err := c.sortedScores(r)
+	if err != nil {
+		return nil, err
+	}
+	return append(make([]float64, 0, kernel.Pad(len(scores))), scores...), nil
+}
+
+// sortedScores is Scores for a reader's row, in the reader's memory.
+func (c *Classifier[X, L]) sortedScores(r *reader[X]) ([]float64, error) {
 	scores, err := c.model.Scores(r.rows, 0, &r.Reader)
 	if err != nil {
 		return nil, err
 	}
-	return pick(c.readout().Unfold(scores), c.labels.Sorted()), nil
+	scores = c.readout().Unfold(scores)
+	r.sorted = weights.Scores(r.sorted, len(scores))
+	for place, class := range c.labels.Sorted() {
+		r.sorted[place] = scores[class]
+	}
+	return r.sorted, nil
 }
 
 func pick[T any, N uint16 | uint32](from []T, numbers []N) []T {
@@ -240,17 +269,24 @@ func pick[T any, N uint16 | uint32](from []T, numbers []N) []T {
 	return picked
 }
 
-// Probabilities returns the probability of each class for one row, in the order
-// of [Classifier.Classes]: the softmax of the scores. The classifier must have
-// been built with WithActivation(Sigmoid).
-func (c *Classifier[X, L]) Probabilities(x X) ([]float64, error) {
-	if !c.empty() && c.config.activation != Sigmoid {
-		return nil, fmt.Errorf("%w: Probabilities needs a classifier built with WithActivation(Sigmoid)", ErrOption)
+// String describes the classifier on one line, with at most its first eight classes.
+func (c *Classifier[X, L]) String() string {
+	if c.empty() {
+		return "Classifier(empty)"
 	}
-	scores, err := c.Scores(x)
-	if err != nil {
-		return nil, err
+	return fmt.Sprintf("Classifier(%v, %s input, %s)", c.config.activation, inputOf[X]().name, describe(c.labels, c.model))
+}
+
+// describe lists a model's first classes, and counts the features that have a weight.
+func describe[L Label](labels *label.Set[L], m *model.Model) string {
+	const most = 8
+	var shown []string
+	for _, number := range labels.Sorted()[:min(labels.Len(), most)] {
+		shown = append(shown, label.Show(labels.Labels()[number]))
 	}
-	kernel.Softmax(scores, math.Inf(1))
-	return scores, nil
+	list := fmt.Sprint(shown)
+	if labels.Len() > most {
+		list += fmt.Sprintf(" and %d more", labels.Len()-most)
+	}
+	return fmt.Sprintf("classes %s, %d features", list, m.UsedFeatures())
 }

@@ -107,7 +107,7 @@ func TestCSVRefusesWhatItCouldMisread(t *testing.T) {
 		"y,v\na,b\ny,v":          "line 3: the header is repeated",
 		"y,v\na,\"b\nc,d":        "line 2: extraneous or missing",
 		"y,v\na,caf\xe9":         "line 2: the text is not UTF-8",
-		"\xff\xfey\x00":          "UTF-16", "PK\x03\x04": "workbook", "\x1f\x8b\x08": "gzip", " \n": "empty",
+		"\xff\xfey\x00":          "UTF-16", "PK\x03\x04": "workbook", "\x1f\x8b\x08": "gzip", "\n\n": "empty",
 	} {
 		refused(t, errorOf(readCSV(text, "y")), perceptron.ErrFormat, cause)
 	}

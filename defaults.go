@@ -1,6 +1,7 @@
 package perceptron
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -41,6 +42,9 @@ func (k modelKind) String() string {
 		return "Perceptron"
 	}
 }
+
+// hasPlainFeatures reports whether an index or a name is all that there is to a feature.
+func (k modelKind) hasPlainFeatures() bool { return k&(denseKind|sparseKind|namedKind) != 0 }
 
 // An optional is a setting whose default depends on the others.
 type optional[T any] struct {
@@ -174,6 +178,16 @@ func (c *config) settings(w learn.Watcher) learn.Settings {
 		s.Margin = learn.NoMargin
 	}
 	return s
+}
+
+// correctionGap returns the lead that Correct gives: what an ordinary step adds
+// to a score, or with Sigmoid 1 in log-odds.
+func (c *config) correctionGap(m *model.Model) float64 {
+	if c.activation.smooth() {
+		return 1
+	}
+	squares, bias := m.Scale.Size()
+	return cmp.Or(c.rate, 1) * (squares + bias)
 }
 
 func (c *config) order() train.Order {

@@ -6,7 +6,6 @@ import (
 	"log"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/perceptron/perceptron"
 )
@@ -133,39 +132,6 @@ func ExampleClassifier_Update_tagger() {
 	// fish VERB
 	// the DET
 	// fish NOUN
-}
-
-// A server predicts on many goroutines while it takes corrections on others.
-func ExampleClassifier_Update_server() {
-	c, err := perceptron.NewClassifier[[]string, string](
-		perceptron.WithMaxFeatures(100_000), // users' words cannot fill the memory
-		perceptron.WithAveraging(false),     // one correction barely moves an average
-	)
-	if err != nil {
-		log.Fatal(err)
-	}
-	var lock sync.RWMutex
-	route := func(ticket string) (string, error) {
-		lock.RLock()
-		defer lock.RUnlock()
-		return c.Predict(strings.Fields(ticket))
-	}
-	correct := func(ticket, team string) {
-		lock.Lock()
-		defer lock.Unlock()
-		if _, err := c.Update(strings.Fields(ticket), team); err != nil {
-			log.Print(err)
-		}
-	}
-
-	correct("wrong invoice", "billing")
-	correct("app crashes", "support")
-	fmt.Println(route("refund please"))
-	correct("refund please", "billing")
-	fmt.Println(route("refund please"))
-	// Output:
-	// support <nil>
-	// billing <nil>
 }
 
 // With Sigmoid, a classifier gives probabilities.

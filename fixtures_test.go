@@ -18,10 +18,11 @@ import (
 
 // A fixture is a saved model, and what it must give for ever.
 type fixture[X perceptron.Input, L perceptron.Label] struct {
-	Model       json.RawMessage `json:"model"`
-	Rows        []X             `json:"rows"`
-	Predictions []L             `json:"predictions"`
-	Scores      [][]float64     `json:"scores"`
+	Model         json.RawMessage `json:"model"`
+	Rows          []X             `json:"rows"`
+	Predictions   []L             `json:"predictions"`
+	Scores        [][]float64     `json:"scores"`
+	Probabilities [][]float64     `json:"probabilities"` // if it was calibrated
 }
 
 func readFixture[X perceptron.Input, L perceptron.Label](t *testing.T, name string, model json.Unmarshaler) fixture[X, L] {
@@ -47,6 +48,9 @@ func checkFixture[X perceptron.Input, L perceptron.Label](t *testing.T, name str
 	f := readFixture[X, L](t, name, &c)
 	assert.Equal(t, f.Predictions, must(c.PredictBatch(f.Rows))(t))
 	assert.Equal(t, f.Scores, mapped(f.Rows, func(x X) []float64 { return must(c.Scores(x))(t) }))
+	for i, want := range f.Probabilities {
+		assert.Equal(t, want, must(c.Probabilities(f.Rows[i]))(t))
+	}
 	checkNothingLost(t, string(f.Model), saved(t, c))
 	must(c.Train(f.Rows, f.Predictions))(t)
 }
@@ -92,4 +96,6 @@ func TestVersion2KeepsOpening(t *testing.T) {
 	checkFixture[[]float64, float64](t, "v2/dense.json")
 	checkFixture[perceptron.Sparse, float64](t, "v2/sparse.json")
 	checkFixture[record, float64](t, "v2/record.json")
+	checkFixture[[]string, float64](t, "v2/pruned.json")
+	checkFixture[[]float64, float64](t, "v2/given.json")
 }

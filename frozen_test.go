@@ -71,6 +71,6 @@ func TestSameBitsOnEveryCPU(t *testing.T) {
 		assert.Equal(t, "80318bc3fa7f69f4", digest(t, trainedClassifier(t, mapped(wide.x, asHashed), wide.y, perceptron.WithValidation(0.1), perceptron.WithMaxEpochs(4))))
 		assert.Equal(t, "f8b53f6135eeae15", digest(t, trainedClassifier(t, mapped(mixed.x, asNamed), mixed.y, perceptron.WithLearningRate(0.3))))
 		assert.Equal(t, "f14dd383115f26b9", digest(t, newPupil(t, asDense).train(mixed).stream(mixed).Classifier))
-		assert.Equal(t, "49cb216a6fd40549", digest(t, newPupil(t, asSparse).stream(mixed).train(mixed).Classifier))
+		assert.Equal(t, "8d63eb5cbbf15d21", digest(t, newPupil(t, asSparse).stream(mixed).train(mixed).Classifier))
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/perceptron/perceptron"
 )
@@ -84,6 +85,20 @@ func TestARefusedCallKeepsNoWeights(t *testing.T) {
 	assert.Less(t, liveBytes()-before, 8e6, "the weights had grown to 25 MB when the NaN was found")
 	runtime.KeepAlive(c)
 	runtime.KeepAlive(x)
+}
+
+func TestMemoryFollowsTheWeightsThatAreNotZero(t *testing.T) {
+	x, y := topics(3000, 1000, 100_000) // 300 MB and more, if all were stored
+	var c *perceptron.Classifier[[]string, int]
+	assert.Less(t, allocated(func() { c = trainedClassifier(t, x, y, perceptron.WithEpochs(2)) }), 60<<20)
+	file := []byte(saved(t, c))
+	assert.Less(t, allocated(func() { require.NoError(t, c.UnmarshalJSON(file)) }), 20*len(file))
+
+	for _, junk := range []string{`"neurons":[{}`, `"classes":[1`, `"fields":[1`, `"options":{"":0`} {
+		item := junk[strings.IndexAny(junk, "[{")+1:]
+		file := []byte(`{"version":2,` + junk + strings.Repeat(","+item, 100_000) + "]}")
+		assert.Less(t, allocated(func() { refused(t, c.UnmarshalJSON(file), perceptron.ErrTooLarge) }), len(file))
+	}
 }
 
 func TestSizeLimitsAreRefusedBeforeAllocating(t *testing.T) {

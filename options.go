@@ -168,7 +168,8 @@ func WithMargin(margin float64) Option {
 }
 
 // WithMaxFeatures caps the names, sparse indices or features of records that a [Classifier] learns,
-// and so its memory. Those that first appear after the first n are ignored. By
+// and so its memory. Where not all of a Train call's new features fit, it keeps the
+// commonest. A full model ignores new ones until [Classifier.Prune] makes room. By
 // default there is no cap.
 func WithMaxFeatures(n int) Option {
 	return option{"WithMaxFeatures", sparseKind | namedKind | recordKind, want(n > 0, "1 or more", n), func(c *config) { c.maxFeatures = n }}

@@ -55,7 +55,7 @@ func New(inputs int, opts ...Option) (*Perceptron, error) {
 		start = randomStart(inputs, c.padded, c.seed)
 	}
 	m := newNeuronModel(c, inputs)
-	m.Weights = m.Weights.Build(shape, func(set weights.Setter) {
+	m.Weights = m.Weights.Build(shape, len(start), func(set weights.Setter) {
 		for slot, w := range start {
 			if slot == inputs {
 				slot = weights.Bias

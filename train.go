@@ -215,14 +215,20 @@ func newUpdater[X Input](m *model.Model) *updater[X] {
 	return u
 }
 
+// observe readies the scale and the clock for the row.
+func (u *updater[X]) observe(c *config, m *model.Model) error {
+	c.forget(m)
+	if !c.measuresRows() {
+		return nil
+	}
+	return m.Observe(&u.survey)
+}
+
 // learn learns from the row, which must have been admitted.
 func (u *updater[X]) learn(c *config, m *model.Model) (class int, output float64, err error) {
-	if c.measuresRows() {
-		if err := m.Observe(&u.survey); err != nil {
-			return 0, 0, err
-		}
+	if err := u.observe(c, m); err != nil {
+		return 0, 0, err
 	}
-	c.forget(m)
 	u.learner.Tune()
 	return u.learner.Update()
 }

@@ -23,6 +23,9 @@ func (r *recordRows) Admit(ctx context.Context, _ int) error {
 		return fmt.Errorf("%w: %d records have %d columns between them, but few each; give features that are mostly absent as a list of strings",
 			fault.ErrTooLarge, len(r.x), len(s.columns))
 	}
+	if s.limit.needsTally(s.Len(), len(r.x), int(s.limit)) {
+		r.admitCommonest(&watch)
+	}
 	c := &r.cache
 	c.reset(len(r.x), 0)
 	c.rows, r.slab = c.rows[:len(r.x)], kernel.Entries{Slots: r.slab.Slots[:0], Values: r.slab.Values[:0]}
@@ -48,6 +51,18 @@ func (r *recordRows) Admit(ctx context.Context, _ int) error {
 		s.fillIn(row.Values[:r.quantities])
 	}
 	return nil
+}
+
+func (r *recordRows) admitCommonest(watch *fault.Watch) {
+	s, row := r.schema, Row{unknown: new(tally[string])}
+	for i := range r.x {
+		if r.encode(i, &row, r.census.open) != nil || watch.After(8*len(s.columns)) != nil {
+			return // and the pass that follows says why
+		}
+	}
+	for _, key := range row.unknown.commonest(int(s.limit) - s.Len()) {
+		s.features.add(key)
+	}
 }
 
 // keep copies a row to the end of a slab.

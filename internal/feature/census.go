@@ -50,17 +50,18 @@ func (s *sight) kind() string {
 }
 
 func (s *sight) noteKind(kind cell.Kind, text string) {
-	if kind == cell.Text {
+	isText := kind == cell.Text
+	if isText {
 		kind, _ = readQuantity(text)
-		switch kind {
-		case cell.Quantity:
-			s.numerals++
-			return
-		case cell.Text:
-			s.words++
-		}
-	} else if kind == cell.Quantity {
+	}
+	switch {
+	case kind == cell.Quantity && isText:
+		s.numerals++
+		return
+	case kind == cell.Quantity:
 		s.numbers++
+	case kind == cell.Text:
+		s.words++
 	}
 	if s.first == cell.Missing {
 		s.first = kind
@@ -79,7 +80,7 @@ func (r *recordRows) takeCensus(ctx context.Context, watch *fault.Watch) error {
 		var seen sight
 		if kind := s.columns[j].Kind; len(r.x) >= fewestIDs && (kind == modelfile.Category || kind == modelfile.Ignored) {
 			seen, err = r.look(string(s.columns[j].Name), j, watch)
-			if kind == modelfile.Ignored && seen.texts >= fewestIDs && seen.kind() == modelfile.Category && s.limit.allows(s.Len()+1) {
+			if kind == modelfile.Ignored && seen.texts >= fewestIDs && seen.kind() == modelfile.Category && s.limit.Allows(s.Len()+1) {
 				s.setKind(j, modelfile.Category)
 			}
 		}
@@ -94,7 +95,7 @@ func (r *recordRows) takeCensus(ctx context.Context, watch *fault.Watch) error {
 			return err
 		}
 		// A key that is another's in a different case is left for encode to refuse.
-		if _, taken := s.lookUp(key, &r.row); !taken && seen.kind() != "" && s.limit.allows(s.Len()+2) {
+		if _, taken := s.lookUp(key, &r.row); !taken && seen.kind() != "" && s.limit.Allows(s.Len()+2) {
 			s.setKind(s.addColumn(key), seen.kind())
 			c.open = append(c.open, true)
 		}

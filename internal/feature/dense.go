@@ -19,6 +19,9 @@ func NewDense[T float32 | float64](width int) *Dense[T] { return &Dense[T]{width
 // Len implements [Encoder].
 func (d *Dense[T]) Len() int { return d.width }
 
+// Limit implements [Encoder].
+func (d *Dense[T]) Limit() Limit { return 0 }
+
 // Feature implements [Encoder].
 func (d *Dense[T]) Feature(slot int) (index int64, name string) { return int64(slot), "" }
 

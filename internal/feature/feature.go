@@ -20,12 +20,14 @@ import (
 type Encoder interface {
 	// Len returns the number of slots.
 	Len() int
+	// Limit returns the most that there may be.
+	Limit() Limit
 	// Feature returns the column or index in a slot; for a name, -1 and the name.
 	Feature(slot int) (index int64, name string)
 
 	// Save lists features in a file, and returns their slots in the file's order.
-	// It may leave out those that are not used.
-	Save(f *modelfile.Features, used func(slot int) bool) (slots []uint32)
+	// It may leave out those that are not wanted.
+	Save(f *modelfile.Features, wanted func(slot int) bool) (slots []uint32)
 	// Load is the inverse of Save, into an encoder that has no features. cost is
 	// as for [Rows.Admit].
 	Load(f *modelfile.Features, cost int) (slotAt func(position int) int)
@@ -74,7 +76,8 @@ type Row struct {
 	values, ones      []float64 // space for rows that need converting
 	slots, indicators []uint32
 	key               []byte
-	metUnknown        bool // the record has a value that is not a feature
+	metUnknown        bool           // the record has a value that is not a feature
+	unknown           *tally[string] // unless nil, counts such values in place of admitting them
 }
 
 func checkValues[T float32 | float64](row int, values []T, column func(int) uint32) error {

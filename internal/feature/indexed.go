@@ -34,6 +34,9 @@ func NewIndexed[S SparseRow](limit Limit) *Indexed[S] {
 // Len implements [Encoder].
 func (e *Indexed[S]) Len() int { return e.table.len() }
 
+// Limit implements [Encoder].
+func (e *Indexed[S]) Limit() Limit { return e.table.limit }
+
 // Feature implements [Encoder].
 func (e *Indexed[S]) Feature(slot int) (index int64, name string) {
 	return int64(e.table.index(slot)), ""
@@ -41,7 +44,7 @@ func (e *Indexed[S]) Feature(slot int) (index int64, name string) {
 
 // Save implements [Encoder].
 func (e *Indexed[S]) Save(f *modelfile.Features, used func(int) bool) (slots []uint32) {
-	f.Indices, slots = sortedFeatures(e.Len(), e.table.limit, used, e.table.index)
+	f.Indices, slots = sortedFeatures(e.Len(), used, e.table.index)
 	return slots
 }
 
@@ -95,6 +98,9 @@ func (s *indexedRows) Admit(ctx context.Context, cost int) error {
 		}
 		total += len(x.Slots)
 	}
+	if s.table.limit.needsTally(s.table.len(), len(s.given), total) {
+		s.admitCommonest(ctx)
+	}
 	greatest := s.greatest()
 	s.table.extendDirect(greatest, total, cost, s.given)
 	if greatest < s.table.direct {
@@ -124,6 +130,24 @@ func (s *indexedRows) Admit(ctx context.Context, cost int) error {
 	}
 	s.admitted = c.rows
 	return nil
+}
+
+func (s *indexedRows) admitCommonest(ctx context.Context) {
+	var t tally[uint32]
+	watch := fault.NewWatch(ctx)
+	for _, x := range s.given {
+		for _, index := range x.Slots {
+			if _, known := s.table.find(index); !known {
+				t.add(index)
+			}
+		}
+		if watch.After(len(x.Slots)) != nil {
+			return
+		}
+	}
+	for _, index := range t.commonest(int(s.table.limit) - s.table.len()) {
+		s.table.admit(index)
+	}
 }
 
 func (s *indexedRows) greatest() uint32 {

@@ -90,7 +90,7 @@ func (t *indexTable) find(index uint32) (slot uint32, ok bool) {
 // admit returns the slot of an index, first adding it if it is new and there is room.
 func (t *indexTable) admit(index uint32) (slot uint32, ok bool) {
 	slot, ok = t.find(index)
-	if ok || !t.limit.allows(t.len()+1) {
+	if ok || !t.limit.Allows(t.len()+1) {
 		return slot, ok
 	}
 	if 2*len(t.keys) >= len(t.buckets) {

@@ -21,13 +21,16 @@ func NewNamed(limit Limit) *Named { return &Named{limit: limit, table: newNameTa
 // Len implements [Encoder].
 func (n *Named) Len() int { return n.table.len() }
 
+// Limit implements [Encoder].
+func (n *Named) Limit() Limit { return n.limit }
+
 // Feature implements [Encoder].
 func (n *Named) Feature(slot int) (index int64, name string) { return -1, n.table.name(slot) }
 
 // admit returns the slot of a name, first adding the name if it is new and there is room.
 func (n *Named) admit(name string) (slot uint32, ok bool) {
 	slot, ok = n.table.find(name)
-	if ok || !n.limit.allows(n.Len()+1) {
+	if ok || !n.limit.Allows(n.Len()+1) {
 		return slot, ok
 	}
 	return n.table.add(name), true
@@ -35,12 +38,13 @@ func (n *Named) admit(name string) (slot uint32, ok bool) {
 
 // Save implements [Encoder].
 func (n *Named) Save(f *modelfile.Features, used func(int) bool) (slots []uint32) {
-	f.Names, slots = sortedFeatures(n.Len(), n.limit, used, func(slot int) modelfile.Text { return modelfile.Text(n.table.name(slot)) })
+	f.Names, slots = sortedFeatures(n.Len(), used, func(slot int) modelfile.Text { return modelfile.Text(n.table.name(slot)) })
 	return slots
 }
 
 // Load implements [Encoder].
 func (n *Named) Load(f *modelfile.Features, _ int) func(int) int {
+	n.table.reserve(len(f.Names))
 	for _, name := range f.Names {
 		n.table.add(string(name))
 	}
@@ -77,6 +81,9 @@ func (n *namedRows) Admit(ctx context.Context, _ int) error {
 	for _, names := range n.x {
 		entries += len(names)
 	}
+	if n.encoder.limit.needsTally(n.encoder.Len(), len(n.x), entries) {
+		n.admitCommonest(ctx)
+	}
 	c := &n.cache
 	c.reset(len(n.x), entries)
 	watch := fault.NewWatch(ctx)
@@ -95,6 +102,24 @@ func (n *namedRows) Admit(ctx context.Context, _ int) error {
 		c.rows = append(c.rows, kernel.Entries{Slots: c.slots[start:], Values: n.ones[:len(c.slots)-start]})
 	}
 	return nil
+}
+
+func (n *namedRows) admitCommonest(ctx context.Context) {
+	var t tally[string]
+	watch := fault.NewWatch(ctx)
+	for _, names := range n.x {
+		for _, name := range names {
+			if _, known := n.encoder.table.find(name); !known {
+				t.add(name)
+			}
+		}
+		if watch.After(len(names)) != nil {
+			return
+		}
+	}
+	for _, name := range t.commonest(int(n.encoder.limit) - n.encoder.Len()) {
+		n.encoder.table.add(name)
+	}
 }
 
 func (n *namedRows) Read(i int, r *Row) bool {

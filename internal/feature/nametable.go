@@ -95,7 +95,7 @@ func (t *nameTable) add(name string) (slot uint32) {
 	}
 	t.keys = append(t.keys, k)
 	if 2*len(t.keys) > len(t.buckets) {
-		t.rebuild()
+		t.rebuild(len(t.keys))
 	} else {
 		t.enter(len(t.keys) - 1)
 	}
@@ -117,8 +117,14 @@ func (t *nameTable) enter(slot int) {
 	*c = bucket{hash, uint32(slot) + 1}
 }
 
-func (t *nameTable) rebuild() {
-	t.buckets = make([]bucket, max(16, 2<<bits.Len(uint(len(t.keys)))))
+// reserve makes room for n names in all.
+func (t *nameTable) reserve(n int) {
+	t.keys = slices.Grow(t.keys, n-len(t.keys))
+	t.rebuild(n)
+}
+
+func (t *nameTable) rebuild(n int) {
+	t.buckets = make([]bucket, max(16, 2<<bits.Len(uint(n))))
 	for slot := range t.keys {
 		t.enter(slot)
 	}
@@ -140,7 +146,7 @@ func (t *nameTable) truncate(n int) {
 	t.keys, t.long = t.keys[:n], slices.Delete(t.long, long, len(t.long))
 	if afresh {
 		t.keys, t.long = slices.Clone(t.keys), slices.Clone(t.long)
-		t.rebuild()
+		t.rebuild(len(t.keys))
 	}
 }
 

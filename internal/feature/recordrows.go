@@ -215,7 +215,9 @@ func (s *schema) indicateName(j int, name string, r *Row, open bool) {
 func (s *schema) indicate(r *Row, open bool) {
 	if slot, ok := s.features.find(view(r.key)); ok {
 		r.indicators = append(r.indicators, slot)
-	} else if open && s.limit.allows(s.Len()+1) {
+	} else if open && r.unknown != nil {
+		r.unknown.add(string(r.key))
+	} else if open && s.limit.Allows(s.Len()+1) {
 		r.indicators = append(r.indicators, s.features.add(view(r.key)))
 	} else {
 		r.metUnknown = true

@@ -64,6 +64,9 @@ func (s *schema) parts(slot int) (column int, part byte, value string) {
 	return int(binary.LittleEndian.Uint16([]byte(key[:2]))), key[2], key[3:]
 }
 
+// Limit implements [Encoder].
+func (s *schema) Limit() Limit { return s.limit }
+
 // Feature implements [Encoder].
 func (s *schema) Feature(slot int) (index int64, name string) {
 	switch j, part, value := s.parts(slot); part {
@@ -114,7 +117,7 @@ func appendCategory(key []byte, kind cell.Kind, number float64, text string) []b
 // Save implements [Encoder].
 func (s *schema) Save(f *modelfile.Features, used func(int) bool) (slots []uint32) {
 	values := make([][]uint32, len(s.columns))
-	keys, sorted := sortedFeatures(s.Len(), s.limit, used, s.features.name)
+	keys, sorted := sortedFeatures(s.Len(), used, s.features.name)
 	f.Fields = make([]modelfile.Field, len(s.columns))
 	for j, c := range s.columns {
 		f.Fields[j] = c.Field

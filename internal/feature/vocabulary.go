@@ -8,19 +8,19 @@ import (
 // A Limit caps the features of a vocabulary. 0 is no limit.
 type Limit int
 
-func (l Limit) allows(features int) bool { return l == 0 || features <= int(l) }
+// Allows reports whether so many features are within the limit.
+func (l Limit) Allows(features int) bool { return l == 0 || features <= int(l) }
 
 // sortedFeatures returns the keys of the features to save, and their slots.
 // They are sorted, so that the bytes do not depend on the order of arrival.
-// Under a limit, even a feature that is not used holds a place.
-func sortedFeatures[K cmp.Ordered](n int, limit Limit, used func(slot int) bool, key func(slot int) K) (keys []K, slots []uint32) {
+func sortedFeatures[K cmp.Ordered](n int, used func(slot int) bool, key func(slot int) K) (keys []K, slots []uint32) {
 	type pair struct {
 		key  K
 		slot uint32
 	}
 	pairs := make([]pair, 0, n)
 	for slot := range n {
-		if limit > 0 || used(slot) {
+		if used(slot) {
 			pairs = append(pairs, pair{key(slot), uint32(slot)})
 		}
 	}

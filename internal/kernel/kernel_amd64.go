@@ -108,3 +108,11 @@ func direction(dst, x []float64, by []Standard) (shift, squares float64) {
 	}
 	return directionGo(dst, x, by)
 }
+
+func softmax(scores []float64, best, factor, cutoff float64) {
+	if useAVX2 {
+		softmaxAVX(scores, best, factor, cutoff)
+	} else {
+		softmaxGo(scores, best, factor, cutoff)
+	}
+}

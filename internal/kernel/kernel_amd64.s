@@ -41,35 +41,80 @@ DATA infinity<>+0(SB)/8, $0x7ff0000000000000
 DATA infinity<>+8(SB)/8, $0xfff0000000000000
 GLOBL infinity<>(SB), RODATA|NOPTR, $16
 
-DATA number0<>+0(SB)/8, $0x3ff0000000000000
+DATA number0<>+0(SB)/8, $0x3de6124613a86d09
 GLOBL number0<>(SB), RODATA|NOPTR, $8
 
-DATA number1<>+0(SB)/8, $0x4008000000000000
+DATA number1<>+0(SB)/8, $0x3e21eed8eff8d898
 GLOBL number1<>(SB), RODATA|NOPTR, $8
 
-DATA number2<>+0(SB)/8, $0x4010000000000000
+DATA number2<>+0(SB)/8, $0x3e5ae64567f544e4
 GLOBL number2<>(SB), RODATA|NOPTR, $8
 
-DATA number3<>+0(SB)/8, $0x4020000000000000
+DATA number3<>+0(SB)/8, $0x3e927e4fb7789f5c
 GLOBL number3<>(SB), RODATA|NOPTR, $8
 
-DATA number4<>+0(SB)/8, $0x3fe0000000000000
+DATA number4<>+0(SB)/8, $0x3ec71de3a556c734
 GLOBL number4<>(SB), RODATA|NOPTR, $8
 
-DATA number5<>+0(SB)/8, $0x3fc0000000000000
+DATA number5<>+0(SB)/8, $0x3efa01a01a01a01a
 GLOBL number5<>(SB), RODATA|NOPTR, $8
 
-DATA number6<>+0(SB)/8, $0x3f90000000000000
+DATA number6<>+0(SB)/8, $0x3f2a01a01a01a01a
 GLOBL number6<>(SB), RODATA|NOPTR, $8
 
-DATA number7<>+0(SB)/8, $0x3db0000000000000
+DATA number7<>+0(SB)/8, $0x3f56c16c16c16c17
 GLOBL number7<>(SB), RODATA|NOPTR, $8
 
-DATA number8<>+0(SB)/8, $0x20b0000000000000
+DATA number8<>+0(SB)/8, $0x3f81111111111111
 GLOBL number8<>(SB), RODATA|NOPTR, $8
 
-DATA number9<>+0(SB)/8, $0x0010000000000000
+DATA number9<>+0(SB)/8, $0x3fa5555555555555
 GLOBL number9<>(SB), RODATA|NOPTR, $8
+
+DATA number10<>+0(SB)/8, $0x3fc5555555555555
+GLOBL number10<>(SB), RODATA|NOPTR, $8
+
+DATA number11<>+0(SB)/8, $0x3fe0000000000000
+GLOBL number11<>(SB), RODATA|NOPTR, $8
+
+DATA number12<>+0(SB)/8, $0x3ff0000000000000
+GLOBL number12<>(SB), RODATA|NOPTR, $8
+
+DATA number13<>+0(SB)/8, $0x4008000000000000
+GLOBL number13<>(SB), RODATA|NOPTR, $8
+
+DATA number14<>+0(SB)/8, $0x4010000000000000
+GLOBL number14<>(SB), RODATA|NOPTR, $8
+
+DATA number15<>+0(SB)/8, $0x4020000000000000
+GLOBL number15<>(SB), RODATA|NOPTR, $8
+
+DATA number16<>+0(SB)/8, $0x3fc0000000000000
+GLOBL number16<>(SB), RODATA|NOPTR, $8
+
+DATA number17<>+0(SB)/8, $0x3f90000000000000
+GLOBL number17<>(SB), RODATA|NOPTR, $8
+
+DATA number18<>+0(SB)/8, $0x3db0000000000000
+GLOBL number18<>(SB), RODATA|NOPTR, $8
+
+DATA number19<>+0(SB)/8, $0x20b0000000000000
+GLOBL number19<>(SB), RODATA|NOPTR, $8
+
+DATA number20<>+0(SB)/8, $0x0010000000000000
+GLOBL number20<>(SB), RODATA|NOPTR, $8
+
+DATA number21<>+0(SB)/8, $0x3ff71547652b82fe
+GLOBL number21<>(SB), RODATA|NOPTR, $8
+
+DATA number22<>+0(SB)/8, $0x4338000000000000
+GLOBL number22<>(SB), RODATA|NOPTR, $8
+
+DATA number23<>+0(SB)/8, $0x3fe62e42fee00000
+GLOBL number23<>(SB), RODATA|NOPTR, $8
+
+DATA number24<>+0(SB)/8, $0x3dea39ef35793c76
+GLOBL number24<>(SB), RODATA|NOPTR, $8
 
 // func dotAVX(w []float64, x []float64, ahead []float64) (sum float64, mass float64)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -368,9 +413,9 @@ done12:
 	VANDPD        noSign<>+0(SB), X1, X1
 	VADDSD        X1, X0, X0
 	VADDSD        X0, X4, X4
-	VMULSD        number2<>+0(SB), X4, X4
+	VMULSD        number14<>+0(SB), X4, X4
 	VMULSD        328(AX), X4, X4
-	VADDSD        number9<>+0(SB), X4, X4
+	VADDSD        number20<>+0(SB), X4, X4
 	MOVQ          SI, DX
 	XORQ          $0x01, DX
 	LEAQ          signs<>+0(SB), R8
@@ -547,9 +592,9 @@ done24:
 	VUNPCKHPD     X0, X0, X1
 	VMOVSD        64(R8)(BX*8), X0
 	VADDSD        X0, X1, X1
-	VMULSD        number2<>+0(SB), X1, X1
+	VMULSD        number14<>+0(SB), X1, X1
 	VMULSD        328(AX), X1, X1
-	VADDSD        number9<>+0(SB), X1, X1
+	VADDSD        number20<>+0(SB), X1, X1
 	MOVQ          48(AX), DX
 	MOVQ          (AX), R8
 	MOVQ          72(AX), R9
@@ -925,9 +970,9 @@ done48:
 	VANDPD        noSign<>+0(SB), X1, X1
 	VADDSD        X1, X0, X0
 	VADDSD        X0, X4, X4
-	VMULSD        number2<>+0(SB), X4, X4
+	VMULSD        number14<>+0(SB), X4, X4
 	VMULSD        328(AX), X4, X4
-	VADDSD        number9<>+0(SB), X4, X4
+	VADDSD        number20<>+0(SB), X4, X4
 	MOVQ          SI, DX
 	XORQ          $0x01, DX
 	LEAQ          signs<>+0(SB), DI
@@ -1130,9 +1175,9 @@ done64:
 	VUNPCKHPD     X0, X0, X1
 	VMOVSD        64(DX)(BX*8), X0
 	VADDSD        X0, X1, X1
-	VMULSD        number2<>+0(SB), X1, X1
+	VMULSD        number14<>+0(SB), X1, X1
 	VMULSD        328(AX), X1, X1
-	VADDSD        number9<>+0(SB), X1, X1
+	VADDSD        number20<>+0(SB), X1, X1
 	MOVQ          48(AX), DX
 	MOVQ          (AX), DI
 	MOVQ          72(AX), R8
@@ -2031,9 +2076,9 @@ done124:
 	VANDPD       noSign<>+0(SB), X3, X3
 	VADDSD       X3, X2, X2
 	VADDSD       X2, X6, X6
-	VMULSD       number2<>+0(SB), X6, X6
+	VMULSD       number14<>+0(SB), X6, X6
 	VMULSD       328(AX), X6, X6
-	VADDSD       number9<>+0(SB), X6, X6
+	VADDSD       number20<>+0(SB), X6, X6
 	MOVQ         SI, DX
 	XORQ         $0x01, DX
 	LEAQ         signs<>+0(SB), R8
@@ -2234,9 +2279,9 @@ done136:
 	VUNPCKHPD    X2, X2, X3
 	VMOVSD       64(R8)(BX*8), X2
 	VADDSD       X2, X3, X3
-	VMULSD       number2<>+0(SB), X3, X3
+	VMULSD       number14<>+0(SB), X3, X3
 	VMULSD       328(AX), X3, X3
-	VADDSD       number9<>+0(SB), X3, X3
+	VADDSD       number20<>+0(SB), X3, X3
 	MOVQ         48(AX), DX
 	MOVQ         (AX), R8
 	MOVQ         72(AX), R9
@@ -2674,9 +2719,9 @@ done160:
 	VANDPD       noSign<>+0(SB), X3, X3
 	VADDSD       X3, X2, X2
 	VADDSD       X2, X6, X6
-	VMULSD       number2<>+0(SB), X6, X6
+	VMULSD       number14<>+0(SB), X6, X6
 	VMULSD       328(AX), X6, X6
-	VADDSD       number9<>+0(SB), X6, X6
+	VADDSD       number20<>+0(SB), X6, X6
 	MOVQ         SI, DX
 	XORQ         $0x01, DX
 	LEAQ         signs<>+0(SB), DI
@@ -2903,9 +2948,9 @@ done176:
 	VUNPCKHPD    X2, X2, X3
 	VMOVSD       64(DX)(BX*8), X2
 	VADDSD       X2, X3, X3
-	VMULSD       number2<>+0(SB), X3, X3
+	VMULSD       number14<>+0(SB), X3, X3
 	VMULSD       328(AX), X3, X3
-	VADDSD       number9<>+0(SB), X3, X3
+	VADDSD       number20<>+0(SB), X3, X3
 	MOVQ         48(AX), DX
 	MOVQ         (AX), DI
 	MOVQ         72(AX), R8
@@ -4501,18 +4546,18 @@ loop2:
 	VMOVAPD.Z    Z4, K2, Z4
 	VMULPD       Z4, Z4, Z2
 	VMULPD       Z4, Z2, Z2
-	VBROADCASTSD number4<>+0(SB), Z5
+	VBROADCASTSD number11<>+0(SB), Z5
 	VMULPD       Z5, Z2, Z2
 	VMOVUPD      192(CX), Z5
 	VSUBPD       Z2, Z5, Z2
-	VBROADCASTSD number6<>+0(SB), Z5
+	VBROADCASTSD number17<>+0(SB), Z5
 	VMAXPD       Z5, Z2, Z2
 	VMOVUPD      Z2, 192(AX)
 	VMULPD       64(CX), Z4, Z4
 	VMOVUPD      64(CX), Z2
 	VSUBPD       Z4, Z2, Z2
 	VMAXPD       Z2, Z3, Z2
-	VBROADCASTSD number1<>+0(SB), Z5
+	VBROADCASTSD number13<>+0(SB), Z5
 	VMULPD       Z5, Z4, Z4
 	VADDPD       64(CX), Z4, Z4
 	VMINPD       Z4, Z2, Z2
@@ -4533,7 +4578,7 @@ loop2:
 	VADDPD       Z4, Z3, Z4
 	VMINPD       Z4, Z5, Z5
 	VMOVUPD      Z5, (AX)
-	VBROADCASTSD number3<>+0(SB), Z3
+	VBROADCASTSD number15<>+0(SB), Z3
 	VMULPD       Z3, Z2, Z2
 	VSUBPD       Z2, Z5, Z3
 	VMAXPD       Z3, Z1, Z3
@@ -4589,18 +4634,18 @@ done3:
 	VMOVAPD.Z     Z4, K1, Z4
 	VMULPD        Z4, Z4, Z2
 	VMULPD        Z4, Z2, Z2
-	VBROADCASTSD  number4<>+0(SB), Z5
+	VBROADCASTSD  number11<>+0(SB), Z5
 	VMULPD        Z5, Z2, Z2
 	VMOVUPD       192(CX), Z5
 	VSUBPD        Z2, Z5, Z2
-	VBROADCASTSD  number6<>+0(SB), Z5
+	VBROADCASTSD  number17<>+0(SB), Z5
 	VMAXPD        Z5, Z2, Z2
 	VMOVUPD       Z2, 192(AX)
 	VMULPD        64(CX), Z4, Z4
 	VMOVUPD       64(CX), Z2
 	VSUBPD        Z4, Z2, Z2
 	VMAXPD        Z2, Z3, Z2
-	VBROADCASTSD  number1<>+0(SB), Z5
+	VBROADCASTSD  number13<>+0(SB), Z5
 	VMULPD        Z5, Z4, Z4
 	VADDPD        64(CX), Z4, Z4
 	VMINPD        Z4, Z2, Z2
@@ -4621,7 +4666,7 @@ done3:
 	VADDPD        Z4, Z3, Z4
 	VMINPD        Z4, Z5, Z5
 	VMOVUPD       Z5, (AX)
-	VBROADCASTSD  number3<>+0(SB), Z3
+	VBROADCASTSD  number15<>+0(SB), Z3
 	VMULPD        Z3, Z2, Z2
 	VSUBPD        Z2, Z5, Z3
 	VMAXPD        Z3, Z1, Z3
@@ -4724,14 +4769,14 @@ loop4:
 	VMULPD       Y11, Y11, Y7
 	VMULPD       Y10, Y6, Y6
 	VMULPD       Y11, Y7, Y7
-	VBROADCASTSD number4<>+0(SB), Y12
+	VBROADCASTSD number11<>+0(SB), Y12
 	VMULPD       Y12, Y6, Y6
 	VMULPD       Y12, Y7, Y7
 	VMOVUPD      192(CX), Y12
 	VMOVUPD      224(CX), Y13
 	VSUBPD       Y6, Y12, Y6
 	VSUBPD       Y7, Y13, Y7
-	VBROADCASTSD number6<>+0(SB), Y12
+	VBROADCASTSD number17<>+0(SB), Y12
 	VMAXPD       Y12, Y6, Y6
 	VMAXPD       Y12, Y7, Y7
 	VMOVUPD      Y6, 192(AX)
@@ -4744,7 +4789,7 @@ loop4:
 	VSUBPD       Y11, Y7, Y7
 	VMAXPD       Y6, Y8, Y6
 	VMAXPD       Y7, Y9, Y7
-	VBROADCASTSD number1<>+0(SB), Y12
+	VBROADCASTSD number13<>+0(SB), Y12
 	VMULPD       Y12, Y10, Y10
 	VMULPD       Y12, Y11, Y11
 	VADDPD       64(CX), Y10, Y10
@@ -4784,7 +4829,7 @@ loop4:
 	VMINPD       Y11, Y13, Y13
 	VMOVUPD      Y12, (AX)
 	VMOVUPD      Y13, 32(AX)
-	VBROADCASTSD number3<>+0(SB), Y8
+	VBROADCASTSD number15<>+0(SB), Y8
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y8, Y7, Y7
 	VSUBPD       Y6, Y12, Y8
@@ -4883,14 +4928,14 @@ done5:
 	VMULPD       Y9, Y9, Y5
 	VMULPD       Y8, Y4, Y4
 	VMULPD       Y9, Y5, Y5
-	VBROADCASTSD number4<>+0(SB), Y10
+	VBROADCASTSD number11<>+0(SB), Y10
 	VMULPD       Y10, Y4, Y4
 	VMULPD       Y10, Y5, Y5
 	VMOVUPD      192(CX), Y10
 	VMOVUPD      224(CX), Y11
 	VSUBPD       Y4, Y10, Y4
 	VSUBPD       Y5, Y11, Y5
-	VBROADCASTSD number6<>+0(SB), Y10
+	VBROADCASTSD number17<>+0(SB), Y10
 	VMAXPD       Y10, Y4, Y4
 	VMAXPD       Y10, Y5, Y5
 	VMOVUPD      Y4, 192(AX)
@@ -4903,7 +4948,7 @@ done5:
 	VSUBPD       Y9, Y5, Y5
 	VMAXPD       Y4, Y6, Y4
 	VMAXPD       Y5, Y7, Y5
-	VBROADCASTSD number1<>+0(SB), Y10
+	VBROADCASTSD number13<>+0(SB), Y10
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y10, Y9, Y9
 	VADDPD       64(CX), Y8, Y8
@@ -4943,7 +4988,7 @@ done5:
 	VMINPD       Y9, Y11, Y11
 	VMOVUPD      Y10, (AX)
 	VMOVUPD      Y11, 32(AX)
-	VBROADCASTSD number3<>+0(SB), Y6
+	VBROADCASTSD number15<>+0(SB), Y6
 	VMULPD       Y6, Y4, Y4
 	VMULPD       Y6, Y5, Y5
 	VSUBPD       Y4, Y10, Y6
@@ -5030,7 +5075,7 @@ TEXT ·standardiseAVX(SB), NOSPLIT, $0-80
 
 loop2:
 	VMOVUPD      64(CX), Z2
-	VBROADCASTSD number3<>+0(SB), Z3
+	VBROADCASTSD number15<>+0(SB), Z3
 	VMULPD       Z3, Z2, Z2
 	VMOVUPD      (CX), Z3
 	VSUBPD       Z2, Z3, Z3
@@ -5049,7 +5094,7 @@ loop2:
 	VMULPD       Z2, Z2, Z2
 	VADDPD       320(CX), Z2, Z2
 	VMOVUPD      384(CX), Z4
-	VBROADCASTSD number2<>+0(SB), Z5
+	VBROADCASTSD number14<>+0(SB), Z5
 	VMULPD       Z5, Z4, Z4
 	VSUBPD       Z4, Z3, Z4
 	VXORPD       Z5, Z5, Z5
@@ -5063,16 +5108,16 @@ loop2:
 	VMOVUPD      256(CX), Z4
 	VBROADCASTSD noSign<>+0(SB), Z5
 	VANDPD       Z5, Z4, Z4
-	VBROADCASTSD number7<>+0(SB), Z5
+	VBROADCASTSD number18<>+0(SB), Z5
 	VMULPD       Z5, Z4, Z4
-	VBROADCASTSD number8<>+0(SB), Z5
+	VBROADCASTSD number19<>+0(SB), Z5
 	VMAXPD       Z5, Z4, Z4
-	VBROADCASTSD number5<>+0(SB), Z5
+	VBROADCASTSD number16<>+0(SB), Z5
 	VMULPD       Z5, Z3, Z5
 	VMAXPD       Z5, Z4, Z4
 	VMULPD       Z4, Z4, Z4
 	VMAXPD       Z2, Z4, Z4
-	VBROADCASTSD number0<>+0(SB), Z5
+	VBROADCASTSD number12<>+0(SB), Z5
 	VDIVPD       Z4, Z5, Z4
 	VXORPD       Z5, Z5, Z5
 	VCMPPD       $0x04, Z5, Z3, K1
@@ -5119,7 +5164,7 @@ skip1:
 loop4:
 	VMOVUPD      64(CX), Y4
 	VMOVUPD      96(CX), Y5
-	VBROADCASTSD number3<>+0(SB), Y6
+	VBROADCASTSD number15<>+0(SB), Y6
 	VMULPD       Y6, Y4, Y4
 	VMULPD       Y6, Y5, Y5
 	VMOVUPD      (CX), Y6
@@ -5154,7 +5199,7 @@ loop4:
 	VADDPD       352(CX), Y5, Y5
 	VMOVUPD      384(CX), Y8
 	VMOVUPD      416(CX), Y9
-	VBROADCASTSD number2<>+0(SB), Y10
+	VBROADCASTSD number14<>+0(SB), Y10
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y10, Y9, Y9
 	VSUBPD       Y8, Y6, Y8
@@ -5179,13 +5224,13 @@ loop4:
 	VBROADCASTSD noSign<>+0(SB), Y10
 	VANDPD       Y10, Y8, Y8
 	VANDPD       Y10, Y9, Y9
-	VBROADCASTSD number7<>+0(SB), Y10
+	VBROADCASTSD number18<>+0(SB), Y10
 	VMULPD       Y10, Y8, Y8
 	VMULPD       Y10, Y9, Y9
-	VBROADCASTSD number8<>+0(SB), Y10
+	VBROADCASTSD number19<>+0(SB), Y10
 	VMAXPD       Y10, Y8, Y8
 	VMAXPD       Y10, Y9, Y9
-	VBROADCASTSD number5<>+0(SB), Y10
+	VBROADCASTSD number16<>+0(SB), Y10
 	VMULPD       Y10, Y6, Y11
 	VMULPD       Y10, Y7, Y10
 	VMAXPD       Y11, Y8, Y8
@@ -5194,7 +5239,7 @@ loop4:
 	VMULPD       Y9, Y9, Y9
 	VMAXPD       Y4, Y8, Y8
 	VMAXPD       Y5, Y9, Y9
-	VBROADCASTSD number0<>+0(SB), Y10
+	VBROADCASTSD number12<>+0(SB), Y10
 	VDIVPD       Y8, Y10, Y8
 	VDIVPD       Y9, Y10, Y9
 	VXORPD       Y10, Y10, Y10
@@ -5227,6 +5272,283 @@ done5:
 	VUNPCKHPD    X2, X2, X0
 	VMOVSD       X2, squares+64(FP)
 	VMOVSD       X0, outgrown+72(FP)
+	VZEROUPPER
+	RET
+
+// func softmaxAVX(scores []float64, best float64, factor float64, cutoff float64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·softmaxAVX(SB), NOSPLIT, $0-48
+	CMPB   ·useAVX512+0(SB), $0x00
+	JEQ    skip1
+	MOVQ   scores_base+0(FP), AX
+	MOVQ   scores_len+8(FP), CX
+	VXORPD Z0, Z0, Z0
+	XORL   DX, DX
+	CMPQ   DX, CX
+	JGE    done3
+
+loop2:
+	VMOVUPD      (AX)(DX*8), Z1
+	VBROADCASTSD best+24(FP), Z2
+	VSUBPD       Z2, Z1, Z1
+	VBROADCASTSD factor+32(FP), Z2
+	VMULPD       Z2, Z1, Z1
+	VBROADCASTSD cutoff+40(FP), Z2
+	VADDPD       Z2, Z1, Z2
+	VXORPD       Z3, Z3, Z3
+	VMAXPD       Z3, Z2, Z2
+	VBROADCASTSD number21<>+0(SB), Z3
+	VMULPD       Z3, Z1, Z3
+	VBROADCASTSD number22<>+0(SB), Z4
+	VADDPD       Z4, Z3, Z3
+	VBROADCASTSD number22<>+0(SB), Z4
+	VSUBPD       Z4, Z3, Z4
+	VBROADCASTSD number23<>+0(SB), Z5
+	VMULPD       Z5, Z4, Z5
+	VSUBPD       Z5, Z1, Z1
+	VBROADCASTSD number24<>+0(SB), Z5
+	VMULPD       Z5, Z4, Z4
+	VSUBPD       Z4, Z1, Z1
+	VBROADCASTSD number0<>+0(SB), Z4
+	VMOVAPD      Z4, Z4
+	VMULPD       Z1, Z4, Z4
+	VBROADCASTSD number1<>+0(SB), Z5
+	VADDPD       Z5, Z4, Z4
+	VMULPD       Z1, Z4, Z4
+	VBROADCASTSD number2<>+0(SB), Z5
+	VADDPD       Z5, Z4, Z4
+	VMULPD       Z1, Z4, Z4
+	VBROADCASTSD number3<>+0(SB), Z5
+	VADDPD       Z5, Z4, Z4
+	VMULPD       Z1, Z4, Z4
+	VBROADCASTSD number4<>+0(SB), Z5
+	VADDPD       Z5, Z4, Z4
+	VMULPD       Z1, Z4, Z4
+	VBROADCASTSD number5<>+0(SB), Z5
+	VADDPD       Z5, Z4, Z4
+	VMULPD       Z1, Z4, Z4
+	VBROADCASTSD number6<>+0(SB), Z5
+	VADDPD       Z5, Z4, Z4
+	VMULPD       Z1, Z4, Z4
+	VBROADCASTSD number7<>+0(SB), Z5
+	VADDPD       Z5, Z4, Z4
+	VMULPD       Z1, Z4, Z4
+	VBROADCASTSD number8<>+0(SB), Z5
+	VADDPD       Z5, Z4, Z4
+	VMULPD       Z1, Z4, Z4
+	VBROADCASTSD number9<>+0(SB), Z5
+	VADDPD       Z5, Z4, Z4
+	VMULPD       Z1, Z4, Z4
+	VBROADCASTSD number10<>+0(SB), Z5
+	VADDPD       Z5, Z4, Z4
+	VMULPD       Z1, Z4, Z4
+	VBROADCASTSD number11<>+0(SB), Z5
+	VADDPD       Z5, Z4, Z4
+	VMULPD       Z1, Z4, Z4
+	VBROADCASTSD number12<>+0(SB), Z5
+	VADDPD       Z5, Z4, Z4
+	VMULPD       Z1, Z4, Z4
+	VBROADCASTSD number12<>+0(SB), Z1
+	VADDPD       Z1, Z4, Z4
+	VPSLLQ       $0x34, Z3, Z3
+	VPADDQ       Z3, Z4, Z4
+	VXORPD       Z1, Z1, Z1
+	VCMPPD       $0x04, Z1, Z2, K1
+	VMOVAPD.Z    Z4, K1, Z4
+	VMOVUPD      Z4, (AX)(DX*8)
+	VADDPD       Z4, Z0, Z0
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, CX
+	JL           loop2
+
+done3:
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y2
+	VEXTRACTF128  $0x01, Y2, X1
+	VADDPD        X1, X2, X1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y2
+	VEXTRACTF128  $0x01, Y2, X0
+	VADDPD        X0, X2, X0
+	VUNPCKLPD     X0, X1, X2
+	VUNPCKHPD     X0, X1, X0
+	VADDPD        X0, X2, X2
+	VUNPCKHPD     X2, X2, X0
+	VMOVSD        number12<>+0(SB), X0
+	VDIVSD        X2, X0, X0
+	VBROADCASTSD  X0, Z0
+	XORL          DX, DX
+	CMPQ          DX, CX
+	JGE           done5
+
+loop4:
+	VMULPD  (AX)(DX*8), Z0, Z1
+	VMOVUPD Z1, (AX)(DX*8)
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, CX
+	JL      loop4
+
+done5:
+	VZEROUPPER
+	RET
+
+skip1:
+	MOVQ   scores_base+0(FP), AX
+	MOVQ   scores_len+8(FP), CX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	XORL   DX, DX
+	CMPQ   DX, CX
+	JGE    done7
+
+loop6:
+	VMOVUPD      (AX)(DX*8), Y2
+	VMOVUPD      32(AX)(DX*8), Y3
+	VBROADCASTSD best+24(FP), Y4
+	VSUBPD       Y4, Y2, Y2
+	VSUBPD       Y4, Y3, Y3
+	VBROADCASTSD factor+32(FP), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	VBROADCASTSD cutoff+40(FP), Y4
+	VADDPD       Y4, Y2, Y5
+	VADDPD       Y4, Y3, Y4
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	VMAXPD       Y6, Y5, Y5
+	VMAXPD       Y7, Y4, Y4
+	VBROADCASTSD number21<>+0(SB), Y6
+	VMULPD       Y6, Y2, Y7
+	VMULPD       Y6, Y3, Y6
+	VBROADCASTSD number22<>+0(SB), Y8
+	VADDPD       Y8, Y7, Y7
+	VADDPD       Y8, Y6, Y6
+	VBROADCASTSD number22<>+0(SB), Y8
+	VSUBPD       Y8, Y7, Y9
+	VSUBPD       Y8, Y6, Y8
+	VBROADCASTSD number23<>+0(SB), Y10
+	VMULPD       Y10, Y9, Y11
+	VMULPD       Y10, Y8, Y10
+	VSUBPD       Y11, Y2, Y2
+	VSUBPD       Y10, Y3, Y3
+	VBROADCASTSD number24<>+0(SB), Y10
+	VMULPD       Y10, Y9, Y9
+	VMULPD       Y10, Y8, Y8
+	VSUBPD       Y9, Y2, Y2
+	VSUBPD       Y8, Y3, Y3
+	VBROADCASTSD number0<>+0(SB), Y8
+	VMOVAPD      Y8, Y9
+	VMOVAPD      Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y3, Y8, Y8
+	VBROADCASTSD number1<>+0(SB), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y10, Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y3, Y8, Y8
+	VBROADCASTSD number2<>+0(SB), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y10, Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y3, Y8, Y8
+	VBROADCASTSD number3<>+0(SB), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y10, Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y3, Y8, Y8
+	VBROADCASTSD number4<>+0(SB), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y10, Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y3, Y8, Y8
+	VBROADCASTSD number5<>+0(SB), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y10, Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y3, Y8, Y8
+	VBROADCASTSD number6<>+0(SB), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y10, Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y3, Y8, Y8
+	VBROADCASTSD number7<>+0(SB), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y10, Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y3, Y8, Y8
+	VBROADCASTSD number8<>+0(SB), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y10, Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y3, Y8, Y8
+	VBROADCASTSD number9<>+0(SB), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y10, Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y3, Y8, Y8
+	VBROADCASTSD number10<>+0(SB), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y10, Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y3, Y8, Y8
+	VBROADCASTSD number11<>+0(SB), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y10, Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y3, Y8, Y8
+	VBROADCASTSD number12<>+0(SB), Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y10, Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y3, Y8, Y8
+	VBROADCASTSD number12<>+0(SB), Y2
+	VADDPD       Y2, Y9, Y9
+	VADDPD       Y2, Y8, Y8
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VPADDQ       Y7, Y9, Y9
+	VPADDQ       Y6, Y8, Y8
+	VXORPD       Y2, Y2, Y2
+	VCMPPD       $0x04, Y2, Y5, Y5
+	VANDPD       Y5, Y9, Y9
+	VCMPPD       $0x04, Y2, Y4, Y4
+	VANDPD       Y4, Y8, Y8
+	VMOVUPD      Y9, (AX)(DX*8)
+	VMOVUPD      Y8, 32(AX)(DX*8)
+	VADDPD       Y9, Y0, Y0
+	VADDPD       Y8, Y1, Y1
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, CX
+	JL           loop6
+
+done7:
+	VADDPD       Y1, Y0, Y3
+	VEXTRACTF128 $0x01, Y3, X2
+	VADDPD       X2, X3, X2
+	VADDPD       Y1, Y0, Y1
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X0
+	VUNPCKLPD    X0, X2, X1
+	VUNPCKHPD    X0, X2, X0
+	VADDPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VMOVSD       number12<>+0(SB), X0
+	VDIVSD       X1, X0, X0
+	VBROADCASTSD X0, Y0
+	XORL         DX, DX
+	CMPQ         DX, CX
+	JGE          done9
+
+loop8:
+	VMULPD  (AX)(DX*8), Y0, Y1
+	VMULPD  32(AX)(DX*8), Y0, Y2
+	VMOVUPD Y1, (AX)(DX*8)
+	VMOVUPD Y2, 32(AX)(DX*8)
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, CX
+	JL      loop8
+
+done9:
 	VZEROUPPER
 	RET
 

@@ -37,3 +37,7 @@ func standardise(to []Standard, from []Tracks, centring, follow float64) (square
 func direction(dst, x []float64, by []Standard) (shift, squares float64) {
 	return directionGo(dst, x, by)
 }
+
+func softmax(scores []float64, best, factor, cutoff float64) {
+	softmaxGo(scores, best, factor, cutoff)
+}

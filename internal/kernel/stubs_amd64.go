@@ -45,3 +45,6 @@ func standardiseAVX(to []Standard, from []Tracks, centring, follow float64) (squ
 
 //go:noescape
 func directionAVX(dst, x []float64, by []Standard) (shift, squares float64)
+
+//go:noescape
+func softmaxAVX(scores []float64, best, factor, cutoff float64)

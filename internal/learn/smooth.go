@@ -72,8 +72,9 @@ type softmax struct {
 func (s *softmax) respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error) {
 	// A class that trails by more has a probability below 2⁻⁵³ of the best one's.
 	const negligible = 37
-	s.outputs = append(s.outputs[:0], scores...)
-	kernel.Softmax(s.outputs, negligible)
+	s.outputs = weights.Scores(s.outputs, len(scores))
+	copy(s.outputs, scores)
+	kernel.Softmax(s.outputs, 1, negligible)
 	for k, output := range s.outputs {
 		neurons = append(neurons, Neuron{0, output, k})
 	}
@@ -115,7 +116,7 @@ func (s *smooth) Tune() {
 	// leave a bias that no average removes, so the rate falls with time: the more
 	// weights there are to learn, the more slowly.
 	s.mostGain = 1 / s.method.slope()
-	s.rate = s.mostGain / (2 * max((squares+bias)*s.examples.meanWeight(), 0x1p-1000))
+	s.rate = s.caution() * s.mostGain / (2 * max((squares+bias)*s.examples.meanWeight(), 0x1p-1000))
 	s.halfLife = 200 * float64(max(len(s.reader.Scores)-1, 1))
 }
 

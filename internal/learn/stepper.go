@@ -41,6 +41,16 @@ func (s *stepper) step() (stepped bool) {
 	return true
 }
 
+// caution returns a factor for the default rate. Steps under a scale of very few
+// rows can be far too large, which would spoil weights that were given.
+func (s *stepper) caution() float64 {
+	if !s.m.Given {
+		return 1
+	}
+	part := min(float64(s.m.Scale.Rows())/scale.Settled, 1)
+	return part * part * part
+}
+
 // watched reports whether a watcher wants to be told of the current row.
 func (s *stepper) watched(stepped bool) bool {
 	return s.Watcher != nil && (stepped || s.Watcher.WantsEveryRow())

@@ -77,7 +77,7 @@ func newThreshold(method thresholdMethod, m *model.Model, e *Examples, s Setting
 func (t *threshold) Tune() {
 	t.reader.Fit(t.m)
 	squares, bias := t.m.Scale.Size()
-	t.rate, t.biasSquare = cmp.Or(t.Rate, 1), bias
+	t.rate, t.biasSquare = cmp.Or(t.Rate, t.caution()), bias
 	t.lesson.Rate = t.rate
 	t.margin = t.m.Readout.Lead(t.Margin(t.rate * t.examples.meanWeight() * (squares + bias)))
 	t.scanMargin = max(t.margin, 0)

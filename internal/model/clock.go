@@ -75,18 +75,19 @@ func (c *Clock) keepInRange(w weights.Store) {
 // afresh whenever the steps reach a power of 4, so it must be asked on every row.
 func (m *Model) Breadth() int {
 	if c := &m.Clock; c.breadth == 0 || c.Steps&(c.Steps-1) == 0 && c.Steps&0x5555555555555550 != 0 {
-		m.countBreadth()
+		c.breadth = 1 + m.UsedFeatures()
 	}
 	return m.Clock.breadth
 }
 
-func (m *Model) countBreadth() {
-	m.Clock.breadth = 1
+// UsedFeatures counts the features that have a weight.
+func (m *Model) UsedFeatures() (count int) {
 	for slot := range m.Weights.Shape().Features {
-		if weights.Used(m.Weights, slot) {
-			m.Clock.breadth++
+		if m.Weights.Used(slot) {
+			count++
 		}
 	}
+	return count
 }
 
 func (c *Clock) save(to *modelfile.Training) {

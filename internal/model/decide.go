@@ -1,6 +1,10 @@
 package model
 
 import (
+	"cmp"
+	"math"
+	"slices"
+
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/weights"
@@ -43,6 +47,9 @@ func (m *Model) Decide(v weights.View, r *Reader, class int, margin float64) (d 
 	if d, ok := Certain(kernel.Judge(r.Scores, class, threshold, doubt), class, margin); ok {
 		return d, true
 	}
+	if doubt == 0 { // the scores are exact, and tie
+		return m.decision(r.Scores, class), true
+	}
 	return m.DecideExactly(v, r, class)
 }
 
@@ -61,8 +68,15 @@ func (m *Model) DecideExactly(v weights.View, r *Reader, class int) (d Decision,
 	if !m.Weights.Exact(v, &r.X.Entries, r.Scores) {
 		return d, false
 	}
-	lead := kernel.Judge(r.Scores, class, m.Threshold, 0).Lead
-	return Decision{m.Winner(r.Scores), m.bestOther(r.Scores, class), lead}, true
+	return m.decision(r.Scores, class), true
+}
+
+func (m *Model) decision(exact []float64, class int) Decision {
+	d := Decision{class, m.bestOther(exact, class), kernel.Judge(exact, class, m.Threshold, 0).Lead}
+	if d.Lead < 0 || d.Lead == 0 && m.Readout.Before(d.Rival, class) {
+		d.Winner = d.Rival
+	}
+	return d
 }
 
 // Approximate leaves the scores in the reader, to within rounding, and reports
@@ -87,11 +101,39 @@ func (m *Model) bestOther(scores []float64, class int) int {
 	if len(scores) == 1 {
 		return 1 - class
 	}
-	best := -1
-	for k, s := range scores {
-		if k != class && (best < 0 || s > scores[best] || s == scores[best] && m.Readout.Before(k, best)) {
-			best = k
+	best, score, second := kernel.Top(scores, class)
+	if score > second {
+		return best
+	}
+	for _, k := range m.Readout.Sorted() {
+		if int(k) != class && scores[k] == score {
+			return int(k)
 		}
+	}
+	return best
+}
+
+// Best lists, in room's memory, the places of the k greatest scores, from the
+// greatest down. Of equal scores the earlier comes first.
+func Best(room []int, scores []float64, k int) []int {
+	best := room[:0]
+	if k > 16 {
+		for place := range scores {
+			best = append(best, place)
+		}
+		slices.SortStableFunc(best, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+		return best[:min(k, len(best))]
+	}
+	var taken [16]float64
+	for i := range min(k, len(scores)) {
+		place, score, second := kernel.Top(scores, -1)
+		if score == second {
+			place = slices.Index(scores, score)
+		}
+		best, taken[i], scores[place] = append(best, place), score, math.Inf(-1)
+	}
+	for i, place := range best {
+		scores[place] = taken[i]
 	}
 	return best
 }

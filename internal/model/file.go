@@ -10,16 +10,24 @@ import (
 // Save fills in a file's features, neurons and state of training. The file
 // shares memory with the model, so it must be encoded before the model changes.
 func (m *Model) Save(f *modelfile.File) {
+	// Under a limit, even a feature that has no weight holds a place.
+	m.save(f, func(slot int, used bool) bool { return used || m.Encoder.Limit() > 0 || m.Scale.Describes(slot) })
+}
+
+func (m *Model) save(f *modelfile.File, lists func(slot int, used bool) bool) {
+	lagged := false
 	shape := m.Weights.Shape()
 	counts, used := make([]int, shape.Neurons), make([]bool, shape.Features)
-	weights.Each(m.Weights, func(neuron, slot int, _ weights.Cell) {
+	weights.Each(m.Weights, func(neuron, slot int, c weights.Cell) {
+		lagged = lagged || c.Lag != 0
 		if slot != weights.Bias {
 			counts[neuron]++
 			used[slot] = true
 		}
 	})
-	slots := m.Encoder.Save(&f.Features, func(slot int) bool { return used[slot] || m.Scale.Describes(slot) })
-	f.Training = new(modelfile.Training)
+	slots := m.Encoder.Save(&f.Features, func(slot int) bool { return lists(slot, used[slot]) })
+	f.Training = &modelfile.Training{Given: m.Given}
+	f.Calibration = m.Calibration
 	m.Clock.save(f.Training)
 	m.Scale.Save(f, slots)
 
@@ -29,7 +37,7 @@ func (m *Model) Save(f *modelfile.File) {
 		cell := m.Weights.Cell(k, weights.Bias)
 		bias := cell.In(shown)
 		f.Neurons[k] = modelfile.Neuron{Bias: &bias, Weights: make([]float64, 0, count)}
-		if m.Clock.Averaged {
+		if lagged {
 			f.Neurons[k].Running = &modelfile.Vector{Bias: cell.Value, Weights: make([]float64, 0, count)}
 			f.Neurons[k].Lag = &modelfile.Vector{Bias: cell.Lag, Weights: make([]float64, 0, count)}
 		}
@@ -62,11 +70,16 @@ func (m *Model) Load(f *modelfile.File) error {
 		return modelfile.Invalid("%w", err)
 	}
 	m.Clock.load(f.Training)
+	m.Calibration, m.Given = f.Calibration, f.Training.Given
 	if err := m.Scale.Load(f, slotAt); err != nil {
 		return err
 	}
+	cells := 0
+	for _, n := range f.Neurons {
+		cells += len(n.Weights)
+	}
 	var err error
-	m.Weights = m.Weights.Build(shape, func(set weights.Setter) {
+	m.Weights = m.Weights.Build(shape, cells, func(set weights.Setter) {
 		eachWeight(f, slotAt, func(neuron, slot int, weight float64, c weights.Cell) {
 			set(neuron, slot, c)
 			if err == nil {

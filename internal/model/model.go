@@ -16,6 +16,7 @@ import (
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -30,7 +31,9 @@ type Parts struct {
 	Scale   scale.Scale
 	Clock   Clock
 
-	Threshold float64 // that a lone neuron's score must exceed to fire
+	Threshold   float64 // that a lone neuron's score must exceed to fire
+	Calibration modelfile.Calibration
+	Given       bool // the model started from weights that it did not learn
 }
 
 // A Model is parts that change together. Any number of goroutines may read it
@@ -50,7 +53,9 @@ func New(p Parts) *Model {
 
 // Clone returns a copy that shares nothing. The caller supplies the copy of the readout.
 func (m *Model) Clone(readout Readout) *Model {
-	return New(Parts{m.Encoder.Clone(), m.Weights.Clone(), readout, m.Scale.Clone(), m.Clock, m.Threshold})
+	p := m.Parts
+	p.Encoder, p.Weights, p.Readout, p.Scale = p.Encoder.Clone(), p.Weights.Clone(), readout, p.Scale.Clone()
+	return New(p)
 }
 
 // Transact runs change, and commits what it did. If it fails or panics, all that
@@ -94,6 +99,13 @@ func (m *Model) Undo() {
 	m.Scale.Undo()
 }
 
+// OutdateCalibration notes that the scores no longer mean what they did.
+func (m *Model) OutdateCalibration() {
+	if m.Calibration.Sharpness > 0 {
+		m.Calibration = modelfile.Calibration{Stale: true}
+	}
+}
+
 // Admit gives slots to the new features of rows, and weights to those and to
 // any new classes.
 func (m *Model) Admit(ctx context.Context, rows feature.Rows) error {
@@ -125,7 +137,7 @@ func CheckShape(s weights.Shape) error {
 
 // Observe takes admitted rows into the scale.
 func (m *Model) Observe(s *scale.Survey) error {
-	s.Weights = m.Weights
+	s.Weights, s.Given = m.Weights, m.Given
 	err := m.Scale.Observe(s)
 	if err != nil && errors.Is(err, scale.ErrUnmeasured) {
 		return whyUnmeasured(s.Rows)

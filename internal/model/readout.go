@@ -8,6 +8,8 @@ type Readout interface {
 	Neurons() int
 	// Before reports whether class a wins a tie with class b.
 	Before(a, b int) bool
+	// Sorted lists the classes, each before those that it wins a tie with.
+	Sorted() []uint16
 	// Lead returns the lead that makes a gap between two classes' scores, or
 	// -1 if there is no rival to lead.
 	Lead(gap float64) float64
@@ -27,6 +29,9 @@ func (Lone) Neurons() int { return 1 }
 // Before implements [Readout]: at the threshold, the neuron does not fire.
 func (Lone) Before(a, b int) bool { return a < b }
 
+// Sorted implements [Readout].
+func (Lone) Sorted() []uint16 { return []uint16{0, 1} }
+
 // Lead implements [Readout].
 func (Lone) Lead(gap float64) float64 { return gap }
 
@@ -43,6 +48,7 @@ func (Lone) Undo() {}
 type Labels interface {
 	Len() int
 	Before(a, b int) bool
+	Sorted() []uint16
 	Commit()
 	Undo()
 }
@@ -78,12 +84,13 @@ func (c Classes) Grow(w weights.Store, s weights.Shape) weights.Store {
 	if unfolds := w.Shape().Neurons == 1 && s.Neurons > 1; !unfolds {
 		return w.Grow(s)
 	}
-	return w.Build(s, func(set weights.Setter) {
+	unfolded := w.Build(weights.Shape{Neurons: 2, Features: w.Shape().Features}, 2*w.Shape().Features, func(set weights.Setter) {
 		weights.Each(w, func(_, slot int, cell weights.Cell) {
 			set(0, slot, opposite(cell))
 			set(1, slot, cell)
 		})
 	})
+	return unfolded.Grow(s)
 }
 
 func opposite(c weights.Cell) weights.Cell { return weights.Cell{Value: 0 - c.Value, Lag: 0 - c.Lag} }

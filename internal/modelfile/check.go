@@ -18,6 +18,9 @@ func (f *File) Check(t Traits) error {
 	if len(f.Neurons) != t.Neurons {
 		return Invalid("there are %d neurons, want %d for %d classes", len(f.Neurons), t.Neurons, len(f.Classes))
 	}
+	if c := f.Calibration; c.Sharpness < 0 || c.Doubt < 0 || c.Doubt >= 1 || c.Sharpness == 0 && c.Doubt > 0 || c.Sharpness > 0 && c.Stale || c != (Calibration{}) && len(f.Classes) == 0 {
+		return Invalid(`"calibration" cannot be that of this model`)
+	}
 	features := f.Len()
 	for k := range f.Neurons {
 		if problem := f.checkNeuron(&f.Neurons[k], t.Averaged, features); problem != "" {
@@ -62,9 +65,9 @@ func (f *File) checkNeuron(n *Neuron, averaged bool, features int) (problem stri
 	switch {
 	case n.Bias == nil || n.Weights == nil:
 		return "has no bias or no weights"
-	case (n.Running != nil) != averaged || (n.Lag != nil) != averaged:
-		return `must have "running" and "lag" if averaging is on, and only then`
-	case averaged && (len(n.Running.Weights) != count || len(n.Lag.Weights) != count):
+	case (n.Running != nil) != (n.Lag != nil), n.Lag != nil && !averaged, (n.Lag != nil) != (f.Neurons[0].Lag != nil):
+		return `must have both "running" and "lag" or neither, as the others do, and may have them only if averaging is on`
+	case n.Lag != nil && (len(n.Running.Weights) != count || len(n.Lag.Weights) != count):
 		return `has "weights", "running" and "lag" of different lengths`
 	case len(n.At) == 0 && (count == features || !f.dense() && count == 0):
 		return ""

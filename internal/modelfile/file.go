@@ -8,6 +8,7 @@ package modelfile
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/perceptron/perceptron/internal/fault"
@@ -53,9 +54,10 @@ type File struct {
 	Threshold  *float64          `json:"threshold,omitempty"`
 	Classes    []json.RawMessage `json:"classes,omitempty"`
 	Features
-	Neurons  []Neuron  `json:"neurons,omitempty"`
-	Options  Options   `json:"options"`
-	Training *Training `json:"training"`
+	Neurons     []Neuron    `json:"neurons,omitempty"`
+	Calibration Calibration `json:"calibration,omitzero"`
+	Options     Options     `json:"options"`
+	Training    *Training   `json:"training"`
 }
 
 // Features lists a model's features, in the way that suits its input.
@@ -73,6 +75,13 @@ func (f *Features) Len() int {
 		n += f.Fields[i].features()
 	}
 	return n
+}
+
+// A Calibration turns scores into probabilities. Its zero value is none.
+type Calibration struct {
+	Sharpness float64 `json:"sharpness,omitempty"` // by which the scores are multiplied before their softmax
+	Doubt     float64 `json:"doubt,omitempty"`     // the part that is then spread evenly
+	Stale     bool    `json:"stale,omitempty"`     // there was one, but training has gone on
 }
 
 // A Neuron is the weights that predict and, if they are an average, its makings.
@@ -94,6 +103,10 @@ type Vector struct {
 // Decode reads a file, which must be of the given kind.
 func Decode(data []byte, want Kind) (*File, error) {
 	f := new(File)
+	outline := checkOutline(data)
+	if errors.Is(outline, fault.ErrTooLarge) {
+		return nil, outline
+	}
 	err := json.Unmarshal(data, f)
 	switch {
 	case f.Version > Version: // which explains any error
@@ -101,12 +114,12 @@ func Decode(data []byte, want Kind) (*File, error) {
 			f.Version, Version)
 	case err != nil:
 		return nil, Invalid("%w", err)
+	case outline != nil:
+		return nil, outline
 	case f.Version < 1:
 		return nil, Invalid("this is not a saved model: it has no format version")
 	case f.Kind != want:
 		return nil, Invalid("the file holds %v, but the receiver is %v", f.Kind, want)
-	case hasNull(data):
-		return nil, Invalid("the file has null where a value belongs")
 	case f.Options == nil || f.Training == nil:
 		return nil, Invalid(`"options" or "training" is missing`)
 	}

@@ -29,22 +29,3 @@ func (n *Numbers) UnmarshalJSON(data []byte) error {
 	}
 	return nil
 }
-
-// hasNull reports whether valid JSON holds a null, which encoding/json would pass over.
-func hasNull(data []byte) bool {
-	if !bytes.Contains(data, []byte("null")) {
-		return false
-	}
-	inString := false
-	for i := 0; i < len(data); i++ {
-		switch c := data[i]; {
-		case c == '"':
-			inString = !inString
-		case c == '\\':
-			i++
-		case c == 'n' && !inString:
-			return true
-		}
-	}
-	return false
-}

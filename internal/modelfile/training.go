@@ -5,6 +5,7 @@ import "slices"
 // Training is what the model has gathered about its rows.
 type Training struct {
 	Steps      uint64      `json:"steps"`
+	Given      bool        `json:"given,omitempty"` // the model started from weights that it did not learn
 	Clock      *Clock      `json:"clock,omitempty"`
 	Breadth    int         `json:"breadth,omitempty"`
 	Size       *Size       `json:"size,omitempty"`
@@ -70,7 +71,7 @@ func (f *File) checkTraining(scaled bool) error {
 		return Invalid(`"breadth" is negative`)
 	case t.Clock != nil && (t.Clock.Time == 0 || t.Clock.Time > t.Steps || t.Clock.Factor < 0x1p-64 || t.Clock.Factor > 0x1p400):
 		return Invalid(`"clock" cannot be that of %d steps`, t.Steps)
-	case f.Model == Classifier && trained != (len(f.Classes) > 0):
+	case f.Model == Classifier && (trained || t.Given) != (len(f.Classes) > 0):
 		return Invalid("there are %d classes after %d steps", len(f.Classes), t.Steps)
 	case (t.Columns != nil) != (byColumn && trained), (t.Magnitudes != nil) != (byMagnitude && trained):
 		return Invalid("there must be a scale that suits the input if scaling is on and the model has taken steps, and only then")

@@ -75,7 +75,7 @@ func (c *Columns) observe(s *Survey, width int, slots []uint32) error {
 	var outgrown float64
 	c.squares, outgrown = kernel.Standardise(c.standards, c.tracks, c.bias, min(1, float64(s.Rows.Len())*anchorPace))
 	if outgrown > 0 {
-		c.shrink(s.Weights, old)
+		c.shrink(s, old)
 	}
 	return nil
 }
@@ -99,7 +99,7 @@ func (c *Columns) slot(column int) int {
 }
 
 // shrink lessens the weights on each column that has outgrown its anchor.
-func (c *Columns) shrink(w weights.Store, old *statistics) {
+func (c *Columns) shrink(s *Survey, old *statistics) {
 	for j := range c.width {
 		b, i, anchor := j/kernel.Width, j%kernel.Width, 0.0
 		if j < old.width {
@@ -107,12 +107,12 @@ func (c *Columns) shrink(w weights.Store, old *statistics) {
 		}
 		if extent := c.tracks[b].Extent(i, c.bias); extent > mostGrowth*anchor {
 			c.tracks[b].Anchor[i] = extent
-			if anchor > 0 {
-				weights.Shrink(w, c.slot(j), shrinkage(anchor, extent), old.standards[b].Centre[i])
+			if anchor > 0 && s.mayShrink(float64(old.rows)) {
+				weights.Shrink(s.Weights, c.slot(j), shrinkage(anchor, extent), old.standards[b].Centre[i])
 			}
 		}
 	}
-	w.Refit()
+	s.Weights.Refit()
 }
 
 // Size implements [Scale].

@@ -81,7 +81,7 @@ func (s *Sparse) Observe(survey *Survey) error {
 			return false
 		}
 		s.rows++
-		s.observeRow(x, survey.Weights)
+		s.observeRow(x, survey)
 		return true
 	})
 	if err != nil {
@@ -116,7 +116,7 @@ func (s *Survey) onlyOnes() bool {
 	return true
 }
 
-func (s *Sparse) observeRow(x *feature.Row, w weights.Store) {
+func (s *Sparse) observeRow(x *feature.Row, survey *Survey) {
 	if len(x.Values) == 0 {
 		return
 	}
@@ -128,9 +128,9 @@ func (s *Sparse) observeRow(x *feature.Row, w weights.Store) {
 		slot := x.Slots[i]
 		if r := s.record(slot); r != nil && v != 0 {
 			s.records.Keep(int(slot)*fields, fields)
-			s.follow(r, slot, v, w)
+			s.follow(r, slot, v, survey)
 		} else if v != 0 && v != 1 {
-			s.start(slot, v, w)
+			s.start(slot, v, survey)
 		}
 	}
 }
@@ -139,17 +139,17 @@ func (s *Sparse) observeRow(x *feature.Row, w weights.Store) {
 func sizeOf(v float64) float64 { return max(math.Abs(v), 0x1p-500) }
 
 // start gives a feature its record.
-func (s *Sparse) start(slot uint32, v float64, w weights.Store) {
+func (s *Sparse) start(slot uint32, v float64, survey *Survey) {
 	at := int(slot) * fields
 	if at >= len(s.records.Data) {
-		s.records.Grow(w.Shape().Features * fields)
+		s.records.Grow(survey.Weights.Shape().Features * fields)
 	}
 	s.records.Keep(at, fields)
 	r := (*record)(s.records.Data[at:])
-	if weights.Used(w, int(slot)) { // and so learned from values of 1
+	if !survey.Given && survey.Weights.Used(int(slot)) { // and so learned from values of 1
 		*r = ones()
 		_, r[anchor] = s.standard(r)
-		s.follow(r, slot, v, w)
+		s.follow(r, slot, v, survey)
 		return
 	}
 	*r = record{count: 1, magnitude: sizeOf(v), median: v}
@@ -157,7 +157,7 @@ func (s *Sparse) start(slot uint32, v float64, w weights.Store) {
 }
 
 // follow takes a value into a record, and shrinks the feature's weights if its spread has outgrown its anchor.
-func (s *Sparse) follow(r *record, slot uint32, v float64, w weights.Store) {
+func (s *Sparse) follow(r *record, slot uint32, v float64, survey *Survey) {
 	r[count]++
 	pace := kernel.PaceAt(r[count])
 	r[magnitude] = kernel.Approach(r[magnitude], sizeOf(v), pace)
@@ -166,8 +166,13 @@ func (s *Sparse) follow(r *record, slot uint32, v float64, w weights.Store) {
 	}
 	centre, spread := s.standard(r)
 	if spread > mostGrowth*r[anchor] {
-		weights.Shrink(w, int(slot), shrinkage(r[anchor], spread), centre)
+		if survey.mayShrink(r[count]) {
+			weights.Shrink(survey.Weights, int(slot), shrinkage(r[anchor], spread), centre)
+		}
 		r[anchor] = spread
+	}
+	if r[count] < Settled { // what is learned under the least spread is what may need shrinking
+		r[anchor] = min(r[anchor], spread)
 	}
 	r[anchor] += float64((spread - r[anchor]) * anchorPace)
 }

@@ -22,9 +22,17 @@ type Survey struct {
 	// Shuffle lists the rows in a random order. It is not called for one row.
 	Shuffle func() ([]uint32, error)
 	Weights weights.Store
+	Given   bool // the model started from weights that it did not learn
 
 	x feature.Row
 }
+
+// Settled is how many values it takes for their spread to be about right.
+const Settled = 32
+
+// mayShrink reports whether to trust an anchor that rests on so many values. A
+// shaky one is right for the weights that were learned under it, but not for given ones.
+func (s *Survey) mayShrink(values float64) bool { return !s.Given || values >= Settled }
 
 // each visits the rows, until one is refused. The order is random, since sorted
 // rows would look like a drift.

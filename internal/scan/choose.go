@@ -17,6 +17,9 @@ type Chooser struct {
 // NewChooser returns a chooser. step is the plain step if that is what the
 // caller would take on every mistake, and otherwise zero.
 func NewChooser(t Task, step PlainStep) *Chooser {
+	if _, ok := t.Weights.(grid); !ok {
+		return &Chooser{task: t, sweep: NewEvery(t.Rows)}
+	}
 	sweep := NewSweep(t)
 	_, dense := t.Weights.(*weights.Dense)
 	c := &Chooser{task: t, sweep: sweep, maySketch: dense && t.Rows.Size() <= sketch.MaxWidth && kernel.PackingPays(), plain: step.Size != 0}

@@ -14,7 +14,7 @@ import (
 // newTask has rows of ones, all of class 0, and a weight of -1 on the first column of neuron 0.
 func newTask(rows, width, neurons int) Task {
 	x := slices.Repeat([][]float64{slices.Repeat([]float64{1}, width)}, rows)
-	w := weights.NewDense(weights.ValueOnly).Build(weights.Shape{Neurons: neurons, Features: width}, func(set weights.Setter) {
+	w := weights.NewDense(weights.ValueOnly).Build(weights.Shape{Neurons: neurons, Features: width}, 1, func(set weights.Setter) {
 		set(0, 0, weights.Cell{Value: -1})
 	})
 	return Task{Rows: feature.NewDense[float64](width).Rows(x), Classes: make([]uint16, rows), Weights: w}

@@ -51,6 +51,9 @@ func (d *Dense) AppendEntries(entries []Entry, slot int) []Entry {
 	return entries
 }
 
+// Used implements [Store].
+func (d *Dense) Used(slot int) bool { return d.anyAt(d.at(0, slot), d.stride()) }
+
 // Neuron returns a neuron as [kernel.EstimateOne] takes it. The memory is the store's own.
 func (d *Dense) Neuron(v View, neuron int) []float64 {
 	if v == Running {
@@ -123,7 +126,7 @@ func (d *Dense) ScaleLags(factor float64) {
 // Grow implements [Store].
 func (d *Dense) Grow(s Shape) Store {
 	if s.Features != d.shape.Features || d.shape.Neurons < 2 {
-		return d.Build(s, func(set Setter) { Each(d, set) })
+		return d.Build(s, 0, func(set Setter) { Each(d, set) })
 	}
 	d.shape = s
 	d.array.Grow(grouped(s.Neurons) * d.stride())
@@ -132,7 +135,7 @@ func (d *Dense) Grow(s Shape) Store {
 }
 
 // Build implements [Store].
-func (d *Dense) Build(s Shape, fill func(set Setter)) Store {
+func (d *Dense) Build(s Shape, _ int, fill func(set Setter)) Store {
 	built := newDense(s, d.planes)
 	fill(func(neuron, slot int, c Cell) { built.setAt(built.at(neuron, slot), c) })
 	built.Refit()

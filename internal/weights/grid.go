@@ -23,6 +23,16 @@ func (g *grid) cellAt(at int) Cell {
 	return Cell{g.array.Data[at], g.array.Data[at+g.toLag]}
 }
 
+// anyAt reports whether any neuron's cell is not zero, given where the first lies and how far apart they are.
+func (g *grid) anyAt(at, stride int) bool {
+	for neuron := range g.shape.Neurons {
+		if g.cellAt(at+neuron*stride) != (Cell{}) {
+			return true
+		}
+	}
+	return false
+}
+
 func (g *grid) setAt(at int, c Cell) {
 	g.array.Data[at] = c.Value
 	if g.planes == ValueAndLag {
@@ -39,9 +49,7 @@ func (g *grid) replaceAt(at int, c Cell) {
 // ScaleLags implements [Store]. Runs of values and of lags take turns in the array.
 func (g *grid) ScaleLags(factor float64) {
 	for at := g.toLag; g.toLag > 0 && at+g.toLag <= len(g.array.Data); at += 2 * g.toLag {
-		for i, lag := range g.array.Data[at:][:g.toLag] {
-			g.array.Data[at+i] = lag * factor
-		}
+		scale(g.array.Data[at:][:g.toLag], factor)
 	}
 }
 

@@ -11,14 +11,15 @@ import (
 // then their lags. The biases have the first block.
 type Sparse struct {
 	grid
-	room int // for neurons, in one plane of a block
+	room  int // for neurons, in one plane of a block
+	steps stepPlanes
 }
 
 // NewSparse returns a store with no neurons and no features.
 func NewSparse(planes Planes) *Sparse { return newSparse(Shape{}, planes, 0) }
 
 func newSparse(s Shape, planes Planes, room int) *Sparse {
-	return &Sparse{newGrid(s, planes, room, sparseSize(s, room*int(planes))), room}
+	return &Sparse{grid: newGrid(s, planes, room, sparseSize(s, room*int(planes))), room: room}
 }
 
 func sparseSize(s Shape, stride int) int { return (s.Features+1)*stride + kernel.Width }
@@ -58,14 +59,35 @@ func (s *Sparse) Exact(v View, x *kernel.Entries, scores []float64) (finite bool
 	return s.Estimate(v, x, 0, scores) == 0 || kernel.Finite(scores)
 }
 
+// Used implements [Store].
+func (s *Sparse) Used(slot int) bool { return s.anyAt(s.at(0, slot), 1) }
+
 // Add implements [Store].
 func (s *Sparse) Add(c *Change) {
+	x := c.Direction
+	if s.steps.gather(c, s.shape.Neurons) {
+		s.addToBlocks(x)
+		x = &noEntries
+	}
 	for _, step := range c.Steps {
 		biasStep := float64(step.Size * c.BiasInput)
-		s.addToPlane(step.Neuron, c.Direction, step.Size, biasStep)
+		s.addToPlane(step.Neuron, x, step.Size, biasStep)
 		if s.planes == ValueAndLag {
-			s.addToPlane(step.Neuron+s.toLag, c.Direction, step.Size*c.Age, float64(biasStep*c.Age))
+			s.addToPlane(step.Neuron+s.toLag, x, step.Size*c.Age, float64(biasStep*c.Age))
 		}
+	}
+}
+
+var noEntries kernel.Entries
+
+// addToBlocks takes the gathered steps, with one visit to each feature. A vector
+// that reaches past a plane's end adds only zeros there.
+func (s *Sparse) addToBlocks(x *kernel.Entries) {
+	stride := s.stride()
+	s.array.KeepSlots(stride, stride, x.Slots, stride)
+	for i, slot := range x.Slots {
+		block := s.array.Data[s.at(0, int(slot)):]
+		s.steps.addTo(block, block[s.room:][:s.toLag], x.Values[i])
 	}
 }
 
@@ -89,8 +111,12 @@ func (s *Sparse) Refit() {}
 // Grow implements [Store]. It leaves room for more neurons, so that a stream of
 // new classes moves the weights only now and then.
 func (s *Sparse) Grow(shape Shape) Store {
-	if shape.Neurons > s.room {
-		return s.build(shape, max(shape.Neurons, s.room+s.room/4), func(set Setter) { Each(s, set) })
+	copyAll := func(set Setter) { Each(s, set) }
+	switch {
+	case !gridSuitsTraining(shape):
+		return buildLists(shape, s.planes, copyAll)
+	case shape.Neurons > s.room:
+		return buildSparse(shape, s.planes, max(shape.Neurons, s.room+s.room/4), copyAll)
 	}
 	s.shape = shape
 	s.array.Grow(sparseSize(shape, s.stride()))
@@ -98,18 +124,18 @@ func (s *Sparse) Grow(shape Shape) Store {
 }
 
 // Build implements [Store].
-func (s *Sparse) Build(shape Shape, fill func(set Setter)) Store {
-	return s.build(shape, shape.Neurons, fill)
+func (s *Sparse) Build(shape Shape, cells int, fill func(set Setter)) Store {
+	return buildForSparseRows(shape, s.planes, cells, fill)
 }
 
-func (s *Sparse) build(shape Shape, room int, fill func(set Setter)) Store {
-	built := newSparse(shape, s.planes, grouped(room))
+func buildSparse(shape Shape, planes Planes, room int, fill func(set Setter)) Store {
+	built := newSparse(shape, planes, grouped(room))
 	fill(func(neuron, slot int, c Cell) { built.setAt(built.at(neuron, slot), c) })
 	return built
 }
 
 // Clone implements [Store].
-func (s *Sparse) Clone() Store { return &Sparse{s.clone(), s.room} }
+func (s *Sparse) Clone() Store { return &Sparse{grid: s.clone(), room: s.room} }
 
 // Expose points a sweep at the values, until the store next grows.
 func (s *Sparse) Expose(sweep *kernel.Sweep) {

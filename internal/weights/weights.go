@@ -81,6 +81,9 @@ type Store interface {
 	// A store for sparse rows leaves out those that are zero.
 	AppendEntries(entries []Entry, slot int) []Entry
 
+	// Used reports whether any neuron has a weight in a slot.
+	Used(slot int) bool
+
 	// Exact sets each neuron's score to the sum from left to right, with the bias
 	// last, and reports whether all are finite. scores must come from [Scores].
 	Exact(v View, x *kernel.Entries, scores []float64) (finite bool)
@@ -100,8 +103,9 @@ type Store interface {
 	// Grow returns the store enlarged with zeros: itself, or a new one if the
 	// weights had to move.
 	Grow(s Shape) Store
-	// Build returns a committed store for the same kind of row, with the cells that fill sets.
-	Build(s Shape, fill func(set Setter)) Store
+	// Build returns a committed store for the same kind of row, with the cells
+	// that fill sets. About so many of them are not zero.
+	Build(s Shape, cells int, fill func(set Setter)) Store
 	// Clone returns a committed copy that shares nothing.
 	Clone() Store
 
@@ -131,16 +135,6 @@ func Each(s Store, visit Setter) {
 			visit(e.Neuron, slot, e.Cell)
 		}
 	}
-}
-
-// Used reports whether any neuron has a weight in a slot.
-func Used(s Store, slot int) bool {
-	for neuron := range s.Shape().Neurons {
-		if s.Cell(neuron, slot) != (Cell{}) {
-			return true
-		}
-	}
-	return false
 }
 
 // Shrink multiplies the cells in a slot by factor, and moves the biases so that

@@ -95,13 +95,19 @@ func TestStoresEqualAMap(t *testing.T) {
 				}
 				return slots
 			})
-		exercise(t, random, NewSparse(planes),
-			func(s Shape) Shape { return Shape{s.Neurons + random.IntN(4), s.Features + random.IntN(30)} },
-			func(s Shape) (slots []uint32) {
-				for range random.IntN(6) {
-					slots = append(slots, random.Uint32N(uint32(s.Features)))
-				}
-				return slots
-			})
+		few := func(s Shape) (slots []uint32) {
+			for range random.IntN(6) {
+				slots = append(slots, random.Uint32N(uint32(min(s.Features, 40))))
+			}
+			return slots
+		}
+		exercise(t, random, NewSparse(planes), func(s Shape) Shape { return Shape{s.Neurons + random.IntN(4), s.Features + random.IntN(30)} }, few)
+		if seed < 12 {
+			large := func(s Shape) Shape {
+				return Shape{max(s.Neurons, 64<<(seed%3)) + random.IntN(9), max(s.Features, 70_000>>(seed%3)) + random.IntN(3)}
+			}
+			require.IsType(t, &Lists{}, NewSparse(planes).Grow(large(Shape{})))
+			exercise(t, random, NewSparse(planes), large, few)
+		}
 	}
 }

@@ -8,8 +8,6 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
-
-	_ "github.com/perceptron/perceptron/internal/kernel" // keeps the package in go.mod for Package to load
 )
 
 func main() {
@@ -25,6 +23,7 @@ func main() {
 	kernel("direction", isa.direction)
 	kernel("track", isa.track)
 	kernel("standardise", isa.standardise)
+	kernel("softmax", isa.softmax)
 	kernel("gather", isa.gather)
 	kernel("pack", isa.pack)
 	kernel("packedDots", isa.packedDots)

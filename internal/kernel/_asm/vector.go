@@ -8,6 +8,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	library "github.com/perceptron/perceptron/internal/kernel"
 )
 
 // An isa is an instruction set. Each kernel is written once, over vectors of
@@ -224,7 +226,9 @@ func constants() {
 	signs = table("signs", f(-1), f(1))
 	laneNumbers = table("laneNumbers", 0, 1, 2, 3, 4)
 	infinity = table("infinity", f(math.Inf(1)), f(math.Inf(-1)))
-	for i, value := range []float64{1, 3, 4, 8, 0.5, 0.125, 1.0 / 64, 0x1p-36, 0x1p-500, 0x1p-1022} {
+	series := library.ExpSeries()
+	for i, value := range append(series[:13], 3, 4, 8, 0.125, 1.0/64, 0x1p-36, 0x1p-500, 0x1p-1022,
+		library.Log2E, library.Rounder, library.Ln2High, library.Ln2Low) {
 		numbers[value] = table(fmt.Sprint("number", i), f(value))
 	}
 }

@@ -1,0 +1,117 @@
+package learn
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/weights"
+)
+
+// Correct makes the least change, after which the
+// first example's class leads every other by gap, under the shown weights and
+// under the running ones. It is the passive-aggressive update of Crammer and
+// others (2006), with all rivals at once.
+func Correct(m *model.Model, classes model.Classes, e *Examples, gap float64) error {
+	var r model.Reader
+	r.Fit(m)
+	if !e.Rows.Read(0, &r.X) {
+		return e.Rows.Check(0)
+	}
+	change := sparingChange(m, &r.X)
+	gain, class := gainOf(&change, &r), int(e.Classes[0])
+
+	// With an age of 0 a change moves the average too, and with the present age it does not.
+	for _, view := range []weights.View{m.Clock.Shown(), weights.Running} {
+		if !m.Weights.Exact(view, &r.X.Entries, r.Scores) {
+			return cmp.Or(e.Rows.Check(0), overflowed())
+		}
+		scores := classes.Unfold(r.Scores)
+		// A lead that is lost in rounding would be none.
+		moves := leastMoves(scores, class, max(gap, 0x1p-30*max(slices.Max(scores), -slices.Min(scores))))
+		if len(scores) == 2 { // which share the neuron of class 1
+			moves = moves[1:]
+		}
+		change.Steps = nil
+		for neuron, move := range moves {
+			if move != 0 && gain > 0 {
+				change.Steps = append(change.Steps, weights.Step{Neuron: neuron, Size: move / gain})
+			}
+		}
+		m.Weights.Add(&change)
+		change.Age = m.Clock.Age()
+	}
+	if !m.Weights.Finite() {
+		return overflowed()
+	}
+	if got, err := m.Classify(e.Rows, 0, &r); err != nil || got != class {
+		return cmp.Or(err, fmt.Errorf("%w: the row has no feature that the model can change, and the model has no bias", fault.ErrShape))
+	}
+	return nil
+}
+
+// sparingChange returns the direction of a step on x, but with less of the features
+// that many classes have a weight for. Those are in many other rows, which
+// a correction should leave alone.
+func sparingChange(m *model.Model, x *feature.Row) weights.Change {
+	var entries []weights.Entry
+	rarity := func(slot int) float64 {
+		entries = m.Weights.AppendEntries(entries[:0], slot)
+		return 1 / float64(1+len(entries))
+	}
+	var d scale.Direction
+	m.Scale.Direct(x, &d)
+	_, bias := m.Scale.Size()
+	c := weights.Change{
+		Direction: &kernel.Entries{Slots: x.Slots, Values: slices.Clone(d.Along.Values)},
+		BiasInput: bias / float64(1+m.Weights.Shape().Neurons),
+	}
+	for i := range c.Direction.Values {
+		centre, _ := m.Scale.Standard(x.Slot(i))
+		c.Direction.Values[i] *= rarity(x.Slot(i))
+		c.BiasInput -= float64(c.Direction.Values[i] * centre)
+	}
+	return c
+}
+
+// gainOf returns what a step of 1 adds to the score of the reader's row, in which a feature may be repeated.
+func gainOf(c *weights.Change, r *model.Reader) float64 {
+	bySlot := make(map[int]float64, len(r.X.Values))
+	for i, v := range c.Direction.Values {
+		bySlot[r.X.Slot(i)] += v
+	}
+	gain := 0.0
+	for i, v := range r.X.Values {
+		gain += float64(bySlot[r.X.Slot(i)] * v)
+	}
+	return gain + c.BiasInput
+}
+
+// leastMoves returns the changes of score, of least squares, that give a class a
+// lead of gap. The rivals above some level come down to it, by as much in all as the class goes up.
+func leastMoves(scores []float64, class int, gap float64) []float64 {
+	rivals := slices.Delete(slices.Clone(scores), class, class+1)
+	slices.Sort(rivals)
+	total, count := scores[class]-gap, 1.0
+	for _, score := range slices.Backward(rivals) {
+		if score <= total/count {
+			break
+		}
+		total, count = total+score, count+1
+	}
+	moves := make([]float64, len(scores))
+	if count == 1 {
+		return moves
+	}
+	level := total / count
+	for k, score := range scores {
+		moves[k] = min(level-score, 0)
+	}
+	moves[class] = level + gap - scores[class]
+	return moves
+}
