@@ -176,3 +176,13 @@ func BenchmarkManyClasses(b *testing.B) {
 	}
 	b.ReportMetric(peak/1e6, "peak-MB")
 }
+
+// BenchmarkKernelPastItsCap reports the time for each row, which should not grow with their number.
+func BenchmarkKernelPastItsCap(b *testing.B) {
+	for _, rows := range []int{100_000, 1_000_000} {
+		d := generate(1, rows, 8, func(v []float64, noise float64) bool { return v[0]*v[1]+0.3*noise > 0 })
+		perRow(b, fmt.Sprint(rows), rows, func() error {
+			return errorOf(must(perceptron.NewClassifier[[]float64, float64](perceptron.WithKernel()))(b).Train(d.x, d.y))
+		})
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/weights"
 
 	"github.com/perceptron/perceptron/internal/kernel"
@@ -44,10 +45,14 @@ func NewClassifier[X Input, L Label](opts ...Option) (*Classifier[X, L], error) 
 
 func newClassifierModel[X Input](c *config, labels model.Labels) *model.Model {
 	input := inputOf[X]()
-	return model.New(model.Parts{
+	p := model.Parts{
 		Encoder: input.encoder(c), Weights: input.weights(c.planes()), Readout: model.Classes{Labels: labels},
 		Scale: c.scale(scale.MatchedBias, input.scale), Clock: model.NewClock(c.isAveraged()),
-	})
+	}
+	if c.kernel {
+		p.Encoder, p.Weights, p.Scale = feature.NewSimilar[X](p.Encoder, c.rowLimit()), sparseWeights(c.planes()), scale.NewUnit()
+	}
+	return model.New(p)
 }
 
 func newClassifier[X Input, L Label](c *config, labels *label.Set[L], m *model.Model) *Classifier[X, L] {
@@ -128,7 +133,7 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 	}
 	err = c.withRow(x, y, func(u *updater[X]) error {
 		if u.classes != c.labels.Len() {
-			u.classes, u.learner = c.labels.Len(), c.method().New(c.model, &u.Examples, c.config.settings(nil))
+			u.classes, u.learner = c.labels.Len(), c.method().New(c.model, &u.Examples, c.config.settings(c.model, nil))
 		}
 		class, _, err := u.learn(c.config, c.model)
 		if err == nil {
@@ -141,6 +146,9 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 
 // withRow admits one row and its label, and makes a change with them.
 func (c *Classifier[X, L]) withRow(x X, y L, change func(*updater[X]) error) error {
+	if c.config.kernel && c.labels.Len() == 0 {
+		return fmt.Errorf("%w: with WithKernel, call Train first: it finds how to compare rows", ErrNotTrained)
+	}
 	u := c.updater
 	return c.model.Transact(func() (err error) {
 		u.load(x)
@@ -217,7 +225,7 @@ func (c *Classifier[X, L]) PredictBatch(x []X) ([]L, error) {
 		return nil, err
 	}
 	labels, predicted := c.labels.Labels(), make([]L, len(x))
-	err := c.model.ClassifyAll(rowsOf(c.model, x), func(row, class int) { predicted[row] = labels[class] })
+	err := c.config.space.Classify(context.Background(), c.model, rowsOf(c.model, x), nil, func(row, class int) { predicted[row] = labels[class] })
 	if err != nil {
 		return nil, err
 	}
@@ -274,7 +282,11 @@ func (c *Classifier[X, L]) String() string {
 	if c.empty() {
 		return "Classifier(empty)"
 	}
-	return fmt.Sprintf("Classifier(%v, %s input, %s)", c.config.activation, inputOf[X]().name, describe(c.labels, c.model))
+	features := "features"
+	if c.config.kernel {
+		features = "kept rows"
+	}
+	return fmt.Sprintf("Classifier(%v, %s input, %s %s)", c.config.activation, inputOf[X]().name, describe(c.labels, c.model), features)
 }
 
 // describe lists a model's first classes, and counts the features that have a weight.
@@ -288,5 +300,5 @@ func describe[L Label](labels *label.Set[L], m *model.Model) string {
 	if labels.Len() > most {
 		list += fmt.Sprintf(" and %d more", labels.Len()-most)
 	}
-	return fmt.Sprintf("classes %s, %d features", list, m.UsedFeatures())
+	return fmt.Sprintf("classes %s, %d", list, m.UsedFeatures())
 }

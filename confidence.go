@@ -114,7 +114,7 @@ func (c *Classifier[X, L]) Calibrate(x []X, y []L) error {
 		if err != nil {
 			return err
 		}
-		if c.labels.Len() != 2 || !c.config.padded {
+		if c.labels.Len() != 2 || !c.config.isPadded() {
 			c.model.Calibration = modelfile.Calibration{Sharpness: sample.Sharpness(), Doubt: sample.Doubt()}
 			return nil
 		}

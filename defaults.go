@@ -43,9 +43,6 @@ func (k modelKind) String() string {
 	}
 }
 
-// hasPlainFeatures reports whether an index or a name is all that there is to a feature.
-func (k modelKind) hasPlainFeatures() bool { return k&(denseKind|sparseKind|namedKind) != 0 }
-
 // An optional is a setting whose default depends on the others.
 type optional[T any] struct {
 	value T
@@ -63,7 +60,7 @@ func (o optional[T]) or(fallback T) T {
 
 // newConfig applies a constructor's options.
 func newConfig(kind modelKind, opts []Option) (*config, error) {
-	c := &config{kind: kind, padded: true}
+	c := &config{kind: kind, space: learn.Linear{}}
 	if err := applyOptions(c, opts); err != nil {
 		return nil, err
 	}
@@ -88,8 +85,20 @@ func applyOptions[O Option](c *config, opts []O) error {
 		return fmt.Errorf("%w: WithMargin is for Step and Sign, not for %s", ErrOption, c.activationName())
 	case c.scaled.value && c.kind == namedKind:
 		return fmt.Errorf("%w: WithScaling(true) has no meaning for a %v", ErrOption, c.kind)
+	case c.kernel && (c.activation != Step || c.scaled.value || c.padded.value):
+		return fmt.Errorf("%w: WithKernel is for Step, with no scaling and no bias padding", ErrOption)
+	case c.maxRows > 0 && !c.kernel:
+		return fmt.Errorf("%w: WithMaxRows has no meaning without WithKernel", ErrOption)
 	case c.balanced && (c.activation == ReLU || c.activation == Identity):
 		return fmt.Errorf("%w: WithBalancedClasses needs classes, which %s does not give", ErrOption, c.activationName())
+	}
+	return nil
+}
+
+// checkLinear refuses a call that needs a weight for each feature, if there is a kernel.
+func (c *config) checkLinear(call string) error {
+	if c.kernel {
+		return fmt.Errorf("%w: %s has no meaning with WithKernel, whose weights are for kept rows and not for features", ErrOption, call)
 	}
 	return nil
 }
@@ -125,7 +134,10 @@ func (c *config) isTextbook() bool { return c.kind == perceptronKind && !c.activ
 
 func (c *config) isAveraged() bool { return c.averaged.or(!c.isTextbook()) }
 func (c *config) isShuffled() bool { return c.shuffle.or(!c.isTextbook()) }
-func (c *config) isScaled() bool   { return c.scaled.or(!c.isTextbook() && c.kind != namedKind) }
+func (c *config) isScaled() bool {
+	return c.scaled.or(!c.isTextbook() && c.kind != namedKind && !c.kernel)
+}
+func (c *config) isPadded() bool { return c.padded.or(!c.kernel) }
 
 // measuresRows reports whether anything depends on the size of the rows. The
 // textbook perceptron makes no pass before its first epoch.
@@ -152,6 +164,8 @@ func (c *config) forget(m *model.Model) {
 
 func (c *config) limit() feature.Limit { return feature.Limit(c.maxFeatures) }
 
+func (c *config) rowLimit() feature.Limit { return feature.Limit(cmp.Or(c.maxRows, 20_000)) }
+
 func (c *config) planes() weights.Planes {
 	if c.isAveraged() {
 		return weights.ValueAndLag
@@ -161,7 +175,7 @@ func (c *config) planes() weights.Planes {
 
 // scale returns a scale for a model that, if it is padded, has the given bias.
 func (c *config) scale(bias scale.Bias, scaled func(scale.Bias) scale.Scale) scale.Scale {
-	if !c.padded {
+	if !c.isPadded() {
 		bias = scale.NoBias
 	}
 	if !c.isScaled() {
@@ -170,8 +184,14 @@ func (c *config) scale(bias scale.Bias, scaled func(scale.Bias) scale.Scale) sca
 	return scaled(bias)
 }
 
-func (c *config) settings(w learn.Watcher) learn.Settings {
-	s := learn.Settings{Rule: rule, Rate: c.rate, Margin: learn.DataMargin, Watcher: w}
+func (c *config) settings(m *model.Model, w learn.Watcher) learn.Settings {
+	s := learn.Settings{Rule: rule, Space: c.space, Rate: c.rate, Watcher: w}
+	s.Margin = learn.DataMargin(func() float64 {
+		if c.kernel { // where a row's weight grows by at most 1 an epoch
+			return 0.5 * float64(kernelEpochs(m.Scale.Rows()))
+		}
+		return 4
+	})
 	if c.margin.set {
 		s.Margin = learn.FixedMargin(c.margin.value)
 	} else if c.kind == perceptronKind {
@@ -210,11 +230,16 @@ func (c *config) length(rows uint64) train.Length {
 	most := 10
 	if c.validation > 0 {
 		most = 100
+	} else if c.kernel {
+		most = kernelEpochs(rows)
 	} else if c.kind == recordKind && rows < 10_000 { // whose rarer categories come up only a few times
 		most = 20
 	}
-	if rows < 100 { // ten epochs are too few steps to get anywhere
+	if rows < 100 && (!c.kernel || rows < 40) { // ten epochs are too few steps to get anywhere
 		most = max(most, min(100_000/int(rows*rows), 1000))
 	}
 	return train.Length{Most: most}
 }
+
+// kernelEpochs falls as the rows grow, since each epoch compares every row with every kept one.
+func kernelEpochs(rows uint64) int { return int(min(max(160_000/max(rows, 1), 3), 10)) }

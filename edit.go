@@ -26,7 +26,7 @@ func (c *Classifier[X, L]) Correct(x X, y L) error {
 			return err
 		}
 		c.model.Clock.Tick(1)
-		return learn.Correct(c.model, c.readout(), &u.Examples, c.config.correctionGap(c.model))
+		return learn.Correct(c.model, c.config.space, c.readout(), &u.Examples, c.config.correctionGap(c.model))
 	})
 }
 
@@ -74,7 +74,10 @@ func (c *Classifier[X, L]) SetWeights(weights map[L][]Feature, biases map[L]floa
 	if c.empty() {
 		return errNoModel
 	}
-	if !c.config.kind.hasPlainFeatures() {
+	if err := c.config.checkLinear("SetWeights"); err != nil {
+		return err
+	}
+	if c.config.kind == recordKind {
 		return fmt.Errorf("%w: SetWeights has no meaning for a %v", ErrOption, c.config.kind)
 	}
 	classes := slices.AppendSeq(slices.Collect(maps.Keys(weights)), maps.Keys(biases))
@@ -90,7 +93,7 @@ func (c *Classifier[X, L]) SetWeights(weights map[L][]Feature, biases map[L]floa
 		given := make([]modelfile.Given, labels.Len())
 		for k, class := range labels.Labels() {
 			given[k] = modelfile.Given{Class: label.Show(class), Bias: biases[class]}
-			if given[k].Bias != 0 && !c.config.padded {
+			if given[k].Bias != 0 && !c.config.isPadded() {
 				return fmt.Errorf("%w: SetWeights: class %s has a bias, but bias padding is off", ErrOption, given[k].Class)
 			}
 			for _, w := range weights[class] {

@@ -85,7 +85,7 @@ func ExamplePerceptron_Train_xor() {
 	fmt.Println(err)
 	// Output:
 	// true 1000
-	// perceptron: not converged: after 1000 epochs the weights get 2 of 4 rows wrong; if no straight boundary separates the rows, use a Classifier, or WithEpochs to accept mistakes
+	// perceptron: not converged: after 1000 epochs the weights get 2 of 4 rows wrong; if no straight boundary separates the rows, use a Classifier with WithKernel, or WithEpochs to accept mistakes
 }
 
 // With Identity, a perceptron fits a straight line, whatever the units of its columns.

@@ -98,4 +98,6 @@ func TestVersion2KeepsOpening(t *testing.T) {
 	checkFixture[record, float64](t, "v2/record.json")
 	checkFixture[[]string, float64](t, "v2/pruned.json")
 	checkFixture[[]float64, float64](t, "v2/given.json")
+	checkFixture[[]float64, float64](t, "v2/kernel.json")
+	checkFixture[record, float64](t, "v2/kernel-record.json")
 }

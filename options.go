@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/learn"
 )
 
 // An Option configures a model when it is built. A bad value, or an option that
@@ -27,7 +28,7 @@ type config struct {
 	activation  Activation
 	custom      func(float64) float64 // replaces the activation's function
 	threshold   float64
-	padded      bool
+	padded      optional[bool]
 	start       []float64 // the weights, then the bias
 	randomStart bool
 	seed        uint64
@@ -35,6 +36,9 @@ type config struct {
 	scaled      optional[bool]
 	margin      optional[float64]
 	maxFeatures int
+	kernel      bool
+	space       learn.Space // as kernel says
+	maxRows     int         // 0 for the default
 
 	rate          float64 // 0 for the default
 	shuffle       optional[bool]
@@ -94,7 +98,7 @@ func WithThreshold(threshold float64) Option {
 // padded with a constant 1. It is on by default. Turn it off for a boundary
 // through the origin, or if the rows already hold such a column.
 func WithBiasPadding(on bool) Option {
-	return option{"WithBiasPadding", anyKind, "", func(c *config) { c.padded = on }}
+	return option{"WithBiasPadding", anyKind, "", func(c *config) { c.padded = given(on) }}
 }
 
 // WithActivation sets the activation. The default is [Step]. A [Classifier] also
@@ -173,6 +177,25 @@ func WithMargin(margin float64) Option {
 // default there is no cap.
 func WithMaxFeatures(n int) Option {
 	return option{"WithMaxFeatures", sparseKind | namedKind | recordKind, want(n > 0, "1 or more", n), func(c *config) { c.maxFeatures = n }}
+}
+
+// WithKernel lets a [Classifier] of dense rows or records learn any boundary, such
+// as that of XOR. It is the kernel perceptron: it keeps the rows on which it takes
+// a step, and scores a row by its similarity to them.
+//
+// It is for [Step], and has no bias and no need of scaling. The first call must be
+// a Train. It has no weights by feature, so Weights, Explain, SetWeights and Merge
+// are refused. A saved model holds the kept rows, from which their values can be
+// read roughly: guard it as you would the data.
+func WithKernel() Option {
+	return option{"WithKernel", denseKind | recordKind, "", func(c *config) { c.kernel, c.space = true, learn.Curved{} }}
+}
+
+// WithMaxRows caps the rows that a classifier with [WithKernel] keeps, and so its
+// memory and the time of a prediction. Once it is full, a step goes to the most
+// similar kept row. The default is 20,000.
+func WithMaxRows(n int) Option {
+	return option{"WithMaxRows", denseKind | recordKind, want(n > 0, "1 or more", n), func(c *config) { c.maxRows = n }}
 }
 
 // WithLearningRate sets the learning rate, which must be above 0. The default is

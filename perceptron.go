@@ -44,7 +44,7 @@ func New(inputs int, opts ...Option) (*Perceptron, error) {
 	case start == nil:
 	case len(start) != inputs+1:
 		return nil, fmt.Errorf("%w: WithWeights has %d weights for %d inputs (%w)", ErrOption, len(start)-1, inputs, ErrShape)
-	case start[inputs] != 0 && !c.padded:
+	case start[inputs] != 0 && !c.isPadded():
 		return nil, fmt.Errorf("%w: WithWeights has a bias of %v, but bias padding is off", ErrOption, start[inputs])
 	}
 	shape := weights.Shape{Neurons: 1, Features: inputs}
@@ -52,7 +52,7 @@ func New(inputs int, opts ...Option) (*Perceptron, error) {
 		return nil, err
 	}
 	if c.randomStart {
-		start = randomStart(inputs, c.padded, c.seed)
+		start = randomStart(inputs, c.isPadded(), c.seed)
 	}
 	m := newNeuronModel(c, inputs)
 	m.Weights = m.Weights.Build(shape, len(start), func(set weights.Setter) {

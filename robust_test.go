@@ -108,7 +108,7 @@ func (c trial[X]) learning(n int, canLearn func(target float64) bool) outlook {
 // exercise makes the same random calls, good and bad, on a model and on a twin
 // that is forever being cloned, saved and loaded. The two must stay the same.
 func exercise[M any, X perceptron.Input, P model[M, X, float64]](t *testing.T, random *rand.Rand, m P, form func([]float64) X, classes int, canLearn func(float64) bool) (changes int) {
-	must(m.Update(form(make([]float64, 9)), 0))(t) // which fixes the columns
+	must(m.Train([]X{form(make([]float64, 9))}, []float64{0}, perceptron.WithEpochs(1)))(t) // which fixes the columns
 	twin := P(m.Clone())
 	for range 25 {
 		c := newTrial(random, form, classes)
@@ -152,9 +152,12 @@ func exercise[M any, X perceptron.Input, P model[M, X, float64]](t *testing.T, r
 
 func exerciseClassifier[X perceptron.Input](t *testing.T, random *rand.Rand, opts options, form func([]float64) X) int {
 	opts = append(slices.Clip(opts), someOptions(random, perceptron.WithActivation(perceptron.Sigmoid), perceptron.WithMaxFeatures(6))...)
+	if random.IntN(4) == 0 {
+		opts = append(opts, perceptron.WithKernel(), perceptron.WithMaxRows(20))
+	}
 	c, err := perceptron.NewClassifier[X, float64](opts...)
 	if err != nil {
-		refused(t, err, perceptron.ErrOption, "has no meaning for a Classifier")
+		refused(t, err, perceptron.ErrOption, "With")
 		return 0
 	}
 	return exercise(t, random, c, form, 2+random.IntN(9), func(y float64) bool { return y == math.Trunc(y) })

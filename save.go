@@ -96,13 +96,15 @@ func (c *Classifier[X, L]) UnmarshalJSON(data []byte) error {
 // key, its value if it is to be written, and the option that sets it again.
 func savedOptions(c *config) []savedOption {
 	return []savedOption{
-		always("bias_padding", c.padded, WithBiasPadding),
+		always("bias_padding", c.isPadded(), WithBiasPadding),
 		always("averaging", c.isAveraged(), WithAveraging),
 		always("scaling", c.isScaled(), WithScaling),
 		always("shuffle", c.isShuffled(), WithShuffle),
 		always("seed", c.seed, WithSeed),
 		saved("margin", c.margin, WithMargin),
 		saved("max_features", unlessZero(c.maxFeatures), WithMaxFeatures),
+		saved("kernel", unlessZero(c.kernel), ifTrue(WithKernel())),
+		saved("max_rows", unlessZero(c.maxRows), WithMaxRows),
 		saved("learning_rate", unlessZero(c.rate), WithLearningRate),
 		saved("epochs", unlessZero(c.epochs), WithEpochs),
 		saved("max_epochs", unlessZero(c.maxEpochs), WithMaxEpochs),
@@ -245,6 +247,9 @@ func activationNamed(name string, custom func(float64) float64) (Option, error) 
 // load fills a new model that has the file's options and classes.
 func load(f *modelfile.File, c *config, m *model.Model) error {
 	traits := modelfile.Traits{Averaged: c.isAveraged(), Scaled: c.isScaled(), Neurons: m.Readout.Neurons(), MaxFeatures: c.maxFeatures}
+	if c.kernel {
+		traits.MaxRows = int(c.rowLimit())
+	}
 	if err := f.Check(traits); err != nil {
 		return err
 	}

@@ -74,7 +74,7 @@ func (p *Perceptron) notConverged(epochs int, x [][]float64, y []float64) error 
 		}
 	}
 	return fmt.Errorf("%w: after %d epochs the weights get %d of %d rows wrong; "+
-		"if no straight boundary separates the rows, use a Classifier, or WithEpochs to accept mistakes",
+		"if no straight boundary separates the rows, use a Classifier with WithKernel, or WithEpochs to accept mistakes",
 		ErrNotConverged, epochs, wrong, len(x))
 }
 
@@ -87,7 +87,7 @@ func (p *Perceptron) Update(x []float64, y float64) (output float64, err error) 
 	}
 	if p.updater == nil {
 		p.updater = newUpdater[[]float64](p.model)
-		p.updater.learner = p.config.neuronMethod().New(p.model, &p.updater.Examples, p.config.settings(nil))
+		p.updater.learner = p.config.neuronMethod().New(p.model, &p.updater.Examples, p.config.settings(p.model, nil))
 	}
 	u := p.updater
 	err = p.model.Transact(func() (err error) {
@@ -154,6 +154,9 @@ func (c *call) run(method learn.Method, e *learn.Examples) error {
 	if c.balanced {
 		e.Balance()
 	}
+	if err := c.space.Prepare(c.ctx, e); err != nil {
+		return err
+	}
 	if c.measuresRows() {
 		if err := c.model.Observe(c.survey(e.Rows)); err != nil {
 			return err
@@ -167,7 +170,7 @@ func (c *call) run(method learn.Method, e *learn.Examples) error {
 		split.Training = e.Temper(split.Training)
 	}
 	c.forget(c.model)
-	learner := method.New(c.model, e, c.settings(c.recorder.watcher()))
+	learner := method.New(c.model, e, c.settings(c.model, c.recorder.watcher()))
 	learner.Tune()
 	c.outcome, err = train.Run(c.ctx, c.model, learner, train.Plan{
 		Split: split, Order: c.order(), Length: c.length(c.model.Scale.Rows()),

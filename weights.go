@@ -23,7 +23,7 @@ type Feature struct {
 // the feature that speaks most for it to the one that speaks most against it.
 // Unless the input is dense, features whose weight is 0 are left out.
 func (c *Classifier[X, L]) Weights(class L) (w []Feature, bias float64, err error) {
-	weightOf, err := c.weightsOf(class)
+	weightOf, err := c.weightsOf("Weights", class)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -45,8 +45,11 @@ func (c *Classifier[X, L]) Weights(class L) (w []Feature, bias float64, err erro
 }
 
 // weightsOf returns a function that gives a class's weight for a slot, or for its bias.
-func (c *Classifier[X, L]) weightsOf(class L) (func(slot int) float64, error) {
+func (c *Classifier[X, L]) weightsOf(call string, class L) (func(slot int) float64, error) {
 	if err := c.checkTrained(); err != nil {
+		return nil, err
+	}
+	if err := c.config.checkLinear(call); err != nil {
 		return nil, err
 	}
 	number, ok := c.labels.Find(class)
@@ -72,7 +75,7 @@ type Share struct {
 // so an ordinary value has a small one. Features that the model does not know
 // are left out, and one that is repeated is listed once.
 func (c *Classifier[X, L]) Explain(x X, class L) (shares []Share, base float64, err error) {
-	weightOf, err := c.weightsOf(class)
+	weightOf, err := c.weightsOf("Explain", class)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -17,11 +17,13 @@ import pandas as pd
 from scipy.sparse import csr_matrix
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.datasets import load_svmlight_file
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.svm import SVC
 
 warnings.simplefilter("ignore")
 folder, task, *options = sys.argv[1:]
@@ -29,9 +31,9 @@ folder = Path(folder)
 y = np.fromfile(folder / "labels").astype(np.int64)
 
 
-def median(call):
+def median(call, runs=5):
     seconds = []
-    for _ in range(5):
+    for _ in range(runs):
         start = time.perf_counter()
         result = call()
         seconds.append(time.perf_counter() - start)
@@ -83,6 +85,12 @@ else:
     x = rows()
     if task == "train":
         result = fit(lambda: x, max_iter=int(options[0]), tol=None, shuffle=options[1] == "true")
+    elif task == "forest":
+        seconds, model = median(lambda: RandomForestClassifier(n_jobs=-1).fit(x, y), runs=3)
+        result = seconds, 0
+    elif task == "svc":  # which takes minutes, so it runs once; the second figure is the time to predict
+        model = SVC() if x.max() == 255 else make_pipeline(StandardScaler(), SVC())
+        result = median(lambda: model.fit(x, y), runs=1)[0], median(lambda: model.predict(x[: int(options[0])]), runs=1)[0]
     elif task == "defaults":
         result = fit(lambda: x)
     else:

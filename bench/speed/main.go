@@ -25,6 +25,7 @@ func main() {
 	flag.Parse()
 	fmt.Printf("%s, %s/%s, %d cores\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0))
 	printTraining(data.Folder(*folder))
+	printKernel(data.Folder(*folder))
 	printCalls(data.Folder(*folder))
 }
 

@@ -93,10 +93,7 @@ func (r *recordRows) encodeKnown(ctx context.Context, first int) {
 // strides, since sorted ones would look like a drift.
 func (r *recordRows) followMedians(watch *fault.Watch) error {
 	rows := r.cache.rows
-	stride := int(0.618 * float64(len(rows)))
-	for gcd(stride, len(rows)) != 1 {
-		stride++
-	}
+	stride := goldenStride(len(rows))
 	const enough = 4096 // values of a column
 	at, whole := 0, 0
 	for n := 0; n < len(rows) && whole < enough; n++ {

@@ -76,8 +76,12 @@ type Row struct {
 	values, ones      []float64 // space for rows that need converting
 	slots, indicators []uint32
 	key               []byte
-	metUnknown        bool           // the record has a value that is not a feature
-	unknown           *tally[string] // unless nil, counts such values in place of admitting them
+	metUnknown        bool // the record has a value that is not a feature
+
+	code, tile   []byte // for comparing a row with kept ones
+	similarities []float64
+
+	unknown *tally[string] // unless nil, counts such values in place of admitting them
 }
 
 func checkValues[T float32 | float64](row int, values []T, column func(int) uint32) error {

@@ -34,7 +34,7 @@ type heldValue struct {
 // Hold makes a copy of x the one record of rows. A map is slow to copy, so only
 // the keys that are not columns go into one.
 func Hold(rows Rows, x record) {
-	r, known := rows.(*recordRows), 0
+	r, known := recordsIn(rows), 0
 	for j := range r.schema.columns {
 		v, present := x[string(r.schema.columns[j].Name)]
 		r.held = append(r.held, heldValue{v, present})
@@ -55,9 +55,16 @@ func Hold(rows Rows, x record) {
 	}
 }
 
+func recordsIn(rows Rows) *recordRows {
+	if coded, ok := rows.(*CodedRows); ok {
+		rows = coded.Rows
+	}
+	return rows.(*recordRows)
+}
+
 // Release lets go of the record that rows holds.
 func Release(rows Rows) {
-	r := rows.(*recordRows)
+	r := recordsIn(rows)
 	clear(r.x[0])
 	r.held = slices.Delete(r.held, 0, len(r.held))
 }

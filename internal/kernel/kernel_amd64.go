@@ -116,3 +116,11 @@ func softmax(scores []float64, best, factor, cutoff float64) {
 		softmaxGo(scores, best, factor, cutoff)
 	}
 }
+
+func near(scores []float64, tile []byte, n *Near, unit float64) {
+	if useAVX2 {
+		nearAVX(scores, tile, n, unit)
+	} else {
+		nearGo(scores, tile, n, unit)
+	}
+}

@@ -104,17 +104,20 @@ GLOBL number19<>(SB), RODATA|NOPTR, $8
 DATA number20<>+0(SB)/8, $0x0010000000000000
 GLOBL number20<>(SB), RODATA|NOPTR, $8
 
-DATA number21<>+0(SB)/8, $0x3ff71547652b82fe
+DATA number21<>+0(SB)/8, $0x4330000000000000
 GLOBL number21<>(SB), RODATA|NOPTR, $8
 
-DATA number22<>+0(SB)/8, $0x4338000000000000
+DATA number22<>+0(SB)/8, $0x3ff71547652b82fe
 GLOBL number22<>(SB), RODATA|NOPTR, $8
 
-DATA number23<>+0(SB)/8, $0x3fe62e42fee00000
+DATA number23<>+0(SB)/8, $0x4338000000000000
 GLOBL number23<>(SB), RODATA|NOPTR, $8
 
-DATA number24<>+0(SB)/8, $0x3dea39ef35793c76
+DATA number24<>+0(SB)/8, $0x3fe62e42fee00000
 GLOBL number24<>(SB), RODATA|NOPTR, $8
+
+DATA number25<>+0(SB)/8, $0x3dea39ef35793c76
+GLOBL number25<>(SB), RODATA|NOPTR, $8
 
 // func dotAVX(w []float64, x []float64, ahead []float64) (sum float64, mass float64)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -5297,16 +5300,16 @@ loop2:
 	VADDPD       Z2, Z1, Z2
 	VXORPD       Z3, Z3, Z3
 	VMAXPD       Z3, Z2, Z2
-	VBROADCASTSD number21<>+0(SB), Z3
+	VBROADCASTSD number22<>+0(SB), Z3
 	VMULPD       Z3, Z1, Z3
-	VBROADCASTSD number22<>+0(SB), Z4
+	VBROADCASTSD number23<>+0(SB), Z4
 	VADDPD       Z4, Z3, Z3
-	VBROADCASTSD number22<>+0(SB), Z4
+	VBROADCASTSD number23<>+0(SB), Z4
 	VSUBPD       Z4, Z3, Z4
-	VBROADCASTSD number23<>+0(SB), Z5
+	VBROADCASTSD number24<>+0(SB), Z5
 	VMULPD       Z5, Z4, Z5
 	VSUBPD       Z5, Z1, Z1
-	VBROADCASTSD number24<>+0(SB), Z5
+	VBROADCASTSD number25<>+0(SB), Z5
 	VMULPD       Z5, Z4, Z4
 	VSUBPD       Z4, Z1, Z1
 	VBROADCASTSD number0<>+0(SB), Z4
@@ -5417,21 +5420,21 @@ loop6:
 	VXORPD       Y7, Y7, Y7
 	VMAXPD       Y6, Y5, Y5
 	VMAXPD       Y7, Y4, Y4
-	VBROADCASTSD number21<>+0(SB), Y6
+	VBROADCASTSD number22<>+0(SB), Y6
 	VMULPD       Y6, Y2, Y7
 	VMULPD       Y6, Y3, Y6
-	VBROADCASTSD number22<>+0(SB), Y8
+	VBROADCASTSD number23<>+0(SB), Y8
 	VADDPD       Y8, Y7, Y7
 	VADDPD       Y8, Y6, Y6
-	VBROADCASTSD number22<>+0(SB), Y8
+	VBROADCASTSD number23<>+0(SB), Y8
 	VSUBPD       Y8, Y7, Y9
 	VSUBPD       Y8, Y6, Y8
-	VBROADCASTSD number23<>+0(SB), Y10
+	VBROADCASTSD number24<>+0(SB), Y10
 	VMULPD       Y10, Y9, Y11
 	VMULPD       Y10, Y8, Y10
 	VSUBPD       Y11, Y2, Y2
 	VSUBPD       Y10, Y3, Y3
-	VBROADCASTSD number24<>+0(SB), Y10
+	VBROADCASTSD number25<>+0(SB), Y10
 	VMULPD       Y10, Y9, Y9
 	VMULPD       Y10, Y8, Y8
 	VSUBPD       Y9, Y2, Y2
@@ -5549,6 +5552,298 @@ loop8:
 	JL      loop8
 
 done9:
+	VZEROUPPER
+	RET
+
+// func nearAVX(scores []float64, tile []byte, n *Near, unit float64)
+// Requires: AVX, AVX2, AVX512BW, AVX512F
+TEXT ·nearAVX(SB), NOSPLIT, $0-64
+	CMPB         ·useAVX512+0(SB), $0x00
+	JEQ          skip1
+	MOVQ         n+48(FP), AX
+	MOVQ         scores_base+0(FP), CX
+	MOVQ         tile_base+24(FP), DX
+	MOVQ         16(AX), BX
+	MOVQ         40(AX), SI
+	MOVQ         (AX), DI
+	SHLQ         $0x08, DI
+	VBROADCASTSD number21<>+0(SB), Z0
+	VBROADCASTSD unit+56(FP), Z1
+	VBROADCASTSD 8(AX), Z2
+	VADDPD       Z0, Z2, Z2
+	XORL         R8, R8
+	CMPQ         R8, 48(AX)
+	JGE          done3
+
+loop2:
+	MOVQ    8(SI), R9
+	TESTQ   R9, R9
+	JZ      skip4
+	VMOVAPD Z0, Z3
+	VMOVAPD Z0, Z4
+	VMOVAPD Z0, Z5
+	VMOVAPD Z0, Z6
+	XORL    R10, R10
+	MOVQ    DX, R11
+	CMPQ    R10, DI
+	JGE     done6
+
+loop5:
+	VBROADCASTSD (BX)(R10*1), Z7
+	VPSADBW      (R11), Z7, Z8
+	VPADDQ       Z8, Z3, Z3
+	VPSADBW      64(R11), Z7, Z8
+	VPADDQ       Z8, Z4, Z4
+	VPSADBW      128(R11), Z7, Z8
+	VPADDQ       Z8, Z5, Z5
+	VPSADBW      192(R11), Z7, Z7
+	VPADDQ       Z7, Z6, Z6
+	ADDQ         $0x00000100, R11
+	ADDQ         $0x00000100, R10
+	CMPQ         R10, DI
+	JL           loop5
+
+done6:
+	VMINPD Z2, Z3, Z3
+	VSUBPD Z3, Z2, Z3
+	VMULPD Z1, Z3, Z3
+	VMULPD Z3, Z3, Z3
+	VMULPD Z3, Z3, Z3
+	VMULPD Z3, Z3, Z3
+	VMULPD Z3, Z3, Z3
+	VMINPD Z2, Z4, Z4
+	VSUBPD Z4, Z2, Z4
+	VMULPD Z1, Z4, Z4
+	VMULPD Z4, Z4, Z4
+	VMULPD Z4, Z4, Z4
+	VMULPD Z4, Z4, Z4
+	VMULPD Z4, Z4, Z4
+	VMINPD Z2, Z5, Z5
+	VSUBPD Z5, Z2, Z5
+	VMULPD Z1, Z5, Z5
+	VMULPD Z5, Z5, Z5
+	VMULPD Z5, Z5, Z5
+	VMULPD Z5, Z5, Z5
+	VMULPD Z5, Z5, Z5
+	VMINPD Z2, Z6, Z6
+	VSUBPD Z6, Z2, Z6
+	VMULPD Z1, Z6, Z6
+	VMULPD Z6, Z6, Z6
+	VMULPD Z6, Z6, Z6
+	VMULPD Z6, Z6, Z6
+	VMULPD Z6, Z6, Z6
+	MOVQ   (SI), R10
+	XORL   R11, R11
+	CMPQ   R11, R9
+	JGE    done8
+
+loop7:
+	MOVQ         (R10), R12
+	VBROADCASTSD 8(R10), Z7
+	SHLQ         $0x08, R12
+	ADDQ         CX, R12
+	VMULPD       Z7, Z3, Z8
+	VADDPD       (R12), Z8, Z8
+	VMOVUPD      Z8, (R12)
+	VMULPD       Z7, Z4, Z8
+	VADDPD       64(R12), Z8, Z8
+	VMOVUPD      Z8, 64(R12)
+	VMULPD       Z7, Z5, Z8
+	VADDPD       128(R12), Z8, Z8
+	VMOVUPD      Z8, 128(R12)
+	VMULPD       Z7, Z6, Z7
+	VADDPD       192(R12), Z7, Z7
+	VMOVUPD      Z7, 192(R12)
+	ADDQ         $0x10, R10
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, R9
+	JL           loop7
+
+done8:
+skip4:
+	ADDQ  $0x18, SI
+	ADDQ  $0x08, BX
+	LEAQ  1(R8), R9
+	TESTQ $0x0000001f, R9
+	JNZ   skip9
+	LEAQ  -256(BX)(DI*1), BX
+
+skip9:
+	ADDQ $0x00000001, R8
+	CMPQ R8, 48(AX)
+	JL   loop2
+
+done3:
+	VZEROUPPER
+	RET
+
+skip1:
+	MOVQ         n+48(FP), AX
+	MOVQ         scores_base+0(FP), CX
+	MOVQ         tile_base+24(FP), DX
+	MOVQ         16(AX), BX
+	MOVQ         40(AX), SI
+	MOVQ         (AX), DI
+	SHLQ         $0x08, DI
+	VBROADCASTSD number21<>+0(SB), Y0
+	VBROADCASTSD unit+56(FP), Y1
+	VBROADCASTSD 8(AX), Y2
+	VADDPD       Y0, Y2, Y2
+	XORL         R8, R8
+	CMPQ         R8, 48(AX)
+	JGE          done11
+
+loop10:
+	MOVQ    8(SI), R9
+	TESTQ   R9, R9
+	JZ      skip12
+	VMOVAPD Y0, Y3
+	VMOVAPD Y0, Y4
+	VMOVAPD Y0, Y5
+	VMOVAPD Y0, Y6
+	VMOVAPD Y0, Y7
+	VMOVAPD Y0, Y8
+	VMOVAPD Y0, Y9
+	VMOVAPD Y0, Y10
+	XORL    R10, R10
+	MOVQ    DX, R11
+	CMPQ    R10, DI
+	JGE     done14
+
+loop13:
+	VBROADCASTSD (BX)(R10*1), Y11
+	VPSADBW      (R11), Y11, Y12
+	VPSADBW      32(R11), Y11, Y13
+	VPADDQ       Y12, Y3, Y3
+	VPADDQ       Y13, Y4, Y4
+	VPSADBW      64(R11), Y11, Y12
+	VPSADBW      96(R11), Y11, Y13
+	VPADDQ       Y12, Y5, Y5
+	VPADDQ       Y13, Y6, Y6
+	VPSADBW      128(R11), Y11, Y12
+	VPSADBW      160(R11), Y11, Y13
+	VPADDQ       Y12, Y7, Y7
+	VPADDQ       Y13, Y8, Y8
+	VPSADBW      192(R11), Y11, Y12
+	VPSADBW      224(R11), Y11, Y11
+	VPADDQ       Y12, Y9, Y9
+	VPADDQ       Y11, Y10, Y10
+	ADDQ         $0x00000100, R11
+	ADDQ         $0x00000100, R10
+	CMPQ         R10, DI
+	JL           loop13
+
+done14:
+	VMINPD Y2, Y3, Y3
+	VMINPD Y2, Y4, Y4
+	VSUBPD Y3, Y2, Y3
+	VSUBPD Y4, Y2, Y4
+	VMULPD Y1, Y3, Y3
+	VMULPD Y1, Y4, Y4
+	VMULPD Y3, Y3, Y3
+	VMULPD Y4, Y4, Y4
+	VMULPD Y3, Y3, Y3
+	VMULPD Y4, Y4, Y4
+	VMULPD Y3, Y3, Y3
+	VMULPD Y4, Y4, Y4
+	VMULPD Y3, Y3, Y3
+	VMULPD Y4, Y4, Y4
+	VMINPD Y2, Y5, Y5
+	VMINPD Y2, Y6, Y6
+	VSUBPD Y5, Y2, Y5
+	VSUBPD Y6, Y2, Y6
+	VMULPD Y1, Y5, Y5
+	VMULPD Y1, Y6, Y6
+	VMULPD Y5, Y5, Y5
+	VMULPD Y6, Y6, Y6
+	VMULPD Y5, Y5, Y5
+	VMULPD Y6, Y6, Y6
+	VMULPD Y5, Y5, Y5
+	VMULPD Y6, Y6, Y6
+	VMULPD Y5, Y5, Y5
+	VMULPD Y6, Y6, Y6
+	VMINPD Y2, Y7, Y7
+	VMINPD Y2, Y8, Y8
+	VSUBPD Y7, Y2, Y7
+	VSUBPD Y8, Y2, Y8
+	VMULPD Y1, Y7, Y7
+	VMULPD Y1, Y8, Y8
+	VMULPD Y7, Y7, Y7
+	VMULPD Y8, Y8, Y8
+	VMULPD Y7, Y7, Y7
+	VMULPD Y8, Y8, Y8
+	VMULPD Y7, Y7, Y7
+	VMULPD Y8, Y8, Y8
+	VMULPD Y7, Y7, Y7
+	VMULPD Y8, Y8, Y8
+	VMINPD Y2, Y9, Y9
+	VMINPD Y2, Y10, Y10
+	VSUBPD Y9, Y2, Y9
+	VSUBPD Y10, Y2, Y10
+	VMULPD Y1, Y9, Y9
+	VMULPD Y1, Y10, Y10
+	VMULPD Y9, Y9, Y9
+	VMULPD Y10, Y10, Y10
+	VMULPD Y9, Y9, Y9
+	VMULPD Y10, Y10, Y10
+	VMULPD Y9, Y9, Y9
+	VMULPD Y10, Y10, Y10
+	VMULPD Y9, Y9, Y9
+	VMULPD Y10, Y10, Y10
+	MOVQ   (SI), R10
+	XORL   R11, R11
+	CMPQ   R11, R9
+	JGE    done16
+
+loop15:
+	MOVQ         (R10), R12
+	VBROADCASTSD 8(R10), Y11
+	SHLQ         $0x08, R12
+	ADDQ         CX, R12
+	VMULPD       Y11, Y3, Y12
+	VMULPD       Y11, Y4, Y13
+	VADDPD       (R12), Y12, Y12
+	VADDPD       32(R12), Y13, Y13
+	VMOVUPD      Y12, (R12)
+	VMOVUPD      Y13, 32(R12)
+	VMULPD       Y11, Y5, Y12
+	VMULPD       Y11, Y6, Y13
+	VADDPD       64(R12), Y12, Y12
+	VADDPD       96(R12), Y13, Y13
+	VMOVUPD      Y12, 64(R12)
+	VMOVUPD      Y13, 96(R12)
+	VMULPD       Y11, Y7, Y12
+	VMULPD       Y11, Y8, Y13
+	VADDPD       128(R12), Y12, Y12
+	VADDPD       160(R12), Y13, Y13
+	VMOVUPD      Y12, 128(R12)
+	VMOVUPD      Y13, 160(R12)
+	VMULPD       Y11, Y9, Y12
+	VMULPD       Y11, Y10, Y11
+	VADDPD       192(R12), Y12, Y12
+	VADDPD       224(R12), Y11, Y11
+	VMOVUPD      Y12, 192(R12)
+	VMOVUPD      Y11, 224(R12)
+	ADDQ         $0x10, R10
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, R9
+	JL           loop15
+
+done16:
+skip12:
+	ADDQ  $0x18, SI
+	ADDQ  $0x08, BX
+	LEAQ  1(R8), R9
+	TESTQ $0x0000001f, R9
+	JNZ   skip17
+	LEAQ  -256(BX)(DI*1), BX
+
+skip17:
+	ADDQ $0x00000001, R8
+	CMPQ R8, 48(AX)
+	JL   loop10
+
+done11:
 	VZEROUPPER
 	RET
 

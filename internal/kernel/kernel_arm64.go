@@ -12,3 +12,6 @@ func add(w, lag, envelope, x []float64, step, lagStep float64)
 
 //go:noescape
 func prefetch(p *byte, bytes int)
+
+//go:noescape
+func distancesTo(sums *[TileRows]uint64, tile, row []byte, groups int)

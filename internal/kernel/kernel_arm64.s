@@ -140,3 +140,52 @@ line:
 	CMP  R1, R0
 	BLO  line
 	RET
+
+// Go 1.24 cannot assemble these either.
+#define UABD16B(m, n, d) WORD $(0x6E207400 | (m)<<16 | (n)<<5 | (d))
+#define UADDLP8H(n, d)   WORD $(0x6E202800 | (n)<<5 | (d))
+#define UADDLP4S(n, d)   WORD $(0x6E602800 | (n)<<5 | (d))
+#define UADALP2D(n, d)   WORD $(0x6EA06800 | (n)<<5 | (d))
+
+// APART adds the distances from the bytes in V4 to those of two rows to their sums.
+#define APART(rows, sums) \
+	UABD16B(4, rows, rows); \
+	UADDLP8H(rows, rows);   \
+	UADDLP4S(rows, rows);   \
+	UADALP2D(rows, sums)
+
+// EIGHT does that for the next eight rows at R1.
+#define EIGHT(sums) \
+	VLD1.P 64(R1), [V0.B16, V1.B16, V2.B16, V3.B16]; \
+	APART(0, sums);     \
+	APART(1, sums+1);   \
+	APART(2, sums+2);   \
+	APART(3, sums+3)
+
+// func distancesTo(sums *[32]uint64, tile, row []byte, groups int)
+TEXT ·distancesTo(SB), NOSPLIT, $0-64
+	MOVD   sums+0(FP), R0
+	MOVD   tile_base+8(FP), R1
+	MOVD   row_base+32(FP), R2
+	MOVD   groups+56(FP), R3
+	MOVD   R0, R4
+	VLD1.P 64(R4), [V16.D2, V17.D2, V18.D2, V19.D2]
+	VLD1.P 64(R4), [V20.D2, V21.D2, V22.D2, V23.D2]
+	VLD1.P 64(R4), [V24.D2, V25.D2, V26.D2, V27.D2]
+	VLD1   (R4), [V28.D2, V29.D2, V30.D2, V31.D2]
+
+group:
+	VLD1R (R2), [V4.D2]
+	ADD   $256, R2
+	EIGHT(16)
+	EIGHT(20)
+	EIGHT(24)
+	EIGHT(28)
+	SUBS  $1, R3
+	BGT   group
+
+	VST1.P [V16.D2, V17.D2, V18.D2, V19.D2], 64(R0)
+	VST1.P [V20.D2, V21.D2, V22.D2, V23.D2], 64(R0)
+	VST1.P [V24.D2, V25.D2, V26.D2, V27.D2], 64(R0)
+	VST1   [V28.D2, V29.D2, V30.D2, V31.D2], (R0)
+	RET

@@ -41,3 +41,7 @@ func direction(dst, x []float64, by []Standard) (shift, squares float64) {
 func softmax(scores []float64, best, factor, cutoff float64) {
 	softmaxGo(scores, best, factor, cutoff)
 }
+
+func near(scores []float64, tile []byte, n *Near, unit float64) {
+	nearGo(scores, tile, n, unit)
+}

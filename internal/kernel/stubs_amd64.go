@@ -48,3 +48,6 @@ func directionAVX(dst, x []float64, by []Standard) (shift, squares float64)
 
 //go:noescape
 func softmaxAVX(scores []float64, best, factor, cutoff float64)
+
+//go:noescape
+func nearAVX(scores []float64, tile []byte, n *Near, unit float64)

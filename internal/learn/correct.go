@@ -6,10 +6,8 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
-	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -17,14 +15,19 @@ import (
 // first example's class leads every other by gap, under the shown weights and
 // under the running ones. It is the passive-aggressive update of Crammer and
 // others (2006), with all rivals at once.
-func Correct(m *model.Model, classes model.Classes, e *Examples, gap float64) error {
-	var r model.Reader
+func Correct(m *model.Model, space Space, classes model.Classes, e *Examples, gap float64) error {
+	s := &stepper{m: m, examples: e}
+	r := &s.reader
 	r.Fit(m)
 	if !e.Rows.Read(0, &r.X) {
 		return e.Rows.Check(0)
 	}
-	change := sparingChange(m, &r.X)
-	gain, class := gainOf(&change, &r), int(e.Classes[0])
+	if err := space.direct(s, 0, true); err != nil {
+		return err
+	}
+	e.Rows.Read(0, &r.X) // again, as the row may have become a feature
+	change := sparingChange(m, s.direction.Along)
+	gain, class := gainOf(&change, r), int(e.Classes[0])
 
 	// With an age of 0 a change moves the average too, and with the present age it does not.
 	for _, view := range []weights.View{m.Clock.Shown(), weights.Running} {
@@ -49,26 +52,24 @@ func Correct(m *model.Model, classes model.Classes, e *Examples, gap float64) er
 	if !m.Weights.Finite() {
 		return overflowed()
 	}
-	if got, err := m.Classify(e.Rows, 0, &r); err != nil || got != class {
+	if got, err := m.Classify(e.Rows, 0, r); err != nil || got != class {
 		return cmp.Or(err, fmt.Errorf("%w: the row has no feature that the model can change, and the model has no bias", fault.ErrShape))
 	}
 	return nil
 }
 
-// sparingChange returns the direction of a step on x, but with less of the features
+// sparingChange returns a change in the direction x, but with less of the features
 // that many classes have a weight for. Those are in many other rows, which
 // a correction should leave alone.
-func sparingChange(m *model.Model, x *feature.Row) weights.Change {
+func sparingChange(m *model.Model, x *kernel.Entries) weights.Change {
 	var entries []weights.Entry
 	rarity := func(slot int) float64 {
 		entries = m.Weights.AppendEntries(entries[:0], slot)
 		return 1 / float64(1+len(entries))
 	}
-	var d scale.Direction
-	m.Scale.Direct(x, &d)
 	_, bias := m.Scale.Size()
 	c := weights.Change{
-		Direction: &kernel.Entries{Slots: x.Slots, Values: slices.Clone(d.Along.Values)},
+		Direction: &kernel.Entries{Slots: x.Slots, Values: slices.Clone(x.Values)},
 		BiasInput: bias / float64(1+m.Weights.Shape().Neurons),
 	}
 	for i := range c.Direction.Values {
@@ -83,7 +84,7 @@ func sparingChange(m *model.Model, x *feature.Row) weights.Change {
 func gainOf(c *weights.Change, r *model.Reader) float64 {
 	bySlot := make(map[int]float64, len(r.X.Values))
 	for i, v := range c.Direction.Values {
-		bySlot[r.X.Slot(i)] += v
+		bySlot[c.Direction.Slot(i)] += v
 	}
 	gain := 0.0
 	for i, v := range r.X.Values {

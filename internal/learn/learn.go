@@ -59,6 +59,7 @@ type Learner interface {
 // Settings is how a learner learns.
 type Settings struct {
 	Rule    Rule
+	Space   Space   // only a threshold method can be [Curved]
 	Rate    float64 // 0 for the default
 	Margin  Margin
 	Watcher Watcher // or nil
@@ -74,8 +75,10 @@ func NoMargin(float64) float64 { return -1 }
 // FixedMargin returns a margin that does not depend on the data.
 func FixedMargin(gap float64) Margin { return func(float64) float64 { return gap } }
 
-// DataMargin is four ordinary steps.
-func DataMargin(ordinaryStep float64) float64 { return 4 * ordinaryStep }
+// DataMargin returns a margin of as many ordinary steps as steps says, each time it is asked.
+func DataMargin(steps func() float64) Margin {
+	return func(ordinaryStep float64) float64 { return steps() * ordinaryStep }
+}
 
 // A Watcher follows a lone neuron, row by row.
 type Watcher interface {

@@ -84,7 +84,7 @@ func TestEveryScannerGivesWhatTheRuleAloneGives(t *testing.T) {
 			}
 			entries[i], y[i] = sparse{feature.Sequence(width), x[i]}, int(math.Abs(3*x[i][0]))%classes
 		}
-		s := Settings{Rule: scaledRule(random.Float64()), Rate: 0.3, Margin: []Margin{NoMargin, FixedMargin(0), DataMargin}[seed%3]}
+		s := Settings{Space: Linear{}, Rule: scaledRule(random.Float64()), Rate: 0.3, Margin: []Margin{NoMargin, FixedMargin(0), DataMargin(func() float64 { return 4 })}[seed%3]}
 		dense := func(choose func(scan.Task, scan.PlainStep) scan.Scanner) []string {
 			m, e := setUp(t, feature.NewDense[float64](0), weights.NewDense(weights.ValueOnly), x, y)
 			return learnWith(t, m, e, s, choose)
@@ -114,7 +114,7 @@ func TestEachMethodShowsTheRuleItsNeurons(t *testing.T) {
 	} {
 		m, e := setUp(t, feature.NewNamed(0), weights.NewSparse(weights.ValueOnly), make([][]string, len(c.y)), c.y)
 		var got []Neuron
-		l := c.method.New(m, e, Settings{Rule: func(l *Lesson) { got = l.Neurons }, Margin: NoMargin})
+		l := c.method.New(m, e, Settings{Space: Linear{}, Rule: func(l *Lesson) { got = l.Neurons }, Margin: NoMargin})
 		l.Tune()
 		_, _, err := l.Update()
 		require.NoError(t, err)

@@ -7,7 +7,6 @@ import (
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
-	"github.com/perceptron/perceptron/internal/parallel"
 	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -21,6 +20,7 @@ type stepper struct {
 	reader    model.Reader // holds the current row
 	lesson    Lesson
 	direction scale.Direction
+	keptRow   kernel.Entries // the direction, in [Curved] space
 	change    weights.Change
 
 	rate, biasSquare float64
@@ -70,39 +70,33 @@ func overflowed() error {
 	return fmt.Errorf("%w: the weights or the loss overflow; %s", fault.ErrDiverged, overflowAdvice)
 }
 
-// BlockSize implements [train.Learner]. Assembly cannot be preempted, so a block
-// also bounds each call to it.
-func (s *stepper) BlockSize() int { return 1 + (1<<20)/s.m.Work(s.examples.Rows.Size()+16) }
+// BlockSize implements [train.Learner].
+func (s *stepper) BlockSize() int { return s.Space.blockSize(s) }
+
+// findMistakes reports which of the listed rows the shown weights get wrong.
+func (s *stepper) findMistakes(ctx context.Context, rows []uint32) (wrong []bool, err error) {
+	wrong = make([]bool, len(rows))
+	return wrong, s.Space.Classify(ctx, s.m, s.examples.Rows, rows, func(place, class int) {
+		wrong[place] = class != int(s.examples.Classes[rows[place]])
+	})
+}
 
 // Error implements [train.Learner].
 func (s *stepper) Error(ctx context.Context, examples []uint32) (float64, error) {
-	parts := parallel.Map(parallel.Over(len(examples), s.m.Work(s.examples.Rows.Size())), func(lo, hi int) (sums [2]float64) {
-		if fault.Stopped(ctx) != nil {
-			return sums
+	wrong, err := s.findMistakes(ctx, examples)
+	if err != nil {
+		return 0, err
+	}
+	missed, total := 0.0, 0.0
+	for place, row := range examples {
+		weight := s.examples.weight(int(row))
+		total += weight
+		if wrong[place] {
+			missed += weight
 		}
-		var r model.Reader
-		r.Fit(s.m)
-		for _, row := range examples[lo:hi] {
-			weight := s.examples.weight(int(row))
-			sums[1] += weight
-			if s.wrong(row, &r) {
-				sums[0] += weight
-			}
-		}
-		return sums
-	})
-	wrong, total := 0.0, 0.0
-	for _, sums := range parts {
-		wrong, total = wrong+sums[0], total+sums[1]
 	}
 	if total == 0 || !kernel.IsFinite(total) { // from weights at the ends of float64's range
-		return 0, fault.Stopped(ctx)
+		return 0, nil
 	}
-	return wrong / total, fault.Stopped(ctx)
-}
-
-// wrong reports whether the shown weights get a row wrong.
-func (s *stepper) wrong(row uint32, r *model.Reader) bool {
-	class, err := s.m.Classify(s.examples.Rows, int(row), r)
-	return err != nil || class != int(s.examples.Classes[row])
+	return missed / total, nil
 }

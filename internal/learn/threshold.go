@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/scale"
@@ -84,18 +83,8 @@ func (t *threshold) Tune() {
 }
 
 func (t *threshold) StartEpoch(epochsLeft int) {
-	t.scanner = t.chooseScanner(epochsLeft)
+	t.scanner = t.Space.scanner(t, epochsLeft)
 	t.rows, t.updates, t.mistakes = 0, 0, 0
-}
-
-func (t *threshold) chooseScanner(epochsLeft int) scan.Scanner {
-	if t.Watcher != nil && t.Watcher.WantsEveryRow() {
-		return scan.NewEvery(t.examples.Rows)
-	}
-	if t.chooser == nil {
-		t.chooser = scan.NewChooser(t.task(), t.plainStep())
-	}
-	return t.chooser.Choose(epochsLeft, t.rows, t.updates)
 }
 
 func (t *threshold) task() scan.Task {
@@ -141,18 +130,14 @@ func (t *threshold) Learn(order []uint32, from, to int) error {
 
 // learnRow learns from a row, given what is known of it, and returns the class that won.
 func (t *threshold) learnRow(row int, known kernel.Verdict) (winner int, err error) {
-	if !t.examples.Rows.Read(row, &t.reader.X) {
-		return 0, t.unscored(row)
-	}
 	class := int(t.examples.Classes[row])
-	d, ok := model.Certain(known, class, t.scanMargin)
-	if t.Watcher != nil { // which is shown the exact score
-		d, ok = t.m.DecideExactly(weights.Running, &t.reader, class)
-	} else if !ok {
-		d, ok = t.m.Decide(weights.Running, &t.reader, class, t.scanMargin)
-	}
-	if !ok {
-		return 0, t.unscored(row)
+	d, certain := model.Certain(known, class, t.scanMargin)
+	scored := !certain || t.Watcher != nil
+	if scored {
+		d, err = t.decide(row, class)
+		if err != nil {
+			return 0, err
+		}
 	}
 	if d.Winner != class {
 		t.mistakes++
@@ -160,7 +145,9 @@ func (t *threshold) learnRow(row int, known kernel.Verdict) (winner int, err err
 	stepped := false
 	if d.Winner != class || d.Lead <= t.margin {
 		t.lesson.Neurons, t.lesson.Weight = t.method.offTarget(&t.room, class, d.Rival), t.examples.weight(row)
-		t.m.Scale.Direct(&t.reader.X, &t.direction)
+		if err := t.Space.direct(&t.stepper, row, scored); err != nil {
+			return 0, err
+		}
 		stepped = t.step()
 	}
 	t.m.Clock.Tick(1)
@@ -168,6 +155,20 @@ func (t *threshold) learnRow(row int, known kernel.Verdict) (winner int, err err
 		t.Watcher.Saw(row, t.reader.Scores[0], t.method.output(d.Winner))
 	}
 	return d.Winner, nil
+}
+
+// decide reads and scores a row.
+func (t *threshold) decide(row, class int) (d model.Decision, err error) {
+	ok := t.examples.Rows.Read(row, &t.reader.X)
+	if ok && t.Watcher != nil { // which is shown the exact score
+		d, ok = t.m.DecideExactly(weights.Running, &t.reader, class)
+	} else if ok {
+		d, ok = t.m.Decide(weights.Running, &t.reader, class, t.scanMargin)
+	}
+	if !ok {
+		return d, t.unscored(row)
+	}
+	return d, nil
 }
 
 func (t *threshold) EndEpoch() (train.Totals, error) {
@@ -185,9 +186,15 @@ func (t *threshold) Converged(ctx context.Context, examples []uint32) bool {
 	if !t.m.Clock.Averaged && t.cleanAt == t.m.Clock.Steps {
 		return true
 	}
-	watch := fault.NewWatch(ctx)
-	size := t.m.Work(t.examples.Rows.Size())
-	return !slices.ContainsFunc(examples, func(row uint32) bool { return watch.After(size) != nil || t.wrong(row, &t.reader) })
+	// There is usually a mistake among the first few.
+	for size := 8; len(examples) > 0; size = min(8*size, 1<<20) {
+		part := examples[:min(size, len(examples))]
+		if wrong, err := t.findMistakes(ctx, part); err != nil || slices.Contains(wrong, true) {
+			return false
+		}
+		examples = examples[len(part):]
+	}
+	return true
 }
 
 func (t *threshold) Update() (class int, output float64, err error) {

@@ -8,7 +8,6 @@
 package model
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -109,15 +108,22 @@ func (m *Model) OutdateCalibration() {
 // Admit gives slots to the new features of rows, and weights to those and to
 // any new classes.
 func (m *Model) Admit(ctx context.Context, rows feature.Rows) error {
-	neurons := m.Readout.Neurons()
-	if err := rows.Admit(ctx, m.slotCost(neurons)); err != nil {
+	if err := rows.Admit(ctx, m.slotCost(m.Readout.Neurons())); err != nil {
 		return err
 	}
-	shape := weights.Shape{Neurons: neurons, Features: m.Encoder.Len()}
+	if err := fault.Stopped(ctx); err != nil {
+		return err
+	}
+	return m.Grow()
+}
+
+// Grow gives weights to any new features and classes.
+func (m *Model) Grow() error {
+	shape := weights.Shape{Neurons: m.Readout.Neurons(), Features: m.Encoder.Len()}
 	if shape == m.Weights.Shape() {
 		return nil
 	}
-	if err := cmp.Or(CheckShape(shape), fault.Stopped(ctx)); err != nil {
+	if err := CheckShape(shape); err != nil {
 		return err
 	}
 	m.Weights = m.Readout.Grow(m.Weights, shape)

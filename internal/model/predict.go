@@ -1,6 +1,9 @@
 package model
 
 import (
+	"cmp"
+	"context"
+
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/kernel"
@@ -39,20 +42,24 @@ func overflow(row int, own error) error {
 	return fault.Errorf("%w: the score of row %d overflows", fault.ErrNotFinite, fault.Row(row))
 }
 
-// ClassifyAll calls found with the class of every row, on several goroutines if
-// the rows are many.
-func (m *Model) ClassifyAll(rows feature.Rows, found func(row, class int)) error {
-	return parallel.Over(rows.Len(), m.Work(rows.Size())).Try(func(lo, hi int) error {
+// ClassifyOneByOne calls found with the class of each listed row, and its place in
+// the list, on several goroutines if the rows are many. A nil list is all the rows.
+func ClassifyOneByOne(ctx context.Context, m *Model, rows feature.Rows, list []uint32, found func(place, class int)) error {
+	return parallel.Over(cmp.Or(len(list), rows.Len()), m.Work(rows.Size())).Try(func(lo, hi int) error {
 		var r Reader
 		r.Fit(m)
-		for i := lo; i < hi; i++ {
-			class, err := m.Classify(rows, i, &r)
+		for place := lo; place < hi; place++ {
+			row := place
+			if list != nil {
+				row = int(list[place])
+			}
+			class, err := m.Classify(rows, row, &r)
 			if err != nil {
 				return err
 			}
-			found(i, class)
+			found(place, class)
 		}
-		return nil
+		return fault.Stopped(ctx)
 	})
 }
 

@@ -8,11 +8,15 @@ import (
 type Traits struct {
 	Averaged, Scaled     bool
 	Neurons, MaxFeatures int
+	MaxRows              int // 0 without a kernel
 }
 
 // Check verifies the sizes of everything in the file, so that it is safe to load.
 func (f *File) Check(t Traits) error {
 	if err := f.checkFeatures(t.MaxFeatures, t.Neurons); err != nil {
+		return err
+	}
+	if err := f.checkKernel(t); err != nil {
 		return err
 	}
 	if len(f.Neurons) != t.Neurons {
@@ -33,7 +37,7 @@ func (f *File) Check(t Traits) error {
 func (f *File) dense() bool { return f.Input == Float64 || f.Input == Float32 }
 
 func (f *File) checkFeatures(limit, neurons int) error {
-	listed := f.Len() - f.Columns
+	listed := f.inputs() - f.Columns
 	switch {
 	case !f.dense() && f.Columns != 0, f.Input != Sparse && len(f.Indices) > 0, f.Input != Named && len(f.Names) > 0,
 		f.Input != Record && len(f.Fields) > 0:
@@ -61,7 +65,7 @@ func rising[T cmp.Ordered](list []T) bool {
 
 // checkNeuron returns what is wrong with a neuron's shape, if anything.
 func (f *File) checkNeuron(n *Neuron, averaged bool, features int) (problem string) {
-	count := len(n.Weights)
+	count, listsAll := len(n.Weights), f.dense() && f.Kernel == nil
 	switch {
 	case n.Bias == nil || n.Weights == nil:
 		return "has no bias or no weights"
@@ -69,9 +73,9 @@ func (f *File) checkNeuron(n *Neuron, averaged bool, features int) (problem stri
 		return `must have both "running" and "lag" or neither, as the others do, and may have them only if averaging is on`
 	case n.Lag != nil && (len(n.Running.Weights) != count || len(n.Lag.Weights) != count):
 		return `has "weights", "running" and "lag" of different lengths`
-	case len(n.At) == 0 && (count == features || !f.dense() && count == 0):
+	case len(n.At) == 0 && (count == features || !listsAll && count == 0):
 		return ""
-	case f.dense() || len(n.At) != count:
+	case listsAll || len(n.At) != count:
 		return "has the wrong number of weights"
 	case !positions(n.At, features):
 		return `has "at" positions that are out of order or out of range`

@@ -66,10 +66,19 @@ type Features struct {
 	Indices []uint32 `json:"indices,omitempty"`
 	Names   Texts    `json:"names,omitempty"`
 	Fields  []Field  `json:"fields,omitempty"`
+	Kernel  *Kernel  `json:"kernel,omitempty"`
 }
 
 // Len returns the number of features.
 func (f *Features) Len() int {
+	if f.Kernel != nil {
+		return len(f.Kernel.Rows) / len(f.Kernel.Codes)
+	}
+	return f.inputs()
+}
+
+// inputs returns the number of the input's own features.
+func (f *Features) inputs() int {
 	n := f.Columns + len(f.Indices) + len(f.Names)
 	for i := range f.Fields {
 		n += f.Fields[i].features()

@@ -132,3 +132,19 @@ func (t *Tally) Commit() { t.committed = t.total }
 
 // Undo implements [Scale].
 func (t *Tally) Undo() { t.total = t.committed }
+
+// Unit is the scale of rows that all have a size of 1, as each has in a kernel perceptron.
+type Unit struct{ Tally }
+
+// NewUnit returns the scale of no rows.
+func NewUnit() *Unit { return &Unit{*NewTally(NoBias)} }
+
+// Observe implements [Scale].
+func (u *Unit) Observe(s *Survey) error {
+	n := s.Rows.Len()
+	addTo(&u.total, modelfile.Size{Rows: uint64(n), NonZero: uint64(n), Squares: float64(n)})
+	return nil
+}
+
+// Clone implements [Scale].
+func (u *Unit) Clone() Scale { return &Unit{*u.clone()} }

@@ -24,6 +24,7 @@ func main() {
 	kernel("track", isa.track)
 	kernel("standardise", isa.standardise)
 	kernel("softmax", isa.softmax)
+	kernel("near", isa.near)
 	kernel("gather", isa.gather)
 	kernel("pack", isa.pack)
 	kernel("packedDots", isa.packedDots)

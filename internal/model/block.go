@@ -1,0 +1,120 @@
+package model
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/perceptron/perceptron/internal/code"
+	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/parallel"
+	"github.com/perceptron/perceptron/internal/weights"
+)
+
+// Terms returns, for each slot, the weights that are not 0.
+func (m *Model) Terms(v weights.View) [][]kernel.Term {
+	terms := make([][]kernel.Term, m.Weights.Shape().Features)
+	var all []kernel.Term // so that they lie in order
+	for slot := range terms {
+		start := len(all)
+		all = m.AppendTerms(all, slot, v)
+		terms[slot] = slices.Clip(all[start:])
+	}
+	return terms
+}
+
+// AppendTerms appends a slot's weights that are not 0.
+func (m *Model) AppendTerms(terms []kernel.Term, slot int, v weights.View) []kernel.Term {
+	for _, e := range m.Weights.AppendEntries(nil, slot) {
+		if w := e.In(v); w != 0 {
+			terms = append(terms, kernel.Term{Neuron: int64(e.Neuron), Weight: w})
+		}
+	}
+	return terms
+}
+
+// A Block is coded rows and their scores. Scoring a tile of them at a time gives
+// the very bits that scoring each on its own does, in a fraction of the time.
+type Block struct {
+	tiles  code.Tiles
+	scores []float64 // by tile, then by neuron, then by row
+	stride int       // from one tile's scores to the next's
+}
+
+// BlockSize returns how many coded rows take some milliseconds, and a few megabytes.
+func (m *Model) BlockSize(rows *feature.CodedRows) int {
+	kept := min(int(m.Encoder.Limit()), m.Encoder.Len()+rows.Len())
+	size := min(1<<30/int64(rows.Near().Groups+2)/int64(kept+1), 1<<20/int64(m.Weights.Shape().Neurons), 1024)
+	return int(max(size&^(2*kernel.TileRows-1), 2*kernel.TileRows))
+}
+
+// Score makes the listed rows the block, and scores them on all cores. It reports false if a row is bad.
+func (b *Block) Score(rows *feature.CodedRows, list []uint32, terms [][]kernel.Term, neurons int) (ok bool) {
+	near := rows.Near()
+	near.Terms = terms
+	if b.stride == 0 {
+		b.tiles, b.stride = code.NewTiles(near.Groups), neurons*kernel.TileRows
+	}
+	b.tiles.Resize(len(list))
+	b.scores = append(b.scores[:0], make([]float64, b.tiles.Count()*b.stride)...)
+	var bad atomic.Bool
+	parallel.Over(b.tiles.Count(), (near.Groups+4)*(min(len(terms), 1<<16)+64)).Each(func(lo, hi int) {
+		var r feature.Row
+		for i := lo * kernel.TileRows; i < min(hi*kernel.TileRows, len(list)); i++ {
+			if code, ok := rows.Code(int(list[i]), &r); ok {
+				b.tiles.Set(i, code)
+			} else {
+				bad.Store(true)
+			}
+		}
+		for tile := lo; tile < hi; tile++ {
+			near.Score(b.scores[tile*b.stride:], b.tiles.Tile(tile))
+		}
+	})
+	return !bad.Load()
+}
+
+// Add adds to the scores of the rows from the given one on, and perhaps of a few before it.
+func (b *Block) Add(near *kernel.Near, from int) {
+	for tile := from / kernel.TileRows; tile < b.tiles.Count(); tile++ {
+		near.Score(b.scores[tile*b.stride:], b.tiles.Tile(tile))
+	}
+}
+
+// ScoresOf copies the scores of one row.
+func (b *Block) ScoresOf(i int, scores []float64) {
+	from := b.scores[i/kernel.TileRows*b.stride+i%kernel.TileRows:]
+	for neuron := range scores {
+		scores[neuron] = from[neuron*kernel.TileRows]
+	}
+}
+
+// ClassifyInBlocks is a faster [ClassifyOneByOne] for a model of coded rows.
+func ClassifyInBlocks(ctx context.Context, m *Model, rows feature.Rows, list []uint32, found func(place, class int)) error {
+	if list == nil {
+		list = feature.Sequence(rows.Len())
+	}
+	if len(list) < kernel.TileRows {
+		return ClassifyOneByOne(ctx, m, rows, list, found)
+	}
+	var b Block
+	coded, terms, scores := rows.(*feature.CodedRows), m.Terms(m.Clock.Shown()), weights.Scores(nil, m.Weights.Shape().Neurons)
+	for start, size := 0, m.BlockSize(coded); start < len(list); start += size {
+		part := list[start:min(start+size, len(list))]
+		if !b.Score(coded, part, terms, len(scores)) || !kernel.Finite(b.scores) {
+			if err := ClassifyOneByOne(ctx, m, rows, part, func(int, int) {}); err != nil {
+				return err
+			}
+		}
+		for i := range part {
+			b.ScoresOf(i, scores)
+			found(start+i, m.Winner(scores))
+		}
+		if err := fault.Stopped(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
