@@ -12,6 +12,7 @@ import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/figure"
 	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/label"
 )
 
 // A Figure is a picture for Plotly to draw. Get one from a Plot function, label
@@ -35,8 +36,8 @@ func (f Figure) plot() (*figure.Plot, error) {
 	return f.draw(figure.Labels{Title: f.Title, Inputs: f.InputNames}), nil
 }
 
-// MarshalJSON returns the figure as Plotly.newPlot takes it: data, layout, and
-// any frames.
+// MarshalJSON returns the figure as Plotly.newPlot takes it: data, layout,
+// config and any frames.
 func (f Figure) MarshalJSON() ([]byte, error) {
 	plot, err := f.plot()
 	if err != nil {
@@ -137,6 +138,55 @@ func PlotBoundary(p *Perceptron, h History, x [][]float64, y []float64) (Figure,
 		return Figure{}, err
 	}
 	return Figure{Title: "Decision boundary", draw: draw}, nil
+}
+
+// PlotRegions draws the rows, and under them shades the plane by the class that
+// predict gives there. predict may be the Predict method of any model, or any
+// function; it is called 40,000 times, on the caller's goroutine.
+//
+// Exactly two columns of x must vary, and there may be up to 100 classes.
+func PlotRegions[L Label](predict func([]float64) (L, error), x [][]float64, y []L) (Figure, error) {
+	if predict == nil {
+		return Figure{}, fmt.Errorf("%w: PlotRegions: the function is nil", ErrOption)
+	}
+	if err := checkCounts(len(x), len(y)); err != nil {
+		return Figure{}, err
+	}
+	var classes label.Set[L]
+	number := func(row int, class L) (int, error) {
+		n, err := classes.Number(row, class)
+		if classes.Len() > figure.MostClasses {
+			err = fmt.Errorf("%w: a figure can show %d classes", ErrTooLarge, figure.MostClasses)
+		}
+		return int(n), err
+	}
+	targets := make([]float64, len(y))
+	for i := range x {
+		n, err := number(i, y[i])
+		if err := cmp.Or(feature.CheckDense(i, x[i], len(x[0])), err); err != nil {
+			return Figure{}, err
+		}
+		targets[i] = float64(n)
+	}
+	cloud, err := figure.NewCloud(x, targets)
+	if err != nil {
+		return Figure{}, err
+	}
+	grid, err := cloud.Classify(func(row []float64) (int, error) {
+		class, err := predict(row)
+		if err != nil {
+			return 0, err
+		}
+		return number(0, class)
+	})
+	if err != nil {
+		return Figure{}, err
+	}
+	names := make([]string, classes.Len())
+	for n, class := range classes.Labels() {
+		names[n] = cmp.Or(fmt.Sprint(class), `""`)
+	}
+	return Figure{Title: "Predicted classes", draw: figure.Regions(cloud, grid, names, classes.Sorted())}, nil
 }
 
 func courseOf(h History) (figure.Course, error) {

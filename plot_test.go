@@ -71,6 +71,32 @@ func TestBoundaryFollowsTheSnapshots(t *testing.T) {
 	assert.Greater(t, lines, 20)
 }
 
+func TestRegionsAreShadedByPrediction(t *testing.T) {
+	x := [][]float64{{7, 0, 0}, {7, 1, 2}}
+	predict := func(row []float64) (string, error) {
+		if row[0] == 7 && row[1] > row[2] {
+			return "a", nil
+		}
+		return "c", nil
+	}
+	data := plotOf(t, must(perceptron.PlotRegions(predict, x, []string{"c", "b"}))(t)).Data
+	assert.Equal(t, []string{"a", "b", "c"}, mapped(data[1:], func(d json.RawMessage) string { return decoded[curve](t, d).Name }))
+	shade := decoded[struct {
+		X, Y []float64
+		Z    [][]int
+	}](t, data[0])
+	for i, v := range shade.Y {
+		for j, u := range shade.X {
+			require.Equal(t, u > v, shade.Z[i][j] == 0)
+		}
+	}
+
+	count := 0
+	refused(t, errorOf(perceptron.PlotRegions(func([]float64) (int, error) { count++; return count, nil }, x, []int{0, 1})), perceptron.ErrTooLarge, "100 classes")
+	refused(t, errorOf(perceptron.PlotRegions(newPerceptron(t, 2).Predict, x, []float64{0, 1})), perceptron.ErrShape, "predicting the point")
+	refused(t, errorOf(perceptron.PlotRegions(nil, x, []int{0, 1})), perceptron.ErrOption, "nil")
+}
+
 func TestLossSaysWhichItIs(t *testing.T) {
 	for a, want := range map[perceptron.Activation]string{perceptron.Step: "Mistakes", perceptron.Identity: "Mean squared error"} {
 		h := must(newPerceptron(t, 2, perceptron.WithActivation(a)).Train(gateInputs, make([]float64, 4)))(t)

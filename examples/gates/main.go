@@ -10,12 +10,15 @@ import (
 	"github.com/perceptron/perceptron"
 )
 
+var xorTargets = []float64{0, 1, 1, 0}
+
 var inputs = [][]float64{{0, 0}, {0, 1}, {1, 0}, {1, 1}}
 
 func main() {
 	page := flag.String("html", "gates.html", "the `file` to write the figures to")
+	plotly := flag.String("plotly", "", "the `file` plotly.min.js, from npm's plotly.js-dist-min@4.1.1, for a page that needs no network")
 	flag.Parse()
-	if err := errors.Join(traceNAND(), learnGates(), failXOR(), writeFigures(*page)); err != nil {
+	if err := errors.Join(traceNAND(), learnGates(), failXOR(), writeFigures(*page, *plotly)); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -70,14 +73,31 @@ func learnGates() error {
 }
 
 func failXOR() error {
-	_, _, err := learn([]float64{0, 1, 1, 0})
+	_, _, err := learn(xorTargets)
 	if !errors.Is(err, perceptron.ErrNotConverged) {
 		return errors.Join(errors.New("XOR should not have converged"), err)
 	}
 	fmt.Printf(`
-XOR cannot be learned. A perceptron draws one straight line, and no line has
+XOR cannot be learned this way. A perceptron draws one straight line, and no line has
 (0,1) and (1,0) on one side with (0,0) and (1,1) on the other. Train says:
   %v
 `, err)
 	return nil
+}
+
+// learnXOR gives the perceptron a kernel, and draws what it makes of the whole plane.
+func learnXOR() (perceptron.Figure, error) {
+	c, err := perceptron.NewClassifier[[]float64, float64](perceptron.WithKernel())
+	if err != nil {
+		return perceptron.Figure{}, err
+	}
+	if _, err := c.Train(inputs, xorTargets); err != nil {
+		return perceptron.Figure{}, err
+	}
+	outputs, err := c.PredictBatch(inputs)
+	if err != nil {
+		return perceptron.Figure{}, err
+	}
+	fmt.Printf("\nWith a kernel, which compares a row with those it has kept, XOR is learned: %v gives %v\n", inputs, outputs)
+	return perceptron.PlotRegions(c.Predict, inputs, xorTargets)
 }

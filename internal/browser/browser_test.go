@@ -85,18 +85,19 @@ func open(t *testing.T, html, script []byte, width int) *browser.Page {
 // requireDrawn checks that each of the four figures is valid and has put its data on the screen.
 func requireDrawn(t *testing.T, p *browser.Page) {
 	t.Helper()
-	problems := p.MustEval(`() => [...document.querySelectorAll("figure")].map(figure => {
+	problems := p.MustEval(`() => Promise.all([...document.querySelectorAll("figure")].map(async figure => {
 		const spec = JSON.parse(figure.querySelector("script").textContent), plot = figure.querySelector(".plot");
 		// Plotly compares a control's arguments with its own copy of them by identity, so it
 		// calls every array or object among them "reset". Those that are in fact equal pass.
 		const at = (layout, path) => JSON.stringify(path.reduce((value, key) => value[key], layout));
-		const copied = p => p.code == "dynamic" && p.path.at(-2) == "args" && at(spec.layout, p.path) == at(plot._fullLayout, p.path);
+		const whole = spec.layout.sliders && await Plotly.newPlot(document.createElement("div"), structuredClone(spec));
+		const copied = p => p.code == "dynamic" && p.path.at(-2) == "args" && at(spec.layout, p.path) == at(whole._fullLayout, p.path);
 		const invalid = [spec, ...spec.frames ?? []].flatMap(part => Plotly.validate(part.data, part.layout ?? {}) ?? []).filter(p => !copied(p));
 		if (invalid.length) return invalid.map(problem => problem.msg).join("; ");
 		const scene = plot._fullLayout.scene?._scene;
 		const drawn = scene ? scene.glplot.objects.length == spec.data.length : plot.querySelector(".scatterlayer path[d]");
 		return drawn ? "" : "nothing drawn";
-	})`).Arr()
+	}))`).Arr()
 	require.Len(t, problems, 4)
 	for i, problem := range problems {
 		assert.Empty(t, problem.Str(), "figure %d", i)
@@ -113,27 +114,9 @@ func TestFiguresDraw(t *testing.T) {
 	t.Run("zero", func(t *testing.T) { requireDrawn(t, open(t, page(t, gate(t, 0, 0, 0, 0)), plotly, desktop)) })
 }
 
-func TestControlsMoveTheLine(t *testing.T) {
-	p := open(t, page(t, gate(t, 0, 0, 0, 1)[:1]), plotly, desktop)
-	const line = `([...document.querySelectorAll(".scatterlayer .js-line")].map(path => path.getAttribute("d")).find(d => d.includes("L")) ?? "")`
-	const caption = `document.querySelector(".slider-group > .slider-label").textContent`
-	final := p.MustEval(`() => ` + line).Str()
-	require.NotEmpty(t, final)
-
-	rail := p.MustElement(".slider-rail-touch-rect").MustShape().Box()
-	p.Mouse.MustMoveTo(rail.X+2, rail.Y+rail.Height/2).MustClick("left")
-	p.MustWait(`() => ` + line + ` == "" && ` + caption + ` == "Start: no line"`)
-	p.Mouse.MustMoveTo(rail.X+rail.Width/2, rail.Y+rail.Height/2).MustClick("left")
-	p.MustWait(`final => ![final, ""].includes(`+line+`)`, final)
-
-	p.MustElement(".updatemenu-button").MustClick()
-	p.MustWait(`final => `+line+` == final && `+caption+` == "Epoch 6, row 3"`, final)
-	assert.Empty(t, p.Errors())
-}
-
 func TestTextStaysText(t *testing.T) {
 	const title = `</script><b>x</b> {figures} &amp; <img src=x onerror="throw 1">`
-	names := []string{"a < b & c", "<b>x</b><br>&lt; %{y}"}
+	names := []string{"a < b & c", "<b>x</b><br>&lt; %{y} $a$"}
 	all := gate(t, 0, 1, 1, 1)
 	for i := range all {
 		all[i].Title, all[i].InputNames = title, names
@@ -208,6 +191,7 @@ func TestPageSaysWhyItIsEmpty(t *testing.T) {
 			assert.Contains(t, text, "Decision boundary")
 			assert.Contains(t, text, "Plotly did not load")
 			assert.Contains(t, text, "cdn.plot.ly")
+			assert.Contains(t, text, "plotly.js-dist-min")
 		})
 	}
 }

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 )
@@ -11,42 +12,51 @@ const mostFrames = 400
 // Boundary draws the points and the dividing line, with a frame for each moment.
 // Every moment's Sample must be a row of the cloud, or -1.
 func Boundary(c *Cloud, course Course, threshold float64) (Drawing, error) {
-	points, pointsNote := c.markers(false)
+	points, pointsNote := c.markers(c.byTarget())
 	bySample := course.bySample()
-	var frames []frame
-	var captions []string
+	var (
+		frames   []frame
+		captions []string
+		excess   plane
+	)
 	for n, i := range evenly(len(course.Moments), mostFrames) {
 		m := course.Moments[i]
-		excess, err := c.plane(m, threshold)
+		var err error
+		excess, err = c.plane(m, threshold)
 		if err != nil {
 			return nil, err
 		}
-		side, border := divide(c.corners(), excess)
-		captions = append(captions, caption(m, excess, border))
-		for _, t := range []*scatter{side, border} {
-			if len(t.X) == 0 {
-				t.add(c.outOfSight())
-			}
-		}
+		_, inView := divide(c.corners(0), excess)
+		captions = append(captions, caption(m, excess, inView))
+		side, border := divide(c.corners(farthest), excess)
 		f := frame{Name: strconv.Itoa(n), Data: []trace{side, border}, Traces: []int{0, len(points) + 1}}
 		if bySample {
 			f.Data, f.Traces = append(f.Data, c.ring(m.Sample)), append(f.Traces, len(points)+2)
 		}
 		frames = append(frames, f)
 	}
-	last := frames[len(frames)-1].Data
-	data := slices.Concat(last[:1], points, last[1:]) // the shade under the points, and the line over them
-	notes := []string{pointsNote, thinned(len(frames), len(course.Moments), "snapshots"), course.note()}
-	columns, ranges := c.columns, c.ranges
+	last, view := frames[len(frames)-1].Data, c.view
+	notes := []string{c.lineNote(excess), pointsNote, thinned(len(frames), len(course.Moments), "snapshots"), course.note()}
 
 	return func(l Labels) *Plot {
 		p := newPlot(l, notes...)
-		p.Data, p.Frames = data, frames
-		p.Layout.XAxis, p.Layout.YAxis = newAxis(l.input(columns[0])), newAxis(l.input(columns[1]))
-		p.Layout.XAxis.Range, p.Layout.YAxis.Range = ranges[0][:], ranges[1][:]
+		p.Data = slices.Concat(last[:1], view.label(points, l), last[1:]) // the shade under the points, and the line over them
+		p.Frames = frames
+		view.setAxes(p, l, farthest)
 		p.addControls(captions)
 		return p
 	}, nil
+}
+
+// lineNote explains a line that ends on a row.
+func (c *Cloud) lineNote(excess plane) string {
+	span := math.Abs(excess.u*(c.ranges[0][1]-c.ranges[0][0])) + math.Abs(excess.v*(c.ranges[1][1]-c.ranges[1][0]))
+	for row := range c.x {
+		if z := excess.at(c.point(row)); z <= 0 && z > -1e-9*span {
+			return "A point on the line does not fire."
+		}
+	}
+	return ""
 }
 
 // divide clips a convex outline to where the excess is above 0, and returns
@@ -71,17 +81,11 @@ func divide(outline []point, excess plane) (side, border *scatter) {
 	return side, border
 }
 
-// outOfSight is where a trace waits when it has nothing to show. With no points
-// it would leave the legend, and the plot would jump.
-func (c *Cloud) outOfSight() (x, y float64) { return 2*c.ranges[0][0] - c.ranges[0][1], c.ranges[1][0] }
-
 // ring marks the row just seen, if any.
 func (c *Cloud) ring(row int) *scatter {
 	t := newScatter("row just seen", "markers")
 	t.Marker, t.HoverInfo = &marker{Color: transparent, Size: 24, Line: &line{Color: vermilion, Width: 2.5}}, "skip"
-	if row < 0 {
-		t.add(c.outOfSight())
-	} else {
+	if row >= 0 {
 		t.add(c.point(row)[0], c.point(row)[1])
 	}
 	return t

@@ -16,6 +16,9 @@ import (
 //go:embed page.html
 var page string
 
+//go:embed page.js
+var pageScript string
+
 const plotlyURL = "https://cdn.plot.ly/plotly-4.1.1.min.js"
 
 // A Script is where a page gets Plotly.
@@ -28,7 +31,8 @@ type Script struct {
 func CDN() Script {
 	return Script{
 		`src="` + plotlyURL + `" integrity="sha256-O24V1F27f8pb0glCkelh3cVHLNiHAJ5gCaVtq2aNch8=" crossorigin="anonymous"`,
-		"This figure needs JavaScript, and a connection to " + plotlyURL + ". For a page that works offline, use WriteOfflineHTML.",
+		"This figure needs JavaScript, and a connection to " + plotlyURL + ". For a page that works offline, " +
+			"get plotly.min.js from that address or from the npm package plotly.js-dist-min@4.1.1, and give it to WriteOfflineHTML.",
 	}
 }
 
@@ -53,7 +57,7 @@ func WritePage(w io.Writer, script Script, plots []*Plot) error {
 			`<div class="plot"><p class="waiting">%s</p></div><script type="application/json">%s</script></figure>`+"\n",
 			html.EscapeString(p.title), html.EscapeString(p.note), html.EscapeString(script.advice), spec)
 	}
-	fill := strings.NewReplacer("{title}", html.EscapeString(plots[0].title), "{figures}", figures.String(), "{source}", script.attributes)
+	fill := strings.NewReplacer("{title}", html.EscapeString(plots[0].title), "{figures}", figures.String(), "{script}", pageScript, "{source}", script.attributes)
 	if _, err := fill.WriteString(w, page); err != nil {
 		return fmt.Errorf("perceptron: writing the page: %w", err)
 	}

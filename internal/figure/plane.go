@@ -1,6 +1,12 @@
 package figure
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/perceptron/perceptron/internal/kernel"
+)
 
 type scene struct {
 	XAxis      *axis  `json:"xaxis"`
@@ -31,7 +37,7 @@ func DecisionPlane(c *Cloud, m Moment, threshold float64) (Drawing, error) {
 		return r[0] + float64(i)*((r[1]-r[0])/(size-1))
 	}
 	sheet := surface{
-		common:     common{Type: "surface", Name: "threshold - score", ShowLegend: true},
+		common:     common{Type: "surface", Name: "threshold - score", ShowLegend: true, HoverInfo: "skip"},
 		ColorScale: [2][2]string{{"0", green}, {"1", green}}, Opacity: 0.45,
 	}
 	for i := range size {
@@ -42,24 +48,62 @@ func DecisionPlane(c *Cloud, m Moment, threshold float64) (Drawing, error) {
 		}
 		sheet.X, sheet.Y, sheet.Z = append(sheet.X, x), append(sheet.Y, y), append(sheet.Z, z)
 	}
-	points, note := c.markers(true)
-	columns := c.columns
+	groups := c.byTarget()
+	points, note := c.markers(groups)
+	for i, g := range groups {
+		points[i].Type, points[i].Marker.Size = "scatter3d", 0.6*points[i].Marker.Size
+		for _, row := range g.rows {
+			points[i].Z = append(points[i].Z, c.y[row])
+		}
+	}
+	view, columns, heights := c.view, c.columns, c.heights(slices.Concat(sheet.Z...))
 
 	return func(l Labels) *Plot {
 		p := newPlot(l, note)
-		p.Data = append([]trace{sheet}, points...)
+		p.Data = append([]trace{sheet}, view.label(points, l)...)
 		s := &scene{
 			XAxis: sceneAxis(l.input(columns[0])), YAxis: sceneAxis(l.input(columns[1])), ZAxis: sceneAxis("target"),
 			AspectMode: "cube",
 		}
-		s.Camera.Eye, s.Camera.Center = vector{1.05, -1.85, 0.45}, vector{Z: -0.12}
+		s.ZAxis.Range = heights
+		s.Camera.Eye, s.Camera.Center = vector{1.15, -2.05, 0.5}, vector{Z: -0.12}
 		p.Layout.Scene, p.Layout.Margin = s, margin{T: p.Layout.Margin.T}
 		return p
 	}, nil
 }
 
+// heights returns the range to show. A steep sheet is cut off, or it would press the targets into one layer.
+func (c *Cloud) heights(sheet []float64) []float64 {
+	low, high := slices.Min(c.y), slices.Max(c.y)
+	span := cmp.Or(high-low, 1)
+	bottom, top := kernel.Clamp(slices.Min(sheet), low-span, low-span/4), kernel.Clamp(slices.Max(sheet), high+span/4, high+span)
+	if !kernel.IsFinite(top - bottom) {
+		return nil
+	}
+	return []float64{bottom, top}
+}
+
 // sceneAxis is an axis in three dimensions. There Plotly knows tags but not
 // entities, so a zero-width space after each "<" keeps the name literal.
 func sceneAxis(name string) *axis {
-	return &axis{Title: title{Text: strings.ReplaceAll(name, "<", "<\u200b")}, GridColor: "#CCCCCC", NTicks: 5}
+	lines := wrap(name, 12)
+	for i, line := range lines {
+		lines[i] = strings.ReplaceAll(line, "<", "<\u200b")
+	}
+	return &axis{Title: title{Text: strings.Join(lines, "<br>")}, GridColor: "#CCCCCC", NTicks: 5}
+}
+
+// wrap breaks text into lines of at most so many characters, after a space or an underscore where it can.
+func wrap(text string, width int) (lines []string) {
+	rest := []rune(text)
+	for len(rest) > width {
+		end := width
+		for i, r := range rest[:width] {
+			if i > 2 && (r == ' ' || r == '_') {
+				end = i + 1
+			}
+		}
+		lines, rest = append(lines, string(rest[:end])), rest[end:]
+	}
+	return append(lines, string(rest))
 }

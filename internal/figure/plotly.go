@@ -1,7 +1,8 @@
-// Package figure describes the library's figures in Plotly's JSON, and writes the page that shows them.
+// Package figure owns the library's figures, in Plotly's JSON, and the page that shows them.
 package figure
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 )
@@ -14,11 +15,32 @@ type Plot struct {
 	Data   []trace `json:"data"`
 	Layout layout  `json:"layout"`
 	Frames []frame `json:"frames,omitempty"`
+	Config config  `json:"config"`
 
 	title, note string // as plain text
 }
 
-// A trace is a scatter or a surface.
+type config struct {
+	Responsive      bool     `json:"responsive"`
+	DisplayLogo     bool     `json:"displaylogo"`
+	ShowSendToCloud bool     `json:"showSendToCloud"`
+	TypesetMath     bool     `json:"typesetMath"`
+	Remove          []string `json:"modeBarButtonsToRemove"`
+}
+
+// coordinates is the places of a trace's points along one axis.
+type coordinates []float64
+
+// MarshalJSON writes no points as one that is null. With none at all, a trace
+// would leave the legend, and the plot would jump.
+func (c coordinates) MarshalJSON() ([]byte, error) {
+	if len(c) == 0 {
+		return []byte("[null]"), nil
+	}
+	return json.Marshal([]float64(c))
+}
+
+// A trace is a scatter, a surface or a heatmap.
 type trace interface{ isTrace() }
 
 type common struct {
@@ -32,20 +54,22 @@ func (common) isTrace() {}
 
 type scatter struct {
 	common
-	X          []float64 `json:"x"`
-	Y          []float64 `json:"y"`
-	Z          []float64 `json:"z,omitempty"`
-	Mode       string    `json:"mode"`
-	Line       *line     `json:"line,omitempty"`
-	Marker     *marker   `json:"marker,omitempty"`
-	Fill       string    `json:"fill,omitempty"`
-	ClipOnAxis *bool     `json:"cliponaxis,omitempty"`
-	FillColor  string    `json:"fillcolor,omitempty"`
+	X             coordinates `json:"x"`
+	Y             coordinates `json:"y"`
+	Text          []string    `json:"text,omitempty"`
+	HoverTemplate string      `json:"hovertemplate,omitempty"`
+	Z             []float64   `json:"z,omitempty"`
+	Mode          string      `json:"mode"`
+	Line          *line       `json:"line,omitempty"`
+	Marker        *marker     `json:"marker,omitempty"`
+	Fill          string      `json:"fill,omitempty"`
+	ClipOnAxis    *bool       `json:"cliponaxis,omitempty"`
+	FillColor     string      `json:"fillcolor,omitempty"`
 }
 
 // newScatter returns a trace with no points yet.
 func newScatter(name, mode string) *scatter {
-	return &scatter{common: common{Type: "scatter", Name: literal(name), ShowLegend: name != ""}, Mode: mode, X: []float64{}, Y: []float64{}}
+	return &scatter{common: common{Type: "scatter", Name: literal(name), ShowLegend: name != ""}, Mode: mode}
 }
 
 func (s *scatter) add(x, y float64) { s.X, s.Y = append(s.X, x), append(s.Y, y) }
@@ -124,6 +148,13 @@ type axis struct {
 	DTick      int       `json:"dtick,omitempty"`
 	LabelGap   int       `json:"ticklabelstandoff,omitempty"`
 	NTicks     int       `json:"nticks,omitempty"`
+	*limits
+	AutoRange *limits `json:"autorangeoptions,omitempty"`
+}
+
+type limits struct {
+	Min float64 `json:"minallowed"`
+	Max float64 `json:"maxallowed"`
 }
 
 func newAxis(name string) *axis {
@@ -147,9 +178,9 @@ const (
 	paleBlue, transparent = "rgba(0,114,178,0.14)", "rgba(0,0,0,0)"
 )
 
-// literal stops Plotly from taking text for its own markup.
+// literal stops Plotly from taking text for its own markup, for TeX or for a template.
 func literal(text string) string {
-	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text)
+	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "$", "&#36;", "%", "&#37;").Replace(text)
 }
 
 // Labels is the text that a user may choose.
@@ -176,7 +207,7 @@ func newPlot(l Labels, notes ...string) *Plot {
 		Margin:     margin{L: 56, R: 16, T: 96, B: 48},
 		Legend:     &legend{Orientation: "h", Y: 1.01, YAnchor: "bottom", TraceOrder: "normal"},
 		ShowLegend: true,
-	}}
+	}, Config: config{Responsive: true, Remove: []string{"select2d", "lasso2d"}}}
 	for _, note := range notes {
 		p.note = strings.TrimSpace(p.note + " " + note)
 	}

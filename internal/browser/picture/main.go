@@ -41,5 +41,5 @@ func run() error {
 		return err
 	}
 	defer b.Close()
-	return os.WriteFile("../../docs/gates.png", b.Open(html, plotly, 1120).Picture(), 0o644)
+	return os.WriteFile("../../docs/gates.png", b.Open(html, plotly, 1700).Picture(), 0o644)
 }
