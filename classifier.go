@@ -106,13 +106,9 @@ func (c *Classifier[X, L]) TrainContext(ctx context.Context, x []X, y []L, opts 
 	}
 	x, y = counted(call, x), counted(call, y)
 	return call.transact(func() error {
-		known := c.labels.Len()
 		classes, err := c.labels.NumberAll(ctx, y)
 		if err != nil {
 			return err
-		}
-		if c.labels.Len() > known { // whose weights have been 0 for the whole of the average
-			c.model.Clock.SetBack(10 * int64(len(y)))
 		}
 		e := &learn.Examples{Rows: rowsOf(c.model, x), Classes: classes}
 		if err := c.model.Admit(ctx, e.Rows); err != nil {
@@ -175,11 +171,15 @@ func (c *Classifier[X, L]) Clone() *Classifier[X, L] {
 }
 
 func (c *Classifier[X, L]) checkTrained() error {
-	switch {
-	case c.empty():
+	if c.empty() {
 		return errNoModel
-	case c.labels.Len() == 0:
-		return fmt.Errorf("%w: the classifier has no classes yet; call Train or Update first", ErrNotTrained)
+	}
+	return checkHasClasses("classifier", c.labels)
+}
+
+func checkHasClasses[L Label](model string, labels *label.Set[L]) error {
+	if labels.Len() == 0 {
+		return fmt.Errorf("%w: the %s has no classes yet; call Train or Update first", ErrNotTrained, model)
 	}
 	return nil
 }

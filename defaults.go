@@ -23,9 +23,10 @@ const (
 	sparseKind               // of sparse input
 	namedKind                // of named input
 	recordKind               // of records
+	taggerKind
 
 	classifierKind = denseKind | sparseKind | namedKind | recordKind
-	anyKind        = perceptronKind | classifierKind
+	anyKind        = perceptronKind | classifierKind | taggerKind
 )
 
 func (k modelKind) String() string {
@@ -38,6 +39,8 @@ func (k modelKind) String() string {
 		return "Classifier of named input"
 	case recordKind:
 		return "Classifier of records"
+	case taggerKind:
+		return "Tagger"
 	default:
 		return "Perceptron"
 	}
@@ -83,10 +86,12 @@ func applyOptions[O Option](c *config, opts []O) error {
 	switch {
 	case c.margin.set && c.activation.smooth():
 		return fmt.Errorf("%w: WithMargin is for Step and Sign, not for %s", ErrOption, c.activationName())
-	case c.scaled.value && c.kind == namedKind:
+	case c.scaled.value && c.hasNames():
 		return fmt.Errorf("%w: WithScaling(true) has no meaning for a %v", ErrOption, c.kind)
 	case c.kernel && (c.activation != Step || c.scaled.value || c.padded.value):
 		return fmt.Errorf("%w: WithKernel is for Step, with no scaling and no bias padding", ErrOption)
+	case c.kind == taggerKind && (c.padded.value || c.balanced || c.activation != Step):
+		return fmt.Errorf("%w: a Tagger has Step, no bias padding and no balanced classes", ErrOption)
 	case c.maxRows > 0 && !c.kernel:
 		return fmt.Errorf("%w: WithMaxRows has no meaning without WithKernel", ErrOption)
 	case c.balanced && (c.activation == ReLU || c.activation == Identity):
@@ -135,9 +140,10 @@ func (c *config) isTextbook() bool { return c.kind == perceptronKind && !c.activ
 func (c *config) isAveraged() bool { return c.averaged.or(!c.isTextbook()) }
 func (c *config) isShuffled() bool { return c.shuffle.or(!c.isTextbook()) }
 func (c *config) isScaled() bool {
-	return c.scaled.or(!c.isTextbook() && c.kind != namedKind && !c.kernel)
+	return c.scaled.or(!c.isTextbook() && !c.hasNames() && !c.kernel)
 }
-func (c *config) isPadded() bool { return c.padded.or(!c.kernel) }
+func (c *config) isPadded() bool { return c.padded.or(!c.kernel && c.kind != taggerKind) }
+func (c *config) hasNames() bool { return c.kind&(namedKind|taggerKind) != 0 }
 
 // measuresRows reports whether anything depends on the size of the rows. The
 // textbook perceptron makes no pass before its first epoch.
@@ -189,6 +195,9 @@ func (c *config) settings(m *model.Model, w learn.Watcher) learn.Settings {
 	s.Margin = learn.DataMargin(func() float64 {
 		if c.kernel { // where a row's weight grows by at most 1 an epoch
 			return 0.5 * float64(kernelEpochs(m.Scale.Rows()))
+		}
+		if c.kind == taggerKind {
+			return 2
 		}
 		return 4
 	})

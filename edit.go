@@ -1,6 +1,7 @@
 package perceptron
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -35,16 +36,20 @@ func (c *Classifier[X, L]) Correct(x X, y L) error {
 // that are left with none, which frees their places under [WithMaxFeatures].
 // Training can go on, from the weights that predict.
 func (c *Classifier[X, L]) Prune(weights int) error {
-	if err := c.checkTrained(); err != nil {
+	if err := cmp.Or(c.checkTrained(), checkPrune(weights)); err != nil {
 		return err
-	}
-	if weights < 1 {
-		return fmt.Errorf("%w: Prune: want 1 or more weights, got %d", ErrOption, weights)
 	}
 	return c.replace(c.labels.Clone(), func(f *modelfile.File) error {
 		c.model.SavePruned(f, weights)
 		return nil
 	})
+}
+
+func checkPrune(weights int) error {
+	if weights < 1 {
+		return fmt.Errorf("%w: Prune: want 1 or more weights, got %d", ErrOption, weights)
+	}
+	return nil
 }
 
 // replace makes c the model that fill describes, with the same options and the given classes.

@@ -23,7 +23,7 @@ var (
 	// ErrDiverged reports that numbers overflowed in training. The model is as
 	// the last complete epoch left it.
 	ErrDiverged = fault.ErrDiverged
-	// ErrNotTrained reports a [Classifier] that has seen no rows, or a nil or zero model.
+	// ErrNotTrained reports a [Classifier] or [Tagger] that has seen no rows, or a nil or zero model.
 	ErrNotTrained = fault.ErrNotTrained
 	// ErrFormat reports a saved model or an svmlight file that cannot be read.
 	ErrFormat = fault.ErrFormat
@@ -35,5 +35,5 @@ var (
 // without an error.
 var ErrStop = fault.ErrStop
 
-var errNoModel = fmt.Errorf("%w: the model is nil or a zero value; build it with New or NewClassifier, or load one",
+var errNoModel = fmt.Errorf("%w: the model is nil or a zero value; build it with New, NewClassifier or NewTagger, or load one",
 	ErrNotTrained)

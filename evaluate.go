@@ -46,17 +46,17 @@ func Evaluate[L Label](want, got []L) (Report[L], error) {
 	case len(want) == 0:
 		return Report[L]{}, fmt.Errorf("%w: there are no labels to compare", ErrShape)
 	}
-	type tally struct {
-		wanted, predicted, right int
-		guesses                  map[L]int // the wrong ones, while counting
+	type classTally struct {
+		tally
+		guesses map[L]int // the wrong ones, while counting
 	}
-	tallies := make(map[L]*tally)
-	tallyOf := func(row int, class L) (*tally, error) {
+	tallies := make(map[L]*classTally)
+	tallyOf := func(row int, class L) (*classTally, error) {
 		t := tallies[class]
 		if t != nil {
 			return t, nil
 		}
-		t = &tally{guesses: make(map[L]int)}
+		t = &classTally{guesses: make(map[L]int)}
 		tallies[class] = t
 		return t, label.Check(row, class)
 	}
@@ -81,9 +81,7 @@ func Evaluate[L Label](want, got []L) (Report[L], error) {
 	r := Report[L]{Rows: len(want), Accuracy: fraction(right, len(want))}
 	for _, class := range slices.SortedFunc(maps.Keys(tallies), label.Compare) {
 		t := tallies[class]
-		r.Classes = append(r.Classes, ClassReport[L]{
-			class, fraction(t.right, t.predicted), fraction(t.right, t.wanted), fraction(2*t.right, t.wanted+t.predicted), t.wanted,
-		})
+		r.Classes = append(r.Classes, reportOf(class, t.tally))
 		if t.right > 0 {
 			t.guesses[class] = t.right
 		}
@@ -92,6 +90,17 @@ func Evaluate[L Label](want, got []L) (Report[L], error) {
 		}
 	}
 	return r, nil
+}
+
+// A tally counts the rows or spans of one class.
+type tally struct{ wanted, predicted, right int }
+
+func (t tally) plus(u tally) tally {
+	return tally{t.wanted + u.wanted, t.predicted + u.predicted, t.right + u.right}
+}
+
+func reportOf[L Label](class L, t tally) ClassReport[L] {
+	return ClassReport[L]{class, fraction(t.right, t.predicted), fraction(t.right, t.wanted), fraction(2*t.right, t.wanted+t.predicted), t.wanted}
 }
 
 func fraction(part, whole int) float64 { return float64(part) / float64(cmp.Or(whole, 1)) }
@@ -106,6 +115,19 @@ const (
 // String returns the report as tables. Past 30 classes it lists the largest.
 // Past 12, the commonest mistakes take the place of the confusion matrix.
 func (r Report[L]) String() string {
+	return tabulate(func(line func(...string)) {
+		line(fmt.Sprintf("accuracy %.2f%% on %d rows\n", 100*r.Accuracy, r.Rows))
+		listClasses(line, r.Classes, "class", "rows")
+		if len(r.Classes) <= matrixClasses {
+			r.listMatrix(line)
+		} else {
+			r.listMistakes(line)
+		}
+	})
+}
+
+// tabulate aligns the cells of the lines that write gives.
+func tabulate(write func(line func(cells ...string))) string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
 	line := func(cells ...string) {
@@ -114,31 +136,25 @@ func (r Report[L]) String() string {
 		}
 		_, _ = table.Write([]byte(strings.Join(cells, "\t") + "\n")) // a Builder never fails
 	}
-	line(fmt.Sprintf("accuracy %.2f%% on %d rows\n", 100*r.Accuracy, r.Rows))
-	r.listClasses(line)
-	if len(r.Classes) <= matrixClasses {
-		r.listMatrix(line)
-	} else {
-		r.listMistakes(line)
-	}
+	write(line)
 	_ = table.Flush()
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
-func (r Report[L]) listClasses(line func(...string)) {
-	classes := r.Classes
+func listClasses[L Label](line func(...string), all []ClassReport[L], what, unit string) {
+	classes := all
 	if len(classes) > listedClasses {
 		classes = slices.SortedStableFunc(slices.Values(classes), func(a, b ClassReport[L]) int {
 			return cmp.Compare(b.Support, a.Support)
 		})[:listedClasses]
 	}
 	decimal := func(f float64) string { return strconv.FormatFloat(f, 'f', 3, 64) }
-	line("class", "precision", "recall", "F1", "rows")
+	line(what, "precision", "recall", "F1", unit)
 	for _, c := range classes {
 		line(label.Show(c.Class), decimal(c.Precision), decimal(c.Recall), decimal(c.F1), strconv.Itoa(c.Support))
 	}
-	if len(classes) < len(r.Classes) {
-		line(fmt.Sprintf("  (the %d largest of %d classes)", len(classes), len(r.Classes)))
+	if len(classes) < len(all) {
+		line(fmt.Sprintf("  (the %d largest of %d classes)", len(classes), len(all)))
 	}
 }
 

@@ -176,7 +176,7 @@ func WithMargin(margin float64) Option {
 // commonest. A full model ignores new ones until [Classifier.Prune] makes room. By
 // default there is no cap.
 func WithMaxFeatures(n int) Option {
-	return option{"WithMaxFeatures", sparseKind | namedKind | recordKind, want(n > 0, "1 or more", n), func(c *config) { c.maxFeatures = n }}
+	return option{"WithMaxFeatures", sparseKind | namedKind | recordKind | taggerKind, want(n > 0, "1 or more", n), func(c *config) { c.maxFeatures = n }}
 }
 
 // WithKernel lets a [Classifier] of dense rows or records learn any boundary, such
@@ -271,7 +271,7 @@ func WithBalancedClasses() TrainOption {
 // rows are, has not fallen for five epochs, and
 // the model keeps the epoch where it was least.
 func WithValidation(fraction float64) TrainOption {
-	return trainOption{option{"WithValidation", classifierKind,
+	return trainOption{option{"WithValidation", classifierKind | taggerKind,
 		want(fraction > 0 && fraction < 1, "a fraction above 0 and below 1", fraction),
 		func(c *config) { c.validation = fraction }}}
 }

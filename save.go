@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/perceptron/perceptron/internal/chain"
+	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/modelfile"
 )
@@ -35,16 +37,12 @@ func (p *Perceptron) UnmarshalJSON(data []byte) error {
 	if p == nil {
 		return errNoModel
 	}
-	f, opts, err := open(data, perceptronFile, p.config)
+	f, c, err := open(data, perceptronFile, perceptronKind, p.config)
 	if err != nil {
 		return err
 	}
 	if f.Threshold == nil || len(f.Classes) > 0 {
 		return modelfile.Invalid("a Perceptron must have a threshold and no classes")
-	}
-	c, err := newConfig(perceptronKind, opts)
-	if err != nil {
-		return modelfile.Invalid("%w", err)
 	}
 	m := newNeuronModel(c, 0)
 	if err := load(f, c, m); err != nil {
@@ -60,11 +58,7 @@ func (c Classifier[X, L]) MarshalJSON() ([]byte, error) {
 	if c.empty() {
 		return nil, errNoModel
 	}
-	classes, err := c.labels.Save()
-	if err != nil {
-		return nil, err
-	}
-	return save(&modelfile.File{Kind: classifierFile[X, L](), Classes: classes}, c.config, c.model)
+	return saveLabelled(classifierFile[X, L](), c.config, c.labels, c.model)
 }
 
 // UnmarshalJSON replaces c, which may be a zero value, with a saved model, as
@@ -74,22 +68,66 @@ func (c *Classifier[X, L]) UnmarshalJSON(data []byte) error {
 	if c == nil {
 		return errNoModel
 	}
-	f, opts, err := open(data, classifierFile[X, L](), c.config)
+	labels := new(label.Set[L])
+	config, m, err := loadLabelled(data, classifierFile[X, L](), inputOf[X]().kind, c.config, labels,
+		func(c *config) *model.Model { return newClassifierModel[X](c, labels) })
+	if err == nil {
+		*c = *newClassifier[X](config, labels, m)
+	}
+	return err
+}
+
+func taggerFile[L Label]() modelfile.Kind {
+	kind := classifierFile[[]string, L]()
+	kind.Model = modelfile.Tagger
+	return kind
+}
+
+// MarshalJSON saves the model, as [Classifier.MarshalJSON] does.
+func (t Tagger[L]) MarshalJSON() ([]byte, error) {
+	if t.empty() {
+		return nil, errNoModel
+	}
+	return saveLabelled(taggerFile[L](), t.config, t.labels, t.model)
+}
+
+// UnmarshalJSON replaces t, which may be a zero value, with a saved model, as [Classifier.UnmarshalJSON] does.
+func (t *Tagger[L]) UnmarshalJSON(data []byte) error {
+	if t == nil {
+		return errNoModel
+	}
+	labels := new(label.Set[L])
+	config, m, err := loadLabelled(data, taggerFile[L](), taggerKind, t.config, labels,
+		func(c *config) *model.Model { return newTaggerModel(c, labels) })
 	if err != nil {
 		return err
 	}
-	loaded, err := NewClassifier[X, L](opts...)
-	if err != nil {
+	if err := chain.CheckSize(0, 0, labels.Len()); err != nil {
 		return modelfile.Invalid("%w", err)
 	}
-	if err := loaded.labels.Load(f.Classes); err != nil {
-		return err
-	}
-	if err := load(f, loaded.config, loaded.model); err != nil {
-		return err
-	}
-	*c = *loaded
+	*t = *newTagger(config, labels, m)
 	return nil
+}
+
+func saveLabelled[L Label](kind modelfile.Kind, c *config, labels *label.Set[L], m *model.Model) ([]byte, error) {
+	classes, err := labels.Save()
+	if err != nil {
+		return nil, err
+	}
+	return save(&modelfile.File{Kind: kind, Classes: classes}, c, m)
+}
+
+// loadLabelled fills an empty set of labels, and a model that build makes for them.
+func loadLabelled[L Label](data []byte, file modelfile.Kind, kind modelKind, receiver *config, labels *label.Set[L], build func(*config) *model.Model) (*config, *model.Model, error) {
+	f, c, err := open(data, file, kind, receiver)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := labels.Load(f.Classes); err != nil {
+		return nil, nil, err
+	}
+	m := build(c)
+	return c, m, load(f, c, m)
 }
 
 // savedOptions lists the options that a file holds, in its order. Each has a
@@ -187,10 +225,10 @@ func save(f *modelfile.File, c *config, m *model.Model) ([]byte, error) {
 	return json.Marshal(f)
 }
 
-// open decodes a file, and returns the options that rebuild its model, so that
-// a constructor checks them. Callbacks come from the receiver, which may be nil.
-func open(data []byte, kind modelfile.Kind, receiver *config) (*modelfile.File, []Option, error) {
-	f, err := modelfile.Decode(data, kind)
+// open decodes a file, and applies its options, which checks them as a constructor
+// would. Callbacks come from the receiver, which may be nil.
+func open(data []byte, file modelfile.Kind, kind modelKind, receiver *config) (*modelfile.File, *config, error) {
+	f, err := modelfile.Decode(data, file)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -225,7 +263,11 @@ func open(data []byte, kind modelfile.Kind, receiver *config) (*modelfile.File, 
 		}
 		opts = append(opts, o)
 	}
-	return f, opts, nil
+	c, err := newConfig(kind, opts)
+	if err != nil {
+		return nil, nil, modelfile.Invalid("%w", err)
+	}
+	return f, c, nil
 }
 
 func activationNamed(name string, custom func(float64) float64) (Option, error) {

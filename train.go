@@ -107,6 +107,7 @@ type call struct {
 	config
 	ctx      context.Context
 	model    *model.Model
+	classes  int // as the call began
 	recorder recorder
 	outcome  train.Outcome
 
@@ -121,7 +122,7 @@ func newCall(ctx context.Context, defaults *config, m *model.Model, rows, target
 	if err := checkCounts(rows, targets); err != nil {
 		return nil, err
 	}
-	c := &call{config: *defaults, ctx: ctx, model: m}
+	c := &call{config: *defaults, ctx: ctx, model: m, classes: len(m.Readout.Sorted())}
 	if err := applyOptions(&c.config, opts); err != nil {
 		return nil, err
 	}
@@ -170,6 +171,9 @@ func (c *call) run(method learn.Method, e *learn.Examples) error {
 		split.Training = e.Temper(split.Training)
 	}
 	c.forget(c.model)
+	if len(c.model.Readout.Sorted()) > c.classes { // a new one's weights have been 0 for the whole of the average
+		c.model.Clock.SetBack(10 * int64(e.Len()))
+	}
 	learner := method.New(c.model, e, c.settings(c.model, c.recorder.watcher()))
 	learner.Tune()
 	c.outcome, err = train.Run(c.ctx, c.model, learner, train.Plan{
@@ -187,7 +191,7 @@ func (c *call) survey(rows feature.Rows) *scale.Survey {
 
 func (c *call) split(e *learn.Examples) (train.Split, error) {
 	if c.validation == 0 {
-		return train.Split{Training: feature.Sequence(e.Rows.Len())}, nil
+		return train.Split{Training: feature.Sequence(e.Len())}, nil
 	}
 	return train.HoldOut(c.ctx, e.Classes, c.validation, c.seed)
 }

@@ -43,7 +43,7 @@ func main() {
 	for _, section := range []struct {
 		name  string
 		print func(data.Folder)
-	}{{"panel", printPanel}, {"regression", printRegression}, {"tables", printTables}, {"serving", printServing}, {"curves", printCurves}} {
+	}{{"panel", printPanel}, {"regression", printRegression}, {"tables", printTables}, {"serving", printServing}, {"curves", printCurves}, {"sequences", printSequences}} {
 		if data.Must(regexp.MatchString(*only, section.name)) {
 			section.print(data.Folder(*folder))
 			fmt.Println()

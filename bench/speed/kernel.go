@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os/exec"
 	"strconv"
 
 	"github.com/perceptron/perceptron"
@@ -33,10 +34,10 @@ func printKernel(f data.Folder) {
 		})}
 		predicting := result{seconds: median(func() { data.Must(c.PredictBatch(s.X[:predicted])) })}
 		e := newExport(s.X, y)
-		forest, svc := e.scikit("forest"), e.scikit("svc", strconv.Itoa(predicted))
+		forest, svc := e.scikit("forest"), runForTwo(exec.Command(*python, *script, string(e), "svc", strconv.Itoa(predicted)))
 		e.remove()
 		fmt.Printf("| %s | %s | %.1fx | %.0fx | %s | %.0fx |\n", set.name, training.time(), forest.seconds/training.seconds,
-			svc.seconds/training.seconds, predicting.time(), svc.wrong/predicting.seconds)
+			svc[0]/training.seconds, predicting.time(), svc[1]/predicting.seconds)
 	}
 	fmt.Println()
 }

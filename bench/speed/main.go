@@ -26,6 +26,7 @@ func main() {
 	fmt.Printf("%s, %s/%s, %d cores\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0))
 	printTraining(data.Folder(*folder))
 	printKernel(data.Folder(*folder))
+	printTagging(data.Folder(*folder))
 	printCalls(data.Folder(*folder))
 }
 

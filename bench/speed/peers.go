@@ -70,8 +70,14 @@ func faster(a, b result) result {
 	return a
 }
 
-func run(cmd *exec.Cmd) (r result) {
+func run(cmd *exec.Cmd) result {
+	figures := runForTwo(cmd)
+	return result{figures[0], figures[1]}
+}
+
+// runForTwo returns the two numbers that a peer prints.
+func runForTwo(cmd *exec.Cmd) (figures [2]float64) {
 	cmd.Stderr = os.Stderr
-	data.Must(fmt.Sscan(string(data.Must(cmd.Output())), &r.seconds, &r.wrong))
-	return r
+	data.Must(fmt.Sscan(string(data.Must(cmd.Output())), &figures[0], &figures[1]))
+	return figures
 }

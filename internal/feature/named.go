@@ -13,6 +13,7 @@ type Named struct {
 	limit     Limit
 	table     nameTable
 	committed int
+	nameless  int // slots that do not count towards the limit
 }
 
 // NewNamed returns an encoder that knows no names.
@@ -27,10 +28,12 @@ func (n *Named) Limit() Limit { return n.limit }
 // Feature implements [Encoder].
 func (n *Named) Feature(slot int) (index int64, name string) { return -1, n.table.name(slot) }
 
+func (n *Named) names() int { return n.Len() - n.nameless }
+
 // admit returns the slot of a name, first adding the name if it is new and there is room.
 func (n *Named) admit(name string) (slot uint32, ok bool) {
 	slot, ok = n.table.find(name)
-	if ok || !n.limit.Allows(n.Len()+1) {
+	if ok || !n.limit.Allows(n.names()+1) {
 		return slot, ok
 	}
 	return n.table.add(name), true
@@ -52,9 +55,9 @@ func (n *Named) Load(f *modelfile.Features, _ int) func(int) int {
 }
 
 // Clone implements [Encoder].
-func (n *Named) Clone() Encoder {
-	return &Named{n.limit, n.table.clone(), n.Len()}
-}
+func (n *Named) Clone() Encoder { return n.clone() }
+
+func (n *Named) clone() *Named { return &Named{n.limit, n.table.clone(), n.Len(), n.nameless} }
 
 // Commit implements [Encoder].
 func (n *Named) Commit() { n.committed = n.Len() }
@@ -81,7 +84,7 @@ func (n *namedRows) Admit(ctx context.Context, _ int) error {
 	for _, names := range n.x {
 		entries += len(names)
 	}
-	if n.encoder.limit.needsTally(n.encoder.Len(), len(n.x), entries) {
+	if n.encoder.limit.needsTally(n.encoder.names(), len(n.x), entries) {
 		n.admitCommonest(ctx)
 	}
 	c := &n.cache
@@ -92,8 +95,12 @@ func (n *namedRows) Admit(ctx context.Context, _ int) error {
 			return err
 		}
 		start := len(c.slots)
-		for _, name := range names {
-			slot, ok := n.encoder.admit(name)
+		found := n.encoder.table.appendSlots(c.slots, names)[start:]
+		for i, slot := range found {
+			ok := slot != unknown
+			if !ok {
+				slot, ok = n.encoder.admit(names[i])
+			}
 			if ok {
 				c.slots = append(c.slots, slot)
 			}
@@ -117,7 +124,7 @@ func (n *namedRows) admitCommonest(ctx context.Context) {
 			return
 		}
 	}
-	for _, name := range t.commonest(int(n.encoder.limit) - n.encoder.Len()) {
+	for _, name := range t.commonest(int(n.encoder.limit) - n.encoder.names()) {
 		n.encoder.table.add(name)
 	}
 }
@@ -127,12 +134,15 @@ func (n *namedRows) Read(i int, r *Row) bool {
 		r.Slots, r.Values = n.cache.rows[i].Slots, n.cache.rows[i].Values
 		return true
 	}
-	r.slots = r.slots[:0]
-	for _, name := range n.x[i] {
-		if slot, ok := n.encoder.table.find(name); ok {
-			r.slots = append(r.slots, slot)
+	r.slots = n.encoder.table.appendSlots(r.slots[:0], n.x[i])
+	known := 0
+	for _, slot := range r.slots {
+		r.slots[known] = slot
+		if slot != unknown {
+			known++
 		}
 	}
+	r.slots = r.slots[:known]
 	r.ones = ones(r.ones, len(r.slots))
 	r.Slots, r.Values = r.slots, r.ones[:len(r.slots)]
 	return true

@@ -3,6 +3,7 @@ package feature
 import (
 	"encoding/binary"
 	"hash/maphash"
+	"math"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -70,11 +71,47 @@ func (t *nameTable) name(slot int) string {
 
 func (t *nameTable) find(name string) (slot uint32, ok bool) {
 	k := t.keyOf(name)
-	hash, mask := t.hash(k), uint32(len(t.buckets)-1)
+	return t.probe(name, k, t.hash(k))
+}
+
+// unknown stands for the slot of a name that has none.
+const unknown = math.MaxUint32
+
+// appendSlots appends the slot of each name, or unknown. It goes through a batch
+// of names in stages, so that their visits to memory overlap.
+func (t *nameTable) appendSlots(slots []uint32, names []string) []uint32 {
+	var (
+		keys   [16]nameKey
+		hashes [len(keys)]uint32
+		first  [len(keys)]uint32 // the slot in each one's first bucket, plus 1
+	)
+	for mask := uint32(len(t.buckets) - 1); len(names) > 0; {
+		batch := names[:min(len(names), len(keys))]
+		names = names[len(batch):]
+		for i, name := range batch {
+			keys[i] = t.keyOf(name)
+			hashes[i] = t.hash(keys[i])
+		}
+		for i := range batch {
+			first[i] = t.buckets[hashes[i]&mask].slotPlusOne
+		}
+		for i, name := range batch {
+			slot := first[i] - 1
+			if first[i] != 0 && (t.keys[slot] != keys[i] || keys[i].high == longMark) {
+				slot, _ = t.probe(name, keys[i], hashes[i])
+			}
+			slots = append(slots, slot)
+		}
+	}
+	return slots
+}
+
+func (t *nameTable) probe(name string, k nameKey, hash uint32) (slot uint32, ok bool) {
+	mask := uint32(len(t.buckets) - 1)
 	for at := hash & mask; ; at = (at + 1) & mask {
 		c := t.buckets[at]
 		if c.slotPlusOne == 0 {
-			return 0, false
+			return unknown, false
 		}
 		if c.key != hash {
 			continue
@@ -93,6 +130,15 @@ func (t *nameTable) add(name string) (slot uint32) {
 		k.high += uint64(len(t.long))
 		t.long = append(t.long, strings.Clone(name))
 	}
+	return t.addKey(k)
+}
+
+// addNameless gives the next slot to a key that no name has.
+func (t *nameTable) addNameless() (slot uint32) { return t.addKey(nameKey{low: uint64(t.len()) + 1}) }
+
+func (t *nameTable) isNameless(slot int) bool { return t.keys[slot].high == 0 && t.keys[slot].low != 0 }
+
+func (t *nameTable) addKey(k nameKey) (slot uint32) {
 	t.keys = append(t.keys, k)
 	if 2*len(t.keys) > len(t.buckets) {
 		t.rebuild(len(t.keys))
@@ -117,10 +163,10 @@ func (t *nameTable) enter(slot int) {
 	*c = bucket{hash, uint32(slot) + 1}
 }
 
-// reserve makes room for n names in all.
+// reserve makes room for n more names.
 func (t *nameTable) reserve(n int) {
-	t.keys = slices.Grow(t.keys, n-len(t.keys))
-	t.rebuild(n)
+	t.keys = slices.Grow(t.keys, n)
+	t.rebuild(len(t.keys) + n)
 }
 
 func (t *nameTable) rebuild(n int) {

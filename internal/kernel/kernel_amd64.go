@@ -124,3 +124,11 @@ func near(scores []float64, tile []byte, n *Near, unit float64) {
 		nearGo(scores, tile, n, unit)
 	}
 }
+
+func chain(best, scores, into []float64, n int) {
+	if useAVX2 {
+		chainAVX(best, scores, into, n)
+	} else {
+		chainGo(best, scores, into, n)
+	}
+}

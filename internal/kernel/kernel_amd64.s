@@ -5847,6 +5847,294 @@ done11:
 	VZEROUPPER
 	RET
 
+// func chainAVX(best []float64, scores []float64, into []float64, n int)
+// Requires: AVX, AVX512F
+TEXT ·chainAVX(SB), NOSPLIT, $0-80
+	CMPB ·useAVX512+0(SB), $0x00
+	JEQ  skip1
+	MOVQ best_base+0(FP), AX
+	MOVQ scores_base+24(FP), CX
+	MOVQ into_base+48(FP), DX
+	MOVQ n+72(FP), BX
+	MOVQ best_len+8(FP), DI
+	LEAQ 7(BX), SI
+	ANDQ $-8, SI
+	SUBQ SI, DI
+
+row2:
+	XORL R9, R9
+	LEAQ (AX)(DI*8), R8
+	SUBQ SI, DI
+	LEAQ -16(SI), R10
+	CMPQ R9, R10
+	JGE  done4
+
+loop3:
+	XORL         R12, R12
+	VBROADCASTSD infinity<>+8(SB), Z0
+	VMOVAPD      Z0, Z0
+	VBROADCASTSD infinity<>+8(SB), Z1
+	VMOVAPD      Z1, Z1
+	VBROADCASTSD infinity<>+8(SB), Z2
+	VMOVAPD      Z2, Z2
+	LEAQ         (DX)(R9*8), R11
+	CMPQ         R12, BX
+	JGE          done6
+
+loop5:
+	VBROADCASTSD (R8)(R12*8), Z3
+	VADDPD       (R11), Z3, Z4
+	VMAXPD       Z0, Z4, Z0
+	VADDPD       64(R11), Z3, Z4
+	VMAXPD       Z1, Z4, Z1
+	VADDPD       128(R11), Z3, Z3
+	VMAXPD       Z2, Z3, Z2
+	LEAQ         (R11)(SI*8), R11
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, BX
+	JL           loop5
+
+done6:
+	LEAQ    (DI)(R9*1), R12
+	VADDPD  (CX)(R12*8), Z0, Z0
+	VMOVUPD Z0, (AX)(R12*8)
+	VADDPD  64(CX)(R12*8), Z1, Z1
+	VMOVUPD Z1, 64(AX)(R12*8)
+	VADDPD  128(CX)(R12*8), Z2, Z2
+	VMOVUPD Z2, 128(AX)(R12*8)
+	ADDQ    $0x00000018, R9
+	CMPQ    R9, R10
+	JL      loop3
+
+done4:
+	LEAQ -8(SI), R10
+	CMPQ R9, R10
+	JGE  done8
+
+loop7:
+	XORL         R12, R12
+	VBROADCASTSD infinity<>+8(SB), Z0
+	VMOVAPD      Z0, Z0
+	VBROADCASTSD infinity<>+8(SB), Z1
+	VMOVAPD      Z1, Z1
+	LEAQ         (DX)(R9*8), R11
+	CMPQ         R12, BX
+	JGE          done10
+
+loop9:
+	VBROADCASTSD (R8)(R12*8), Z2
+	VADDPD       (R11), Z2, Z3
+	VMAXPD       Z0, Z3, Z0
+	VADDPD       64(R11), Z2, Z2
+	VMAXPD       Z1, Z2, Z1
+	LEAQ         (R11)(SI*8), R11
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, BX
+	JL           loop9
+
+done10:
+	LEAQ    (DI)(R9*1), R12
+	VADDPD  (CX)(R12*8), Z0, Z0
+	VMOVUPD Z0, (AX)(R12*8)
+	VADDPD  64(CX)(R12*8), Z1, Z1
+	VMOVUPD Z1, 64(AX)(R12*8)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R10
+	JL      loop7
+
+done8:
+	LEAQ (SI), R10
+	CMPQ R9, R10
+	JGE  done12
+
+loop11:
+	XORL         R12, R12
+	VBROADCASTSD infinity<>+8(SB), Z0
+	VMOVAPD      Z0, Z0
+	LEAQ         (DX)(R9*8), R11
+	CMPQ         R12, BX
+	JGE          done14
+
+loop13:
+	VBROADCASTSD (R8)(R12*8), Z1
+	VADDPD       (R11), Z1, Z1
+	VMAXPD       Z0, Z1, Z0
+	LEAQ         (R11)(SI*8), R11
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, BX
+	JL           loop13
+
+done14:
+	LEAQ    (DI)(R9*1), R12
+	VADDPD  (CX)(R12*8), Z0, Z0
+	VMOVUPD Z0, (AX)(R12*8)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, R10
+	JL      loop11
+
+done12:
+	TESTQ DI, DI
+	JG    row2
+	VZEROUPPER
+	RET
+
+skip1:
+	MOVQ best_base+0(FP), AX
+	MOVQ scores_base+24(FP), CX
+	MOVQ into_base+48(FP), DX
+	MOVQ n+72(FP), BX
+	MOVQ best_len+8(FP), DI
+	LEAQ 7(BX), SI
+	ANDQ $-8, SI
+	SUBQ SI, DI
+
+row15:
+	XORL R9, R9
+	LEAQ (AX)(DI*8), R8
+	SUBQ SI, DI
+	LEAQ -16(SI), R10
+	CMPQ R9, R10
+	JGE  done17
+
+loop16:
+	XORL         R12, R12
+	VBROADCASTSD infinity<>+8(SB), Y0
+	VMOVAPD      Y0, Y1
+	VMOVAPD      Y0, Y0
+	VBROADCASTSD infinity<>+8(SB), Y2
+	VMOVAPD      Y2, Y3
+	VMOVAPD      Y2, Y2
+	VBROADCASTSD infinity<>+8(SB), Y4
+	VMOVAPD      Y4, Y5
+	VMOVAPD      Y4, Y4
+	LEAQ         (DX)(R9*8), R11
+	CMPQ         R12, BX
+	JGE          done19
+
+loop18:
+	VBROADCASTSD (R8)(R12*8), Y6
+	VADDPD       (R11), Y6, Y7
+	VADDPD       32(R11), Y6, Y8
+	VMAXPD       Y1, Y7, Y1
+	VMAXPD       Y0, Y8, Y0
+	VADDPD       64(R11), Y6, Y7
+	VADDPD       96(R11), Y6, Y8
+	VMAXPD       Y3, Y7, Y3
+	VMAXPD       Y2, Y8, Y2
+	VADDPD       128(R11), Y6, Y7
+	VADDPD       160(R11), Y6, Y6
+	VMAXPD       Y5, Y7, Y5
+	VMAXPD       Y4, Y6, Y4
+	LEAQ         (R11)(SI*8), R11
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, BX
+	JL           loop18
+
+done19:
+	LEAQ    (DI)(R9*1), R12
+	VADDPD  (CX)(R12*8), Y1, Y1
+	VADDPD  32(CX)(R12*8), Y0, Y0
+	VMOVUPD Y1, (AX)(R12*8)
+	VMOVUPD Y0, 32(AX)(R12*8)
+	VADDPD  64(CX)(R12*8), Y3, Y3
+	VADDPD  96(CX)(R12*8), Y2, Y2
+	VMOVUPD Y3, 64(AX)(R12*8)
+	VMOVUPD Y2, 96(AX)(R12*8)
+	VADDPD  128(CX)(R12*8), Y5, Y5
+	VADDPD  160(CX)(R12*8), Y4, Y4
+	VMOVUPD Y5, 128(AX)(R12*8)
+	VMOVUPD Y4, 160(AX)(R12*8)
+	ADDQ    $0x00000018, R9
+	CMPQ    R9, R10
+	JL      loop16
+
+done17:
+	LEAQ -8(SI), R10
+	CMPQ R9, R10
+	JGE  done21
+
+loop20:
+	XORL         R12, R12
+	VBROADCASTSD infinity<>+8(SB), Y0
+	VMOVAPD      Y0, Y1
+	VMOVAPD      Y0, Y0
+	VBROADCASTSD infinity<>+8(SB), Y2
+	VMOVAPD      Y2, Y3
+	VMOVAPD      Y2, Y2
+	LEAQ         (DX)(R9*8), R11
+	CMPQ         R12, BX
+	JGE          done23
+
+loop22:
+	VBROADCASTSD (R8)(R12*8), Y4
+	VADDPD       (R11), Y4, Y5
+	VADDPD       32(R11), Y4, Y6
+	VMAXPD       Y1, Y5, Y1
+	VMAXPD       Y0, Y6, Y0
+	VADDPD       64(R11), Y4, Y5
+	VADDPD       96(R11), Y4, Y4
+	VMAXPD       Y3, Y5, Y3
+	VMAXPD       Y2, Y4, Y2
+	LEAQ         (R11)(SI*8), R11
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, BX
+	JL           loop22
+
+done23:
+	LEAQ    (DI)(R9*1), R12
+	VADDPD  (CX)(R12*8), Y1, Y1
+	VADDPD  32(CX)(R12*8), Y0, Y0
+	VMOVUPD Y1, (AX)(R12*8)
+	VMOVUPD Y0, 32(AX)(R12*8)
+	VADDPD  64(CX)(R12*8), Y3, Y3
+	VADDPD  96(CX)(R12*8), Y2, Y2
+	VMOVUPD Y3, 64(AX)(R12*8)
+	VMOVUPD Y2, 96(AX)(R12*8)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R10
+	JL      loop20
+
+done21:
+	LEAQ (SI), R10
+	CMPQ R9, R10
+	JGE  done25
+
+loop24:
+	XORL         R12, R12
+	VBROADCASTSD infinity<>+8(SB), Y0
+	VMOVAPD      Y0, Y1
+	VMOVAPD      Y0, Y0
+	LEAQ         (DX)(R9*8), R11
+	CMPQ         R12, BX
+	JGE          done27
+
+loop26:
+	VBROADCASTSD (R8)(R12*8), Y2
+	VADDPD       (R11), Y2, Y3
+	VADDPD       32(R11), Y2, Y2
+	VMAXPD       Y1, Y3, Y1
+	VMAXPD       Y0, Y2, Y0
+	LEAQ         (R11)(SI*8), R11
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, BX
+	JL           loop26
+
+done27:
+	LEAQ    (DI)(R9*1), R12
+	VADDPD  (CX)(R12*8), Y1, Y1
+	VADDPD  32(CX)(R12*8), Y0, Y0
+	VMOVUPD Y1, (AX)(R12*8)
+	VMOVUPD Y0, 32(AX)(R12*8)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, R10
+	JL      loop24
+
+done25:
+	TESTQ DI, DI
+	JG    row15
+	VZEROUPPER
+	RET
+
 // func gatherAVX(scores []float64, b *Blocks, x *Entries) (finite bool)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·gatherAVX(SB), NOSPLIT, $0-41

@@ -179,6 +179,20 @@ func TestColumnKernelsMatchTheirTwins(t *testing.T) {
 	})
 }
 
+func TestChain(t *testing.T) {
+	property(t, func(t *testing.T, s source, n int) {
+		n, rows := min(n, 70), 1+s.IntN(4)
+		scores, into := guarded(t, s.values(rows*Pad(n))), guarded(t, s.values(n*Pad(n)))
+		into[s.IntN(len(into))] = math.Inf(-1)
+		want, got := slices.Clone(scores), guarded(t, scores)
+		chainGo(want, scores, into, n)
+		Chain(got, scores, into, n)
+		for at := 0; at < len(want); at += Pad(n) {
+			sameBits(t, want[at:][:n], got[at:][:n])
+		}
+	})
+}
+
 func narrow(x []float64) []float32 {
 	v := make([]float32, len(x))
 	for i := range x {

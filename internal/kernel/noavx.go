@@ -45,3 +45,7 @@ func softmax(scores []float64, best, factor, cutoff float64) {
 func near(scores []float64, tile []byte, n *Near, unit float64) {
 	nearGo(scores, tile, n, unit)
 }
+
+func chain(best, scores, into []float64, n int) {
+	chainGo(best, scores, into, n)
+}

@@ -51,3 +51,6 @@ func softmaxAVX(scores []float64, best, factor, cutoff float64)
 
 //go:noescape
 func nearAVX(scores []float64, tile []byte, n *Near, unit float64)
+
+//go:noescape
+func chainAVX(best, scores, into []float64, n int)

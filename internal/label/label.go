@@ -63,6 +63,8 @@ type Set[L comparable] struct {
 	numbers map[L]uint16 // by label
 	sorted  []uint16     // the numbers, in the order of their labels
 
+	texts []string // by number: a label that is a string, or ""
+
 	committed int
 }
 
@@ -71,6 +73,9 @@ func (s *Set[L]) Len() int { return len(s.labels) }
 
 // Labels returns the labels, by number. The slice is the set's own.
 func (s *Set[L]) Labels() []L { return s.labels }
+
+// Text returns a class's label if that is a string, and otherwise "".
+func (s *Set[L]) Text(number int) string { return s.texts[number] }
 
 // Sorted returns the numbers, in the order of their labels. The slice is the set's own.
 func (s *Set[L]) Sorted() []uint16 { return s.sorted }
@@ -109,9 +114,12 @@ func (s *Set[L]) Number(row int, label L) (uint16, error) {
 }
 
 func (s *Set[L]) add(label L) uint16 {
+	var text string
 	if v := reflect.ValueOf(&label).Elem(); v.Kind() == reflect.String {
-		v.SetString(strings.Clone(v.String())) // so as not to pin the caller's buffer
+		text = strings.Clone(v.String()) // so as not to pin the caller's buffer
+		v.SetString(text)
 	}
+	s.texts = append(s.texts, text)
 	if s.numbers == nil {
 		s.numbers = make(map[L]uint16)
 	}
@@ -162,7 +170,7 @@ func (s *Set[L]) truncate(n int) {
 	for _, label := range s.labels[n:] {
 		delete(s.numbers, label)
 	}
-	s.labels = slices.Delete(s.labels, n, len(s.labels))
+	s.labels, s.texts = slices.Delete(s.labels, n, len(s.labels)), slices.Delete(s.texts, n, len(s.texts))
 	s.sorted = slices.DeleteFunc(s.sorted, func(number uint16) bool { return int(number) >= n })
 }
 
@@ -174,7 +182,7 @@ func (s *Set[L]) Undo() { s.truncate(s.committed) }
 
 // Clone returns a committed copy.
 func (s *Set[L]) Clone() *Set[L] {
-	return &Set[L]{slices.Clone(s.labels), maps.Clone(s.numbers), slices.Clone(s.sorted), s.Len()}
+	return &Set[L]{slices.Clone(s.labels), maps.Clone(s.numbers), slices.Clone(s.sorted), slices.Clone(s.texts), s.Len()}
 }
 
 // Show returns a label as one short cell, quoted if it would not print plainly.

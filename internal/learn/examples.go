@@ -95,3 +95,22 @@ func (e *Examples) weight(row int) float64 {
 }
 
 func (e *Examples) meanWeight() float64 { return cmp.Or(e.meanVisit, 1) }
+
+// Len returns the number of examples.
+func (e *Examples) Len() int { return max(len(e.Classes), len(e.Targets)) }
+
+// weightedFraction adds up the parts and the wholes of the listed examples, by
+// weight, and divides. It is above 0 if any part is.
+func (e *Examples) weightedFraction(list []uint32, of func(place int) (part, whole int)) float64 {
+	heaviest := 0.0
+	for _, example := range list {
+		heaviest = max(heaviest, e.weight(int(example)))
+	}
+	parts, wholes := 0.0, 0.0
+	for place, example := range list {
+		part, whole := of(place)
+		weight := max(e.weight(int(example))/max(heaviest, math.SmallestNonzeroFloat64), 0x1p-500)
+		parts, wholes = parts+float64(weight*float64(part)), wholes+float64(weight*float64(whole))
+	}
+	return parts / cmp.Or(wholes, 1)
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -73,30 +74,32 @@ func overflowed() error {
 // BlockSize implements [train.Learner].
 func (s *stepper) BlockSize() int { return s.Space.blockSize(s) }
 
-// findMistakes reports which of the listed rows the shown weights get wrong.
-func (s *stepper) findMistakes(ctx context.Context, rows []uint32) (wrong []bool, err error) {
-	wrong = make([]bool, len(rows))
-	return wrong, s.Space.Classify(ctx, s.m, s.examples.Rows, rows, func(place, class int) {
-		wrong[place] = class != int(s.examples.Classes[rows[place]])
-	})
-}
-
 // Error implements [train.Learner].
 func (s *stepper) Error(ctx context.Context, examples []uint32) (float64, error) {
-	wrong, err := s.findMistakes(ctx, examples)
+	wrong := make([]bool, len(examples))
+	err := s.Space.Classify(ctx, s.m, s.examples.Rows, examples, func(place, class int) {
+		wrong[place] = class != int(s.examples.Classes[examples[place]])
+	})
 	if err != nil {
 		return 0, err
 	}
-	missed, total := 0.0, 0.0
-	for place, row := range examples {
-		weight := s.examples.weight(int(row))
-		total += weight
+	return s.examples.weightedFraction(examples, func(place int) (part, whole int) {
 		if wrong[place] {
-			missed += weight
+			return 1, 1
 		}
+		return 0, 1
+	}), nil
+}
+
+// noError reports whether a learner's model gets all the listed examples right.
+// There is usually a mistake among the first few.
+func noError(ctx context.Context, l train.Learner, examples []uint32) bool {
+	for size := 8; len(examples) > 0; size = min(8*size, 1<<20) {
+		part := examples[:min(size, len(examples))]
+		if wrong, err := l.Error(ctx, part); err != nil || wrong > 0 {
+			return false
+		}
+		examples = examples[len(part):]
 	}
-	if total == 0 || !kernel.IsFinite(total) { // from weights at the ends of float64's range
-		return 0, nil
-	}
-	return missed / total, nil
+	return true
 }

@@ -3,7 +3,6 @@ package learn
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
@@ -183,18 +182,7 @@ func (t *threshold) EndEpoch() (train.Totals, error) {
 
 // Converged reports whether the shown weights get every example right.
 func (t *threshold) Converged(ctx context.Context, examples []uint32) bool {
-	if !t.m.Clock.Averaged && t.cleanAt == t.m.Clock.Steps {
-		return true
-	}
-	// There is usually a mistake among the first few.
-	for size := 8; len(examples) > 0; size = min(8*size, 1<<20) {
-		part := examples[:min(size, len(examples))]
-		if wrong, err := t.findMistakes(ctx, part); err != nil || slices.Contains(wrong, true) {
-			return false
-		}
-		examples = examples[len(part):]
-	}
-	return true
+	return !t.m.Clock.Averaged && t.cleanAt == t.m.Clock.Steps || noError(ctx, t, examples)
 }
 
 func (t *threshold) Update() (class int, output float64, err error) {

@@ -27,7 +27,7 @@ func (m *Model) save(f *modelfile.File, lists func(slot int, used bool) bool) {
 	})
 	slots := m.Encoder.Save(&f.Features, func(slot int) bool { return lists(slot, used[slot]) })
 	f.Training = &modelfile.Training{Given: m.Given}
-	f.Calibration = m.Calibration
+	f.Calibration, f.StrayInside = m.Calibration, m.StrayInside
 	m.Clock.save(f.Training)
 	m.Scale.Save(f, slots)
 
@@ -70,7 +70,7 @@ func (m *Model) Load(f *modelfile.File) error {
 		return modelfile.Invalid("%w", err)
 	}
 	m.Clock.load(f.Training)
-	m.Calibration, m.Given = f.Calibration, f.Training.Given
+	m.Calibration, m.Given, m.StrayInside = f.Calibration, f.Training.Given, f.StrayInside
 	if err := m.Scale.Load(f, slotAt); err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (m *Model) checkWeight(f *modelfile.File, neuron, slot int, weight float64,
 		return modelfile.Invalid("neuron %d has a lag, but the model has taken no steps", neuron)
 	case slot == weights.Bias && !m.hasBias():
 		return modelfile.Invalid("neuron %d has a bias, but bias padding is off", neuron)
-	case len(f.Classes) == 1:
+	case len(f.Classes) == 1 && f.Model == modelfile.Classifier:
 		return modelfile.Invalid("a model of one class must have weights of 0")
 	}
 	return nil

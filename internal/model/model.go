@@ -33,6 +33,7 @@ type Parts struct {
 	Threshold   float64 // that a lone neuron's score must exceed to fire
 	Calibration modelfile.Calibration
 	Given       bool // the model started from weights that it did not learn
+	StrayInside bool // a Tagger has been shown an I- label that lacks its B-
 }
 
 // A Model is parts that change together. Any number of goroutines may read it
@@ -41,6 +42,7 @@ type Model struct {
 	Parts
 	committed Parts
 	changing  bool
+	edition   uint64 // counts commits and undos
 }
 
 // New returns a model of the given parts.
@@ -87,11 +89,13 @@ func (m *Model) Commit() {
 	m.Scale.Commit()
 	m.Clock.keepInRange(m.Weights)
 	m.committed = m.Parts
+	m.edition++
 }
 
 // Undo returns to the last commit.
 func (m *Model) Undo() {
 	m.Parts = m.committed
+	m.edition++
 	m.Encoder.Undo()
 	m.Weights.Undo()
 	m.Readout.Undo()

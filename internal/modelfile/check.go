@@ -37,11 +37,16 @@ func (f *File) Check(t Traits) error {
 func (f *File) dense() bool { return f.Input == Float64 || f.Input == Float32 }
 
 func (f *File) checkFeatures(limit, neurons int) error {
-	listed := f.inputs() - f.Columns
+	listed, links := f.inputs()-f.Columns-f.Links, 0
+	if f.Model == Tagger && neurons > 0 {
+		links = 2 + neurons
+	}
 	switch {
 	case !f.dense() && f.Columns != 0, f.Input != Sparse && len(f.Indices) > 0, f.Input != Named && len(f.Names) > 0,
 		f.Input != Record && len(f.Fields) > 0:
 		return Invalid("the features are not those of %s input", f.Input)
+	case f.Links != links || f.StrayInside && links == 0:
+		return Invalid(`"links" is %d, want %d for this model`, f.Links, links)
 	case neurons == 0 && (listed+len(f.Fields) > 0 || f.Columns != 0):
 		return Invalid("there are features but no classes")
 	case neurons > 0 && f.dense() && f.Columns < 1:

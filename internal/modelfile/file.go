@@ -21,6 +21,7 @@ const Version = 2
 const (
 	Perceptron = "Perceptron"
 	Classifier = "Classifier"
+	Tagger     = "Tagger"
 )
 
 // The kinds of input.
@@ -55,6 +56,7 @@ type File struct {
 	Classes    []json.RawMessage `json:"classes,omitempty"`
 	Features
 	Neurons     []Neuron    `json:"neurons,omitempty"`
+	StrayInside bool        `json:"stray_inside,omitempty"`
 	Calibration Calibration `json:"calibration,omitzero"`
 	Options     Options     `json:"options"`
 	Training    *Training   `json:"training"`
@@ -64,6 +66,7 @@ type File struct {
 type Features struct {
 	Columns int      `json:"columns,omitempty"`
 	Indices []uint32 `json:"indices,omitempty"`
+	Links   int      `json:"links,omitempty"` // of a Tagger, which come before its names
 	Names   Texts    `json:"names,omitempty"`
 	Fields  []Field  `json:"fields,omitempty"`
 	Kernel  *Kernel  `json:"kernel,omitempty"`
@@ -79,7 +82,7 @@ func (f *Features) Len() int {
 
 // inputs returns the number of the input's own features.
 func (f *Features) inputs() int {
-	n := f.Columns + len(f.Indices) + len(f.Names)
+	n := f.Columns + f.Links + len(f.Indices) + len(f.Names)
 	for i := range f.Fields {
 		n += f.Fields[i].features()
 	}

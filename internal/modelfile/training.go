@@ -71,11 +71,11 @@ func (f *File) checkTraining(scaled bool) error {
 		return Invalid(`"breadth" is negative`)
 	case t.Clock != nil && (t.Clock.Time == 0 || t.Clock.Time > t.Steps || t.Clock.Factor < 0x1p-64 || t.Clock.Factor > 0x1p400):
 		return Invalid(`"clock" cannot be that of %d steps`, t.Steps)
-	case f.Model == Classifier && (trained || t.Given) != (len(f.Classes) > 0):
+	case f.Model != Perceptron && (trained || t.Given) != (len(f.Classes) > 0):
 		return Invalid("there are %d classes after %d steps", len(f.Classes), t.Steps)
 	case (t.Columns != nil) != (byColumn && trained), (t.Magnitudes != nil) != (byMagnitude && trained):
 		return Invalid("there must be a scale that suits the input if scaling is on and the model has taken steps, and only then")
-	case size == nil && f.Model == Classifier && !sizeless && trained:
+	case size == nil && f.Model != Perceptron && !sizeless && trained:
 		return Invalid(`"size" is missing`)
 	case size == nil:
 	case !trained || sizeless || size.Rows == 0 || max(size.Rows, size.NonZero) > mostSteps,

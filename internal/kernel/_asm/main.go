@@ -25,6 +25,7 @@ func main() {
 	kernel("standardise", isa.standardise)
 	kernel("softmax", isa.softmax)
 	kernel("near", isa.near)
+	kernel("chain", isa.chain)
 	kernel("gather", isa.gather)
 	kernel("pack", isa.pack)
 	kernel("packedDots", isa.packedDots)
