@@ -1733,40 +1733,141 @@ skip101:
 	MOVQ   48(AX), SI
 	VXORPD Z0, Z0, Z0
 	XORL   R11, R11
-	CMPQ   R11, 56(AX)
+	MOVQ   56(AX), R12
+	SUBQ   $0x10, R12
+	CMPQ   R11, R12
 	JGE    done105
 
 loop104:
+	LEAQ   (DX)(DI*8), R13
 	VXORPD Z1, Z1, Z1
-	LEAQ   (DX)(DI*8), R12
-	XORL   R13, R13
-	CMPQ   R13, R10
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	XORL   R14, R14
+	CMPQ   R14, R10
 	JGE    done107
 
 loop106:
-	MOVL         (R8)(R13*4), R14
-	IMULQ        DI, R14
-	VBROADCASTSD (R9)(R13*8), Z2
-	VMOVUPD      (R12)(R14*8), Z3
-	VMULPD       Z2, Z3, Z2
-	VADDPD       Z2, Z1, Z1
-	ADDQ         $0x00000001, R13
-	CMPQ         R13, R10
+	MOVL         (R8)(R14*4), R15
+	IMULQ        DI, R15
+	VMOVUPD      (R13)(R15*8), Z4
+	VMOVUPD      64(R13)(R15*8), Z5
+	VMOVUPD      128(R13)(R15*8), Z6
+	VBROADCASTSD (R9)(R14*8), Z7
+	VMULPD       Z7, Z4, Z4
+	VADDPD       Z4, Z1, Z1
+	VMULPD       Z7, Z5, Z5
+	VADDPD       Z5, Z2, Z2
+	VMULPD       Z7, Z6, Z6
+	VADDPD       Z6, Z3, Z3
+	ADDQ         $0x00000001, R14
+	CMPQ         R14, R10
 	JL           loop106
 
 done107:
-	XORL    R12, R12
-	VMOVUPD (DX)(R12*8), Z2
-	VADDPD  Z2, Z1, Z1
-	ADDQ    $0x40, DX
-	VMOVUPD Z1, (SI)(R11*8)
-	VSUBPD  Z1, Z1, Z1
-	VADDPD  Z1, Z0, Z0
-	ADDQ    $0x00000008, R11
-	CMPQ    R11, 56(AX)
+	XORL    R13, R13
+	VMOVUPD (DX)(R13*8), Z4
+	VMOVUPD 64(DX)(R13*8), Z5
+	VMOVUPD 128(DX)(R13*8), Z6
+	VADDPD  Z4, Z1, Z4
+	VMOVUPD Z4, (SI)(R11*8)
+	VSUBPD  Z4, Z4, Z4
+	VADDPD  Z4, Z0, Z0
+	VADDPD  Z5, Z2, Z5
+	VMOVUPD Z5, 64(SI)(R11*8)
+	VSUBPD  Z5, Z5, Z5
+	VADDPD  Z5, Z0, Z0
+	VADDPD  Z6, Z3, Z6
+	VMOVUPD Z6, 128(SI)(R11*8)
+	VSUBPD  Z6, Z6, Z6
+	VADDPD  Z6, Z0, Z0
+	ADDQ    $0x000000c0, DX
+	ADDQ    $0x00000018, R11
+	CMPQ    R11, R12
 	JL      loop104
 
 done105:
+	MOVQ 56(AX), R12
+	SUBQ $0x08, R12
+	CMPQ R11, R12
+	JGE  done109
+
+loop108:
+	LEAQ   (DX)(DI*8), R13
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	XORL   R14, R14
+	CMPQ   R14, R10
+	JGE    done111
+
+loop110:
+	MOVL         (R8)(R14*4), R15
+	IMULQ        DI, R15
+	VMOVUPD      (R13)(R15*8), Z3
+	VMOVUPD      64(R13)(R15*8), Z4
+	VBROADCASTSD (R9)(R14*8), Z5
+	VMULPD       Z5, Z3, Z3
+	VADDPD       Z3, Z1, Z1
+	VMULPD       Z5, Z4, Z4
+	VADDPD       Z4, Z2, Z2
+	ADDQ         $0x00000001, R14
+	CMPQ         R14, R10
+	JL           loop110
+
+done111:
+	XORL    R13, R13
+	VMOVUPD (DX)(R13*8), Z3
+	VMOVUPD 64(DX)(R13*8), Z4
+	VADDPD  Z3, Z1, Z3
+	VMOVUPD Z3, (SI)(R11*8)
+	VSUBPD  Z3, Z3, Z3
+	VADDPD  Z3, Z0, Z0
+	VADDPD  Z4, Z2, Z4
+	VMOVUPD Z4, 64(SI)(R11*8)
+	VSUBPD  Z4, Z4, Z4
+	VADDPD  Z4, Z0, Z0
+	ADDQ    $0x00000080, DX
+	ADDQ    $0x00000010, R11
+	CMPQ    R11, R12
+	JL      loop108
+
+done109:
+	MOVQ 56(AX), R12
+	SUBQ $0x00, R12
+	CMPQ R11, R12
+	JGE  done113
+
+loop112:
+	LEAQ   (DX)(DI*8), R13
+	VXORPD Z1, Z1, Z1
+	XORL   R14, R14
+	CMPQ   R14, R10
+	JGE    done115
+
+loop114:
+	MOVL         (R8)(R14*4), R15
+	IMULQ        DI, R15
+	VMOVUPD      (R13)(R15*8), Z2
+	VBROADCASTSD (R9)(R14*8), Z3
+	VMULPD       Z3, Z2, Z2
+	VADDPD       Z2, Z1, Z1
+	ADDQ         $0x00000001, R14
+	CMPQ         R14, R10
+	JL           loop114
+
+done115:
+	XORL    R13, R13
+	VMOVUPD (DX)(R13*8), Z2
+	VADDPD  Z2, Z1, Z2
+	VMOVUPD Z2, (SI)(R11*8)
+	VSUBPD  Z2, Z2, Z2
+	VADDPD  Z2, Z0, Z0
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000008, R11
+	CMPQ    R11, R12
+	JL      loop112
+
+done113:
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y2
 	VEXTRACTF128  $0x01, Y2, X1
@@ -1791,9 +1892,9 @@ done105:
 	VPXOR         Y8, Y8, Y8
 	XORL          SI, SI
 	CMPQ          SI, 56(AX)
-	JGE           done109
+	JGE           done117
 
-loop108:
+loop116:
 	VPCMPEQQ  Y0, Y5, Y9
 	VPCMPGTQ  Y5, Y4, Y10
 	VPANDN    Y10, Y9, Y10
@@ -1806,9 +1907,9 @@ loop108:
 	VPADDQ    Y6, Y5, Y5
 	ADDQ      $0x00000004, SI
 	CMPQ      SI, 56(AX)
-	JL        loop108
+	JL        loop116
 
-done109:
+done117:
 	VPERM2F128 $0x01, Y1, Y1, Y0
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VPERM2F128 $0x01, Y8, Y8, Y5
@@ -1874,9 +1975,9 @@ behind95:
 	MOVQ     8(SI), SI
 	XORL     R10, R10
 	CMPQ     R10, SI
-	JGE      done111
+	JGE      done119
 
-loop110:
+loop118:
 	MOVL   (R8)(R10*4), R11
 	IMULQ  DI, R11
 	VMULSD (R9)(R10*8), X0, X1
@@ -1884,9 +1985,9 @@ loop110:
 	VMOVSD X1, (DX)(R11*8)
 	ADDQ   $0x00000001, R10
 	CMPQ   R10, SI
-	JL     loop110
+	JL     loop118
 
-done111:
+done119:
 	MOVQ   (AX), DX
 	LEAQ   (DX)(BX*8), DX
 	VMOVSD signs<>+8(SB), X1
@@ -1908,9 +2009,9 @@ done111:
 	MOVQ   8(BX), BX
 	XORL   R9, R9
 	CMPQ   R9, BX
-	JGE    done113
+	JGE    done121
 
-loop112:
+loop120:
 	MOVL   (DI)(R9*4), R10
 	IMULQ  SI, R10
 	VMULSD (R8)(R9*8), X0, X1
@@ -1918,9 +2019,9 @@ loop112:
 	VMOVSD X1, (DX)(R10*8)
 	ADDQ   $0x00000001, R9
 	CMPQ   R9, BX
-	JL     loop112
+	JL     loop120
 
-done113:
+done121:
 	INCQ 176(AX)
 	INCQ CX
 	CMPQ CX, 152(AX)
@@ -1949,7 +2050,7 @@ done2:
 skip1:
 	MOVQ    s+0(FP), AX
 	CMPQ    288(AX), $0x00
-	JNE     skip115
+	JNE     skip123
 	MOVQ    144(AX), CX
 	MOVQ    280(AX), DX
 	LEAQ    -1(DX), BX
@@ -1960,9 +2061,9 @@ skip1:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop118
+	JGE     stop126
 
-next116:
+next124:
 	MOVQ         336(AX), DX
 	LEAQ         (CX)(DX*2), SI
 	ADDQ         CX, DX
@@ -1995,7 +2096,7 @@ next116:
 	MOVQ         280(AX), R8
 	MOVQ         (DX), DX
 	CMPQ         R8, 8(DI)
-	JNE          malformed119
+	JNE          malformed127
 	ADDQ         344(AX), DX
 	PREFETCHT0   -1(DX)(R8*8)
 	MOVQ         (DI), DI
@@ -2011,9 +2112,9 @@ next116:
 	XORL         R9, R9
 	LEAQ         -8(BX), R10
 	CMPQ         R9, R10
-	JGE          done122
+	JGE          done130
 
-loop121:
+loop129:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -2038,13 +2139,13 @@ loop121:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000010, R9
 	CMPQ       R9, R10
-	JL         loop121
+	JL         loop129
 
-done122:
+done130:
 	CMPQ R9, BX
-	JGE  done124
+	JGE  done132
 
-loop123:
+loop131:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -2058,9 +2159,9 @@ loop123:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000008, R9
 	CMPQ       R9, BX
-	JL         loop123
+	JL         loop131
 
-done124:
+done132:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X2
 	VADDPD       X2, X5, X2
@@ -2087,21 +2188,21 @@ done124:
 	LEAQ         signs<>+0(SB), R8
 	VMULSD       (R8)(SI*8), X5, X5
 	VUCOMISD     88(AX), X5
-	JLS          behind117
+	JLS          behind125
 	VSUBSD       88(AX), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report120
+	JLS          report128
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next116
-	JMP          stop118
+	JL           next124
+	JMP          stop126
 
-behind117:
+behind125:
 	CMPQ         160(AX), $0x00
-	JEQ          report120
+	JEQ          report128
 	VMULSD       signs<>+0(SB), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report120
+	JLS          report128
 	LEAQ         signs<>+0(SB), DX
 	MOVQ         (AX), R8
 	VMOVSD       (DX)(SI*8), X3
@@ -2112,9 +2213,9 @@ behind117:
 	VBROADCASTSD X2, Y2
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done126
+	JGE          done134
 
-loop125:
+loop133:
 	VMOVUPD (DI)(DX*8), Y3
 	VMOVUPD 32(DI)(DX*8), Y4
 	VMULPD  Y2, Y3, Y3
@@ -2125,9 +2226,9 @@ loop125:
 	VMOVUPD Y4, 32(R8)(DX*8)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
-	JL      loop125
+	JL      loop133
 
-done126:
+done134:
 	VMASKMOVPD (DI)(BX*8), Y0, Y3
 	VMASKMOVPD 32(DI)(BX*8), Y1, Y4
 	VMULPD     Y2, Y3, Y3
@@ -2139,26 +2240,26 @@ done126:
 	INCQ       176(AX)
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next116
-	JMP        stop118
+	JL         next124
+	JMP        stop126
 
-report120:
+report128:
 	MOVQ   DX, 184(AX)
 	VMOVSD X5, 192(AX)
 	VMOVSD X6, 200(AX)
-	JMP    stop118
+	JMP    stop126
 
-malformed119:
+malformed127:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop118:
+stop126:
 	MOVQ CX, 144(AX)
-	JMP  done114
+	JMP  done122
 
-skip115:
+skip123:
 	CMPQ    288(AX), $0x01
-	JNE     skip127
+	JNE     skip135
 	MOVQ    144(AX), CX
 	MOVQ    280(AX), DX
 	LEAQ    -1(DX), BX
@@ -2169,9 +2270,9 @@ skip115:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop130
+	JGE     stop138
 
-next128:
+next136:
 	MOVQ         336(AX), DX
 	LEAQ         (CX)(DX*2), SI
 	ADDQ         CX, DX
@@ -2204,7 +2305,7 @@ next128:
 	MOVQ         280(AX), R8
 	MOVQ         (DX), DX
 	CMPQ         R8, 8(DI)
-	JNE          malformed131
+	JNE          malformed139
 	ADDQ         344(AX), DX
 	PREFETCHT0   -1(DX)(R8*8)
 	MOVQ         (DI), DI
@@ -2220,9 +2321,9 @@ next128:
 	XORL         R9, R9
 	LEAQ         -8(BX), R10
 	CMPQ         R9, R10
-	JGE          done134
+	JGE          done142
 
-loop133:
+loop141:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -2247,13 +2348,13 @@ loop133:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000010, R9
 	CMPQ       R9, R10
-	JL         loop133
+	JL         loop141
 
-done134:
+done142:
 	CMPQ R9, BX
-	JGE  done136
+	JGE  done144
 
-loop135:
+loop143:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -2267,9 +2368,9 @@ loop135:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000008, R9
 	CMPQ       R9, BX
-	JL         loop135
+	JL         loop143
 
-done136:
+done144:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X3
 	VADDPD       X3, X5, X3
@@ -2291,9 +2392,9 @@ done136:
 	SHLQ         $0x03, R9
 	XORL         R10, R10
 	CMPQ         R10, 56(AX)
-	JGE          done138
+	JGE          done146
 
-loop137:
+loop145:
 	LEAQ   (R9)(R9*2), R11
 	LEAQ   64(R8)(BX*8), R12
 	VXORPD Y2, Y2, Y2
@@ -2310,9 +2411,9 @@ loop137:
 	VMOVSD (R12)(R11*1), X9
 	XORL   R13, R13
 	CMPQ   R13, BX
-	JGE    done140
+	JGE    done148
 
-loop139:
+loop147:
 	VMOVUPD     (DI)(R13*8), Y11
 	VMOVUPD     32(DI)(R13*8), Y12
 	LEAQ        (R8)(R13*8), R12
@@ -2326,9 +2427,9 @@ loop139:
 	VFMADD231PD 32(R12)(R11*1), Y12, Y10
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, BX
-	JL          loop139
+	JL          loop147
 
-done140:
+done148:
 	VMASKMOVPD  (DI)(BX*8), Y0, Y11
 	VMASKMOVPD  32(DI)(BX*8), Y1, Y12
 	LEAQ        (R8)(BX*8), R12
@@ -2361,9 +2462,9 @@ done140:
 	LEAQ        (R8)(R9*4), R8
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, 56(AX)
-	JL          loop137
+	JL          loop145
 
-done138:
+done146:
 	MOVQ         48(AX), DX
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
@@ -2376,9 +2477,9 @@ done138:
 	VPXOR        Y10, Y10, Y10
 	XORL         R8, R8
 	CMPQ         R8, 56(AX)
-	JGE          done142
+	JGE          done150
 
-loop141:
+loop149:
 	VPCMPEQQ  Y2, Y7, Y11
 	VPCMPGTQ  Y7, Y6, Y12
 	VPANDN    Y12, Y11, Y12
@@ -2391,9 +2492,9 @@ loop141:
 	VPADDQ    Y8, Y7, Y7
 	ADDQ      $0x00000004, R8
 	CMPQ      R8, 56(AX)
-	JL        loop141
+	JL        loop149
 
-done142:
+done150:
 	VPERM2F128 $0x01, Y4, Y4, Y2
 	VPERM2F128 $0x01, Y5, Y5, Y6
 	VPERM2F128 $0x01, Y10, Y10, Y7
@@ -2421,23 +2522,23 @@ done142:
 	VUCOMISD   X3, X4
 	CMOVQLS    DX, R8
 	VUCOMISD   88(AX), X2
-	JLS        behind129
+	JLS        behind137
 	VSUBSD     88(AX), X2, X4
 	VUCOMISD   X3, X4
-	JLS        report132
+	JLS        report140
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next128
-	JMP        stop130
+	JL         next136
+	JMP        stop138
 
-behind129:
+behind137:
 	CMPQ         160(AX), $0x00
-	JEQ          report132
+	JEQ          report140
 	VMULSD       signs<>+0(SB), X2, X4
 	VUCOMISD     X3, X4
-	JLS          report132
+	JLS          report140
 	TESTQ        R8, R8
-	JS           report132
+	JS           report140
 	MOVQ         (AX), DX
 	IMULQ        72(AX), R8
 	LEAQ         (DX)(R8*8), DX
@@ -2453,9 +2554,9 @@ behind129:
 	VBROADCASTSD X2, Y2
 	XORL         R9, R9
 	CMPQ         R9, BX
-	JGE          done144
+	JGE          done152
 
-loop143:
+loop151:
 	VMOVUPD      (DI)(R9*8), Y3
 	VMOVUPD      32(DI)(R9*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -2473,9 +2574,9 @@ loop143:
 	VMOVUPD      Y4, 32(R8)(R9*8)
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, BX
-	JL           loop143
+	JL           loop151
 
-done144:
+done152:
 	VMASKMOVPD   (DI)(BX*8), Y0, Y3
 	VMASKMOVPD   32(DI)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -2506,9 +2607,9 @@ done144:
 	VBROADCASTSD X2, Y2
 	XORL         R8, R8
 	CMPQ         R8, BX
-	JGE          done146
+	JGE          done154
 
-loop145:
+loop153:
 	VMOVUPD      (DI)(R8*8), Y3
 	VMOVUPD      32(DI)(R8*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -2526,9 +2627,9 @@ loop145:
 	VMOVUPD      Y4, 32(SI)(R8*8)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, BX
-	JL           loop145
+	JL           loop153
 
-done146:
+done154:
 	VMASKMOVPD   (DI)(BX*8), Y0, Y3
 	VMASKMOVPD   32(DI)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -2547,26 +2648,26 @@ done146:
 	INCQ         176(AX)
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next128
-	JMP          stop130
+	JL           next136
+	JMP          stop138
 
-report132:
+report140:
 	MOVQ   R8, 184(AX)
 	VMOVSD X2, 192(AX)
 	VMOVSD X3, 200(AX)
-	JMP    stop130
+	JMP    stop138
 
-malformed131:
+malformed139:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop130:
+stop138:
 	MOVQ CX, 144(AX)
-	JMP  done114
+	JMP  done122
 
-skip127:
+skip135:
 	CMPQ    288(AX), $0x02
-	JNE     skip147
+	JNE     skip155
 	MOVQ    144(AX), CX
 	MOVQ    280(AX), DX
 	LEAQ    -1(DX), BX
@@ -2577,9 +2678,9 @@ skip127:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop150
+	JGE     stop158
 
-next148:
+next156:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), SI
 	ADDQ       CX, DX
@@ -2612,7 +2713,7 @@ next148:
 	MOVQ       280(AX), R8
 	MOVQ       (DX), DX
 	CMPQ       R8, 8(DI)
-	JNE        malformed151
+	JNE        malformed159
 	ADDQ       344(AX), DX
 	PREFETCHT0 -1(DX)(R8*4)
 	MOVQ       304(AX), R9
@@ -2620,9 +2721,9 @@ next148:
 	XORL       R10, R10
 	LEAQ       -7(R8), R11
 	CMPQ       R10, R11
-	JGE        done154
+	JGE        done162
 
-loop153:
+loop161:
 	PREFETCHT0 (DX)(R10*4)
 	VCVTPS2PD  (DI)(R10*4), Y2
 	VCVTPS2PD  16(DI)(R10*4), Y3
@@ -2630,22 +2731,22 @@ loop153:
 	VMOVUPD    Y3, 32(R9)(R10*8)
 	ADDQ       $0x00000008, R10
 	CMPQ       R10, R11
-	JL         loop153
+	JL         loop161
 
-done154:
+done162:
 	PREFETCHT0 (DX)(R10*4)
 	CMPQ       R10, R8
-	JGE        done156
+	JGE        done164
 
-loop155:
+loop163:
 	VMOVSS    (DI)(R10*4), X2
 	VCVTSS2SD X2, X2, X2
 	VMOVSD    X2, (R9)(R10*8)
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R8
-	JL        loop155
+	JL        loop163
 
-done156:
+done164:
 	MOVQ         (AX), DX
 	VBROADCASTSD noSign<>+0(SB), Y2
 	VMASKMOVPD   (R9)(BX*8), Y0, Y5
@@ -2657,9 +2758,9 @@ done156:
 	XORL         DI, DI
 	LEAQ         -8(BX), R8
 	CMPQ         DI, R8
-	JGE          done158
+	JGE          done166
 
-loop157:
+loop165:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2682,13 +2783,13 @@ loop157:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, R8
-	JL      loop157
+	JL      loop165
 
-done158:
+done166:
 	CMPQ DI, BX
-	JGE  done160
+	JGE  done168
 
-loop159:
+loop167:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2701,9 +2802,9 @@ loop159:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, BX
-	JL      loop159
+	JL      loop167
 
-done160:
+done168:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X2
 	VADDPD       X2, X5, X2
@@ -2730,21 +2831,21 @@ done160:
 	LEAQ         signs<>+0(SB), DI
 	VMULSD       (DI)(SI*8), X5, X5
 	VUCOMISD     88(AX), X5
-	JLS          behind149
+	JLS          behind157
 	VSUBSD       88(AX), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report152
+	JLS          report160
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next148
-	JMP          stop150
+	JL           next156
+	JMP          stop158
 
-behind149:
+behind157:
 	CMPQ         160(AX), $0x00
-	JEQ          report152
+	JEQ          report160
 	VMULSD       signs<>+0(SB), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report152
+	JLS          report160
 	LEAQ         signs<>+0(SB), DX
 	MOVQ         (AX), DI
 	VMOVSD       (DX)(SI*8), X3
@@ -2755,9 +2856,9 @@ behind149:
 	VBROADCASTSD X2, Y2
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done162
+	JGE          done170
 
-loop161:
+loop169:
 	VMOVUPD (R9)(DX*8), Y3
 	VMOVUPD 32(R9)(DX*8), Y4
 	VMULPD  Y2, Y3, Y3
@@ -2768,9 +2869,9 @@ loop161:
 	VMOVUPD Y4, 32(DI)(DX*8)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
-	JL      loop161
+	JL      loop169
 
-done162:
+done170:
 	VMASKMOVPD (R9)(BX*8), Y0, Y3
 	VMASKMOVPD 32(R9)(BX*8), Y1, Y4
 	VMULPD     Y2, Y3, Y3
@@ -2782,26 +2883,26 @@ done162:
 	INCQ       176(AX)
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next148
-	JMP        stop150
+	JL         next156
+	JMP        stop158
 
-report152:
+report160:
 	MOVQ   DX, 184(AX)
 	VMOVSD X5, 192(AX)
 	VMOVSD X6, 200(AX)
-	JMP    stop150
+	JMP    stop158
 
-malformed151:
+malformed159:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop150:
+stop158:
 	MOVQ CX, 144(AX)
-	JMP  done114
+	JMP  done122
 
-skip147:
+skip155:
 	CMPQ    288(AX), $0x03
-	JNE     skip163
+	JNE     skip171
 	MOVQ    144(AX), CX
 	MOVQ    280(AX), DX
 	LEAQ    -1(DX), BX
@@ -2812,9 +2913,9 @@ skip147:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop166
+	JGE     stop174
 
-next164:
+next172:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), SI
 	ADDQ       CX, DX
@@ -2847,7 +2948,7 @@ next164:
 	MOVQ       280(AX), R8
 	MOVQ       (DX), DX
 	CMPQ       R8, 8(DI)
-	JNE        malformed167
+	JNE        malformed175
 	ADDQ       344(AX), DX
 	PREFETCHT0 -1(DX)(R8*4)
 	MOVQ       304(AX), R9
@@ -2855,9 +2956,9 @@ next164:
 	XORL       R10, R10
 	LEAQ       -7(R8), R11
 	CMPQ       R10, R11
-	JGE        done170
+	JGE        done178
 
-loop169:
+loop177:
 	PREFETCHT0 (DX)(R10*4)
 	VCVTPS2PD  (DI)(R10*4), Y2
 	VCVTPS2PD  16(DI)(R10*4), Y3
@@ -2865,22 +2966,22 @@ loop169:
 	VMOVUPD    Y3, 32(R9)(R10*8)
 	ADDQ       $0x00000008, R10
 	CMPQ       R10, R11
-	JL         loop169
+	JL         loop177
 
-done170:
+done178:
 	PREFETCHT0 (DX)(R10*4)
 	CMPQ       R10, R8
-	JGE        done172
+	JGE        done180
 
-loop171:
+loop179:
 	VMOVSS    (DI)(R10*4), X2
 	VCVTSS2SD X2, X2, X2
 	VMOVSD    X2, (R9)(R10*8)
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R8
-	JL        loop171
+	JL        loop179
 
-done172:
+done180:
 	MOVQ         24(AX), DX
 	VBROADCASTSD noSign<>+0(SB), Y3
 	VMASKMOVPD   (R9)(BX*8), Y0, Y5
@@ -2892,9 +2993,9 @@ done172:
 	XORL         DI, DI
 	LEAQ         -8(BX), R8
 	CMPQ         DI, R8
-	JGE          done174
+	JGE          done182
 
-loop173:
+loop181:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2917,13 +3018,13 @@ loop173:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, R8
-	JL      loop173
+	JL      loop181
 
-done174:
+done182:
 	CMPQ DI, BX
-	JGE  done176
+	JGE  done184
 
-loop175:
+loop183:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2936,9 +3037,9 @@ loop175:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, BX
-	JL      loop175
+	JL      loop183
 
-done176:
+done184:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X3
 	VADDPD       X3, X5, X3
@@ -2960,9 +3061,9 @@ done176:
 	SHLQ         $0x03, R8
 	XORL         R10, R10
 	CMPQ         R10, 56(AX)
-	JGE          done178
+	JGE          done186
 
-loop177:
+loop185:
 	LEAQ   (R8)(R8*2), R11
 	LEAQ   64(DI)(BX*8), R12
 	VXORPD Y2, Y2, Y2
@@ -2979,9 +3080,9 @@ loop177:
 	VMOVSD (R12)(R11*1), X9
 	XORL   R13, R13
 	CMPQ   R13, BX
-	JGE    done180
+	JGE    done188
 
-loop179:
+loop187:
 	VMOVUPD     (R9)(R13*8), Y11
 	VMOVUPD     32(R9)(R13*8), Y12
 	LEAQ        (DI)(R13*8), R12
@@ -2995,9 +3096,9 @@ loop179:
 	VFMADD231PD 32(R12)(R11*1), Y12, Y10
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, BX
-	JL          loop179
+	JL          loop187
 
-done180:
+done188:
 	VMASKMOVPD  (R9)(BX*8), Y0, Y11
 	VMASKMOVPD  32(R9)(BX*8), Y1, Y12
 	LEAQ        (DI)(BX*8), R12
@@ -3030,9 +3131,9 @@ done180:
 	LEAQ        (DI)(R8*4), DI
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, 56(AX)
-	JL          loop177
+	JL          loop185
 
-done178:
+done186:
 	MOVQ         48(AX), DX
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
@@ -3045,9 +3146,9 @@ done178:
 	VPXOR        Y10, Y10, Y10
 	XORL         DI, DI
 	CMPQ         DI, 56(AX)
-	JGE          done182
+	JGE          done190
 
-loop181:
+loop189:
 	VPCMPEQQ  Y2, Y7, Y11
 	VPCMPGTQ  Y7, Y6, Y12
 	VPANDN    Y12, Y11, Y12
@@ -3060,9 +3161,9 @@ loop181:
 	VPADDQ    Y8, Y7, Y7
 	ADDQ      $0x00000004, DI
 	CMPQ      DI, 56(AX)
-	JL        loop181
+	JL        loop189
 
-done182:
+done190:
 	VPERM2F128 $0x01, Y4, Y4, Y2
 	VPERM2F128 $0x01, Y5, Y5, Y6
 	VPERM2F128 $0x01, Y10, Y10, Y7
@@ -3090,23 +3191,23 @@ done182:
 	VUCOMISD   X3, X4
 	CMOVQLS    DX, DI
 	VUCOMISD   88(AX), X2
-	JLS        behind165
+	JLS        behind173
 	VSUBSD     88(AX), X2, X4
 	VUCOMISD   X3, X4
-	JLS        report168
+	JLS        report176
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next164
-	JMP        stop166
+	JL         next172
+	JMP        stop174
 
-behind165:
+behind173:
 	CMPQ         160(AX), $0x00
-	JEQ          report168
+	JEQ          report176
 	VMULSD       signs<>+0(SB), X2, X4
 	VUCOMISD     X3, X4
-	JLS          report168
+	JLS          report176
 	TESTQ        DI, DI
-	JS           report168
+	JS           report176
 	MOVQ         (AX), DX
 	IMULQ        72(AX), DI
 	LEAQ         (DX)(DI*8), DX
@@ -3122,9 +3223,9 @@ behind165:
 	VBROADCASTSD X2, Y2
 	XORL         R8, R8
 	CMPQ         R8, BX
-	JGE          done184
+	JGE          done192
 
-loop183:
+loop191:
 	VMOVUPD      (R9)(R8*8), Y3
 	VMOVUPD      32(R9)(R8*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -3142,9 +3243,9 @@ loop183:
 	VMOVUPD      Y4, 32(DI)(R8*8)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, BX
-	JL           loop183
+	JL           loop191
 
-done184:
+done192:
 	VMASKMOVPD   (R9)(BX*8), Y0, Y3
 	VMASKMOVPD   32(R9)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -3175,9 +3276,9 @@ done184:
 	VBROADCASTSD X2, Y2
 	XORL         DI, DI
 	CMPQ         DI, BX
-	JGE          done186
+	JGE          done194
 
-loop185:
+loop193:
 	VMOVUPD      (R9)(DI*8), Y3
 	VMOVUPD      32(R9)(DI*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -3195,9 +3296,9 @@ loop185:
 	VMOVUPD      Y4, 32(SI)(DI*8)
 	ADDQ         $0x00000008, DI
 	CMPQ         DI, BX
-	JL           loop185
+	JL           loop193
 
-done186:
+done194:
 	VMASKMOVPD   (R9)(BX*8), Y0, Y3
 	VMASKMOVPD   32(R9)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -3216,31 +3317,31 @@ done186:
 	INCQ         176(AX)
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next164
-	JMP          stop166
+	JL           next172
+	JMP          stop174
 
-report168:
+report176:
 	MOVQ   DI, 184(AX)
 	VMOVSD X2, 192(AX)
 	VMOVSD X3, 200(AX)
-	JMP    stop166
+	JMP    stop174
 
-malformed167:
+malformed175:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop166:
+stop174:
 	MOVQ CX, 144(AX)
-	JMP  done114
+	JMP  done122
 
-skip163:
+skip171:
 	CMPQ 288(AX), $0x04
-	JNE  skip187
+	JNE  skip195
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop190
+	JGE  stop198
 
-next188:
+next196:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
@@ -3280,23 +3381,23 @@ next188:
 	XORL       R9, R9
 	ADDQ       $0x08, DX
 	CMPQ       R9, DX
-	JGE        done194
+	JGE        done202
 
-loop193:
+loop201:
 	PREFETCHNTA (DI)(R9*4)
 	PREFETCHNTA (R8)(R9*8)
 	PREFETCHNTA 64(R8)(R9*8)
 	ADDQ        $0x00000010, R9
 	CMPQ        R9, DX
-	JL          loop193
+	JL          loop201
 
-done194:
+done202:
 	MOVQ    (AX), DX
 	MOVQ    72(AX), DI
 	LEAQ    (DX)(DI*8), R8
 	MOVQ    352(AX), R9
 	TESTQ   R9, R9
-	JZ      skip195
+	JZ      skip203
 	ADDQ    CX, R9
 	CMPQ    R9, 128(AX)
 	CMOVQGE CX, R9
@@ -3312,32 +3413,32 @@ done194:
 	MOVQ    8(R9), R9
 	XORL    R11, R11
 	CMPQ    R11, R9
-	JGE     done197
+	JGE     done205
 
-loop196:
+loop204:
 	MOVL       (R10)(R11*4), R12
 	IMULQ      DI, R12
 	PREFETCHT0 (R8)(R12*8)
 	ADDQ       $0x00000001, R11
 	CMPQ       R11, R9
-	JL         loop196
+	JL         loop204
 
-done197:
-skip195:
+done205:
+skip203:
 	MOVQ   (SI), R9
 	MOVQ   24(SI), R10
 	MOVQ   8(SI), R11
 	CMPQ   R11, 32(SI)
-	JNE    malformed191
+	JNE    malformed199
 	VXORPD X0, X0, X0
 	XORL   SI, SI
 	LEAQ   -3(R11), R12
 	CMPQ   DI, $0x01
-	JNE    skip198
+	JNE    skip206
 	CMPQ   SI, R12
-	JGE    done200
+	JGE    done208
 
-loop199:
+loop207:
 	MOVL   (R9)(SI*4), R13
 	VMOVSD (R8)(R13*8), X1
 	VMULSD (R10)(SI*8), X1, X1
@@ -3356,14 +3457,14 @@ loop199:
 	VADDSD X1, X0, X0
 	ADDQ   $0x00000004, SI
 	CMPQ   SI, R12
-	JL     loop199
+	JL     loop207
 
-done200:
-skip198:
+done208:
+skip206:
 	CMPQ SI, R11
-	JGE  done202
+	JGE  done210
 
-loop201:
+loop209:
 	MOVL   (R9)(SI*4), R12
 	IMULQ  DI, R12
 	VMOVSD (R8)(R12*8), X1
@@ -3371,9 +3472,9 @@ loop201:
 	VADDSD X1, X0, X0
 	ADDQ   $0x00000001, SI
 	CMPQ   SI, R11
-	JL     loop201
+	JL     loop209
 
-done202:
+done210:
 	VADDSD   (DX), X0, X0
 	VSUBSD   X0, X0, X1
 	VSUBSD   80(AX), X0, X0
@@ -3382,21 +3483,21 @@ done202:
 	LEAQ     signs<>+0(SB), SI
 	VMULSD   (SI)(BX*8), X0, X0
 	VUCOMISD 88(AX), X0
-	JLS      behind189
+	JLS      behind197
 	VSUBSD   88(AX), X0, X2
 	VUCOMISD X1, X2
-	JLS      report192
+	JLS      report200
 	INCQ     CX
 	CMPQ     CX, 152(AX)
-	JL       next188
-	JMP      stop190
+	JL       next196
+	JMP      stop198
 
-behind189:
+behind197:
 	CMPQ     160(AX), $0x00
-	JEQ      report192
+	JEQ      report200
 	VMULSD   signs<>+0(SB), X0, X2
 	VUCOMISD X1, X2
-	JLS      report192
+	JLS      report200
 	LEAQ     signs<>+0(SB), DX
 	MOVQ     (AX), SI
 	VMOVSD   (DX)(BX*8), X1
@@ -3418,9 +3519,9 @@ behind189:
 	MOVQ     8(DX), DX
 	XORL     R9, R9
 	CMPQ     R9, DX
-	JGE      done204
+	JGE      done212
 
-loop203:
+loop211:
 	MOVL   (DI)(R9*4), R10
 	IMULQ  BX, R10
 	VMULSD (R8)(R9*8), X0, X1
@@ -3428,37 +3529,37 @@ loop203:
 	VMOVSD X1, (SI)(R10*8)
 	ADDQ   $0x00000001, R9
 	CMPQ   R9, DX
-	JL     loop203
+	JL     loop211
 
-done204:
+done212:
 	INCQ 176(AX)
 	INCQ CX
 	CMPQ CX, 152(AX)
-	JL   next188
-	JMP  stop190
+	JL   next196
+	JMP  stop198
 
-report192:
+report200:
 	MOVQ   DX, 184(AX)
 	VMOVSD X0, 192(AX)
 	VMOVSD X1, 200(AX)
-	JMP    stop190
+	JMP    stop198
 
-malformed191:
+malformed199:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop190:
+stop198:
 	MOVQ CX, 144(AX)
-	JMP  done114
+	JMP  done122
 
-skip187:
+skip195:
 	CMPQ 288(AX), $0x05
-	JNE  skip205
+	JNE  skip213
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop208
+	JGE  stop216
 
-next206:
+next214:
 	MOVQ       336(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
@@ -3498,23 +3599,23 @@ next206:
 	XORL       R9, R9
 	ADDQ       $0x08, DX
 	CMPQ       R9, DX
-	JGE        done212
+	JGE        done220
 
-loop211:
+loop219:
 	PREFETCHNTA (DI)(R9*4)
 	PREFETCHNTA (R8)(R9*8)
 	PREFETCHNTA 64(R8)(R9*8)
 	ADDQ        $0x00000010, R9
 	CMPQ        R9, DX
-	JL          loop211
+	JL          loop219
 
-done212:
+done220:
 	MOVQ    (AX), DX
 	MOVQ    72(AX), DI
 	LEAQ    (DX)(DI*8), R8
 	MOVQ    352(AX), R9
 	TESTQ   R9, R9
-	JZ      skip213
+	JZ      skip221
 	ADDQ    CX, R9
 	CMPQ    R9, 128(AX)
 	CMOVQGE CX, R9
@@ -3530,9 +3631,9 @@ done212:
 	MOVQ    8(R9), R9
 	XORL    R11, R11
 	CMPQ    R11, R9
-	JGE     done215
+	JGE     done223
 
-loop214:
+loop222:
 	MOVL       (R10)(R11*4), R12
 	IMULQ      DI, R12
 	PREFETCHT0 (R8)(R12*8)
@@ -3540,62 +3641,208 @@ loop214:
 	PREFETCHT0 128(R8)(R12*8)
 	ADDQ       $0x00000001, R11
 	CMPQ       R11, R9
-	JL         loop214
+	JL         loop222
 
-done215:
-skip213:
+done223:
+skip221:
 	MOVQ   (SI), R8
 	MOVQ   24(SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R10, 32(SI)
-	JNE    malformed209
+	JNE    malformed217
 	MOVQ   48(AX), SI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	XORL   R11, R11
-	CMPQ   R11, 56(AX)
-	JGE    done217
+	MOVQ   56(AX), R12
+	SUBQ   $0x10, R12
+	CMPQ   R11, R12
+	JGE    done225
 
-loop216:
+loop224:
+	LEAQ   (DX)(DI*8), R13
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
-	LEAQ   (DX)(DI*8), R12
-	XORL   R13, R13
-	CMPQ   R13, R10
-	JGE    done219
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	XORL   R14, R14
+	CMPQ   R14, R10
+	JGE    done227
 
-loop218:
-	MOVL         (R8)(R13*4), R14
-	IMULQ        DI, R14
-	VBROADCASTSD (R9)(R13*8), Y4
-	VMOVUPD      (R12)(R14*8), Y5
-	VMOVUPD      32(R12)(R14*8), Y6
-	VMULPD       Y4, Y5, Y5
-	VMULPD       Y4, Y6, Y4
-	VADDPD       Y5, Y2, Y2
-	VADDPD       Y4, Y3, Y3
-	ADDQ         $0x00000001, R13
-	CMPQ         R13, R10
-	JL           loop218
+loop226:
+	MOVL         (R8)(R14*4), R15
+	IMULQ        DI, R15
+	VMOVUPD      (R13)(R15*8), Y8
+	VMOVUPD      32(R13)(R15*8), Y9
+	VMOVUPD      64(R13)(R15*8), Y10
+	VMOVUPD      96(R13)(R15*8), Y11
+	VMOVUPD      128(R13)(R15*8), Y12
+	VMOVUPD      160(R13)(R15*8), Y13
+	VBROADCASTSD (R9)(R14*8), Y14
+	VMULPD       Y14, Y8, Y8
+	VMULPD       Y14, Y9, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VMULPD       Y14, Y10, Y10
+	VMULPD       Y14, Y11, Y11
+	VADDPD       Y10, Y4, Y4
+	VADDPD       Y11, Y5, Y5
+	VMULPD       Y14, Y12, Y12
+	VMULPD       Y14, Y13, Y13
+	VADDPD       Y12, Y6, Y6
+	VADDPD       Y13, Y7, Y7
+	ADDQ         $0x00000001, R14
+	CMPQ         R14, R10
+	JL           loop226
 
-done219:
-	XORL    R12, R12
-	VMOVUPD (DX)(R12*8), Y4
-	VMOVUPD 32(DX)(R12*8), Y5
-	VADDPD  Y4, Y2, Y2
-	VADDPD  Y5, Y3, Y3
-	ADDQ    $0x40, DX
-	VMOVUPD Y2, (SI)(R11*8)
-	VMOVUPD Y3, 32(SI)(R11*8)
-	VSUBPD  Y2, Y2, Y2
-	VSUBPD  Y3, Y3, Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
+done227:
+	XORL    R13, R13
+	VMOVUPD (DX)(R13*8), Y8
+	VMOVUPD 32(DX)(R13*8), Y9
+	VMOVUPD 64(DX)(R13*8), Y10
+	VMOVUPD 96(DX)(R13*8), Y11
+	VMOVUPD 128(DX)(R13*8), Y12
+	VMOVUPD 160(DX)(R13*8), Y13
+	VADDPD  Y8, Y2, Y8
+	VADDPD  Y9, Y3, Y9
+	VMOVUPD Y8, (SI)(R11*8)
+	VMOVUPD Y9, 32(SI)(R11*8)
+	VSUBPD  Y8, Y8, Y8
+	VSUBPD  Y9, Y9, Y9
+	VADDPD  Y8, Y0, Y0
+	VADDPD  Y9, Y1, Y1
+	VADDPD  Y10, Y4, Y10
+	VADDPD  Y11, Y5, Y11
+	VMOVUPD Y10, 64(SI)(R11*8)
+	VMOVUPD Y11, 96(SI)(R11*8)
+	VSUBPD  Y10, Y10, Y10
+	VSUBPD  Y11, Y11, Y11
+	VADDPD  Y10, Y0, Y0
+	VADDPD  Y11, Y1, Y1
+	VADDPD  Y12, Y6, Y12
+	VADDPD  Y13, Y7, Y13
+	VMOVUPD Y12, 128(SI)(R11*8)
+	VMOVUPD Y13, 160(SI)(R11*8)
+	VSUBPD  Y12, Y12, Y12
+	VSUBPD  Y13, Y13, Y13
+	VADDPD  Y12, Y0, Y0
+	VADDPD  Y13, Y1, Y1
+	ADDQ    $0x000000c0, DX
+	ADDQ    $0x00000018, R11
+	CMPQ    R11, R12
+	JL      loop224
+
+done225:
+	MOVQ 56(AX), R12
+	SUBQ $0x08, R12
+	CMPQ R11, R12
+	JGE  done229
+
+loop228:
+	LEAQ   (DX)(DI*8), R13
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	XORL   R14, R14
+	CMPQ   R14, R10
+	JGE    done231
+
+loop230:
+	MOVL         (R8)(R14*4), R15
+	IMULQ        DI, R15
+	VMOVUPD      (R13)(R15*8), Y6
+	VMOVUPD      32(R13)(R15*8), Y7
+	VMOVUPD      64(R13)(R15*8), Y8
+	VMOVUPD      96(R13)(R15*8), Y9
+	VBROADCASTSD (R9)(R14*8), Y10
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y10, Y7, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	ADDQ         $0x00000001, R14
+	CMPQ         R14, R10
+	JL           loop230
+
+done231:
+	XORL    R13, R13
+	VMOVUPD (DX)(R13*8), Y6
+	VMOVUPD 32(DX)(R13*8), Y7
+	VMOVUPD 64(DX)(R13*8), Y8
+	VMOVUPD 96(DX)(R13*8), Y9
+	VADDPD  Y6, Y2, Y6
+	VADDPD  Y7, Y3, Y7
+	VMOVUPD Y6, (SI)(R11*8)
+	VMOVUPD Y7, 32(SI)(R11*8)
+	VSUBPD  Y6, Y6, Y6
+	VSUBPD  Y7, Y7, Y7
+	VADDPD  Y6, Y0, Y0
+	VADDPD  Y7, Y1, Y1
+	VADDPD  Y8, Y4, Y8
+	VADDPD  Y9, Y5, Y9
+	VMOVUPD Y8, 64(SI)(R11*8)
+	VMOVUPD Y9, 96(SI)(R11*8)
+	VSUBPD  Y8, Y8, Y8
+	VSUBPD  Y9, Y9, Y9
+	VADDPD  Y8, Y0, Y0
+	VADDPD  Y9, Y1, Y1
+	ADDQ    $0x00000080, DX
+	ADDQ    $0x00000010, R11
+	CMPQ    R11, R12
+	JL      loop228
+
+done229:
+	MOVQ 56(AX), R12
+	SUBQ $0x00, R12
+	CMPQ R11, R12
+	JGE  done233
+
+loop232:
+	LEAQ   (DX)(DI*8), R13
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	XORL   R14, R14
+	CMPQ   R14, R10
+	JGE    done235
+
+loop234:
+	MOVL         (R8)(R14*4), R15
+	IMULQ        DI, R15
+	VMOVUPD      (R13)(R15*8), Y4
+	VMOVUPD      32(R13)(R15*8), Y5
+	VBROADCASTSD (R9)(R14*8), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y5, Y3, Y3
+	ADDQ         $0x00000001, R14
+	CMPQ         R14, R10
+	JL           loop234
+
+done235:
+	XORL    R13, R13
+	VMOVUPD (DX)(R13*8), Y4
+	VMOVUPD 32(DX)(R13*8), Y5
+	VADDPD  Y4, Y2, Y4
+	VADDPD  Y5, Y3, Y5
+	VMOVUPD Y4, (SI)(R11*8)
+	VMOVUPD Y5, 32(SI)(R11*8)
+	VSUBPD  Y4, Y4, Y4
+	VSUBPD  Y5, Y5, Y5
+	VADDPD  Y4, Y0, Y0
+	VADDPD  Y5, Y1, Y1
+	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000008, R11
-	CMPQ    R11, 56(AX)
-	JL      loop216
+	CMPQ    R11, R12
+	JL      loop232
 
-done217:
+done233:
 	VADDPD       Y1, Y0, Y3
 	VEXTRACTF128 $0x01, Y3, X2
 	VADDPD       X2, X3, X2
@@ -3618,9 +3865,9 @@ done217:
 	VPXOR        Y8, Y8, Y8
 	XORL         SI, SI
 	CMPQ         SI, 56(AX)
-	JGE          done221
+	JGE          done237
 
-loop220:
+loop236:
 	VPCMPEQQ  Y0, Y5, Y9
 	VPCMPGTQ  Y5, Y4, Y10
 	VPANDN    Y10, Y9, Y10
@@ -3633,9 +3880,9 @@ loop220:
 	VPADDQ    Y6, Y5, Y5
 	ADDQ      $0x00000004, SI
 	CMPQ      SI, 56(AX)
-	JL        loop220
+	JL        loop236
 
-done221:
+done237:
 	VPERM2F128 $0x01, Y2, Y2, Y0
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VPERM2F128 $0x01, Y8, Y8, Y5
@@ -3663,23 +3910,23 @@ done221:
 	VUCOMISD   X1, X2
 	CMOVQLS    DX, SI
 	VUCOMISD   88(AX), X0
-	JLS        behind207
+	JLS        behind215
 	VSUBSD     88(AX), X0, X2
 	VUCOMISD   X1, X2
-	JLS        report210
+	JLS        report218
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next206
-	JMP        stop208
+	JL         next214
+	JMP        stop216
 
-behind207:
+behind215:
 	CMPQ     160(AX), $0x00
-	JEQ      report210
+	JEQ      report218
 	VMULSD   signs<>+0(SB), X0, X2
 	VUCOMISD X1, X2
-	JLS      report210
+	JLS      report218
 	TESTQ    SI, SI
-	JS       report210
+	JS       report218
 	MOVQ     (AX), DX
 	LEAQ     (DX)(SI*8), DX
 	VMOVSD   signs<>+0(SB), X1
@@ -3701,9 +3948,9 @@ behind207:
 	MOVQ     8(SI), SI
 	XORL     R10, R10
 	CMPQ     R10, SI
-	JGE      done223
+	JGE      done239
 
-loop222:
+loop238:
 	MOVL   (R8)(R10*4), R11
 	IMULQ  DI, R11
 	VMULSD (R9)(R10*8), X0, X1
@@ -3711,9 +3958,9 @@ loop222:
 	VMOVSD X1, (DX)(R11*8)
 	ADDQ   $0x00000001, R10
 	CMPQ   R10, SI
-	JL     loop222
+	JL     loop238
 
-done223:
+done239:
 	MOVQ   (AX), DX
 	LEAQ   (DX)(BX*8), DX
 	VMOVSD signs<>+8(SB), X1
@@ -3735,9 +3982,9 @@ done223:
 	MOVQ   8(BX), BX
 	XORL   R9, R9
 	CMPQ   R9, BX
-	JGE    done225
+	JGE    done241
 
-loop224:
+loop240:
 	MOVL   (DI)(R9*4), R10
 	IMULQ  SI, R10
 	VMULSD (R8)(R9*8), X0, X1
@@ -3745,31 +3992,31 @@ loop224:
 	VMOVSD X1, (DX)(R10*8)
 	ADDQ   $0x00000001, R9
 	CMPQ   R9, BX
-	JL     loop224
+	JL     loop240
 
-done225:
+done241:
 	INCQ 176(AX)
 	INCQ CX
 	CMPQ CX, 152(AX)
-	JL   next206
-	JMP  stop208
+	JL   next214
+	JMP  stop216
 
-report210:
+report218:
 	MOVQ   SI, 184(AX)
 	VMOVSD X0, 192(AX)
 	VMOVSD X1, 200(AX)
-	JMP    stop208
+	JMP    stop216
 
-malformed209:
+malformed217:
 	MOVQ infinity<>+0(SB), DX
 	MOVQ DX, 200(AX)
 
-stop208:
+stop216:
 	MOVQ CX, 144(AX)
-	JMP  done114
+	JMP  done122
 
-skip205:
-done114:
+skip213:
+done122:
 	VZEROUPPER
 	RET
 
@@ -6138,79 +6385,230 @@ done25:
 // func gatherAVX(scores []float64, b *Blocks, x *Entries) (finite bool)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·gatherAVX(SB), NOSPLIT, $0-41
-	CMPB         ·useAVX512+0(SB), $0x00
-	JEQ          skip1
-	MOVQ         b+24(FP), AX
-	MOVQ         x+32(FP), CX
-	MOVQ         32(AX), DX
-	VBROADCASTSD 40(AX), Z0
-	MOVQ         (AX), BX
-	MOVQ         24(AX), AX
-	MOVQ         (CX), SI
-	MOVQ         24(CX), DI
-	MOVQ         8(CX), CX
-	MOVQ         scores_base+0(FP), R8
-	MOVQ         scores_len+8(FP), R9
-	VXORPD       Z1, Z1, Z1
-	XORL         R10, R10
-	CMPQ         R10, R9
-	JGE          done3
+	CMPB   ·useAVX512+0(SB), $0x00
+	JEQ    skip1
+	MOVQ   b+24(FP), AX
+	MOVQ   x+32(FP), CX
+	MOVQ   32(AX), DX
+	MOVQ   (AX), BX
+	MOVQ   24(AX), SI
+	MOVQ   (CX), DI
+	MOVQ   24(CX), R8
+	MOVQ   8(CX), CX
+	MOVQ   scores_base+0(FP), R9
+	MOVQ   scores_len+8(FP), R10
+	VXORPD Z0, Z0, Z0
+	XORL   R11, R11
+	MOVQ   R10, R12
+	SUBQ   $0x10, R12
+	CMPQ   R11, R12
+	JGE    done3
 
 loop2:
+	LEAQ   (BX)(SI*8), R13
+	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
-	LEAQ   (BX)(AX*8), R11
-	XORL   R12, R12
-	CMPQ   R12, CX
+	VXORPD Z3, Z3, Z3
+	XORL   R14, R14
+	CMPQ   R14, CX
 	JGE    done5
 
 loop4:
-	MOVL         (SI)(R12*4), R13
-	IMULQ        AX, R13
-	VBROADCASTSD (DI)(R12*8), Z3
-	VMOVUPD      (R11)(R13*8), Z4
+	MOVL         (DI)(R14*4), R15
+	IMULQ        SI, R15
+	VMOVUPD      (R13)(R15*8), Z4
+	VMOVUPD      64(R13)(R15*8), Z5
+	VMOVUPD      128(R13)(R15*8), Z6
 	TESTQ        DX, DX
 	JZ           skip6
-	ADDQ         DX, R13
-	VMULPD       (R11)(R13*8), Z0, Z5
-	VSUBPD       Z5, Z4, Z4
+	ADDQ         DX, R15
+	VBROADCASTSD 40(AX), Z7
+	VMULPD       (R13)(R15*8), Z7, Z7
+	VSUBPD       Z7, Z4, Z4
+	VBROADCASTSD 40(AX), Z7
+	VMULPD       64(R13)(R15*8), Z7, Z7
+	VSUBPD       Z7, Z5, Z5
+	VBROADCASTSD 40(AX), Z7
+	VMULPD       128(R13)(R15*8), Z7, Z7
+	VSUBPD       Z7, Z6, Z6
 
 skip6:
-	VMULPD Z3, Z4, Z3
-	VADDPD Z3, Z2, Z2
-	ADDQ   $0x00000001, R12
-	CMPQ   R12, CX
-	JL     loop4
+	VBROADCASTSD (R8)(R14*8), Z7
+	VMULPD       Z7, Z4, Z4
+	VADDPD       Z4, Z1, Z1
+	VMULPD       Z7, Z5, Z5
+	VADDPD       Z5, Z2, Z2
+	VMULPD       Z7, Z6, Z6
+	VADDPD       Z6, Z3, Z3
+	ADDQ         $0x00000001, R14
+	CMPQ         R14, CX
+	JL           loop4
 
 done5:
-	XORL    R11, R11
-	VMOVUPD (BX)(R11*8), Z3
-	TESTQ   DX, DX
-	JZ      skip7
-	ADDQ    DX, R11
-	VMULPD  (BX)(R11*8), Z0, Z4
-	VSUBPD  Z4, Z3, Z3
+	XORL         R13, R13
+	VMOVUPD      (BX)(R13*8), Z4
+	VMOVUPD      64(BX)(R13*8), Z5
+	VMOVUPD      128(BX)(R13*8), Z6
+	TESTQ        DX, DX
+	JZ           skip7
+	ADDQ         DX, R13
+	VBROADCASTSD 40(AX), Z7
+	VMULPD       (BX)(R13*8), Z7, Z7
+	VSUBPD       Z7, Z4, Z4
+	VBROADCASTSD 40(AX), Z7
+	VMULPD       64(BX)(R13*8), Z7, Z7
+	VSUBPD       Z7, Z5, Z5
+	VBROADCASTSD 40(AX), Z7
+	VMULPD       128(BX)(R13*8), Z7, Z7
+	VSUBPD       Z7, Z6, Z6
 
 skip7:
-	VADDPD  Z3, Z2, Z2
-	ADDQ    $0x40, BX
-	VMOVUPD Z2, (R8)(R10*8)
-	VSUBPD  Z2, Z2, Z2
-	VADDPD  Z2, Z1, Z1
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R9
+	VADDPD  Z4, Z1, Z4
+	VMOVUPD Z4, (R9)(R11*8)
+	VSUBPD  Z4, Z4, Z4
+	VADDPD  Z4, Z0, Z0
+	VADDPD  Z5, Z2, Z5
+	VMOVUPD Z5, 64(R9)(R11*8)
+	VSUBPD  Z5, Z5, Z5
+	VADDPD  Z5, Z0, Z0
+	VADDPD  Z6, Z3, Z6
+	VMOVUPD Z6, 128(R9)(R11*8)
+	VSUBPD  Z6, Z6, Z6
+	VADDPD  Z6, Z0, Z0
+	ADDQ    $0x000000c0, BX
+	ADDQ    $0x00000018, R11
+	CMPQ    R11, R12
 	JL      loop2
 
 done3:
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VADDPD        Y2, Y1, Y2
-	VEXTRACTF128  $0x01, Y2, X0
-	VADDPD        X0, X2, X0
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VADDPD        Y2, Y1, Y2
+	MOVQ R10, R12
+	SUBQ $0x08, R12
+	CMPQ R11, R12
+	JGE  done9
+
+loop8:
+	LEAQ   (BX)(SI*8), R13
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	XORL   R14, R14
+	CMPQ   R14, CX
+	JGE    done11
+
+loop10:
+	MOVL         (DI)(R14*4), R15
+	IMULQ        SI, R15
+	VMOVUPD      (R13)(R15*8), Z3
+	VMOVUPD      64(R13)(R15*8), Z4
+	TESTQ        DX, DX
+	JZ           skip12
+	ADDQ         DX, R15
+	VBROADCASTSD 40(AX), Z5
+	VMULPD       (R13)(R15*8), Z5, Z5
+	VSUBPD       Z5, Z3, Z3
+	VBROADCASTSD 40(AX), Z5
+	VMULPD       64(R13)(R15*8), Z5, Z5
+	VSUBPD       Z5, Z4, Z4
+
+skip12:
+	VBROADCASTSD (R8)(R14*8), Z5
+	VMULPD       Z5, Z3, Z3
+	VADDPD       Z3, Z1, Z1
+	VMULPD       Z5, Z4, Z4
+	VADDPD       Z4, Z2, Z2
+	ADDQ         $0x00000001, R14
+	CMPQ         R14, CX
+	JL           loop10
+
+done11:
+	XORL         R13, R13
+	VMOVUPD      (BX)(R13*8), Z3
+	VMOVUPD      64(BX)(R13*8), Z4
+	TESTQ        DX, DX
+	JZ           skip13
+	ADDQ         DX, R13
+	VBROADCASTSD 40(AX), Z5
+	VMULPD       (BX)(R13*8), Z5, Z5
+	VSUBPD       Z5, Z3, Z3
+	VBROADCASTSD 40(AX), Z5
+	VMULPD       64(BX)(R13*8), Z5, Z5
+	VSUBPD       Z5, Z4, Z4
+
+skip13:
+	VADDPD  Z3, Z1, Z3
+	VMOVUPD Z3, (R9)(R11*8)
+	VSUBPD  Z3, Z3, Z3
+	VADDPD  Z3, Z0, Z0
+	VADDPD  Z4, Z2, Z4
+	VMOVUPD Z4, 64(R9)(R11*8)
+	VSUBPD  Z4, Z4, Z4
+	VADDPD  Z4, Z0, Z0
+	ADDQ    $0x00000080, BX
+	ADDQ    $0x00000010, R11
+	CMPQ    R11, R12
+	JL      loop8
+
+done9:
+	SUBQ $0x00, R10
+	CMPQ R11, R10
+	JGE  done15
+
+loop14:
+	LEAQ   (BX)(SI*8), R12
+	VXORPD Z1, Z1, Z1
+	XORL   R13, R13
+	CMPQ   R13, CX
+	JGE    done17
+
+loop16:
+	MOVL         (DI)(R13*4), R14
+	IMULQ        SI, R14
+	VMOVUPD      (R12)(R14*8), Z2
+	TESTQ        DX, DX
+	JZ           skip18
+	ADDQ         DX, R14
+	VBROADCASTSD 40(AX), Z3
+	VMULPD       (R12)(R14*8), Z3, Z3
+	VSUBPD       Z3, Z2, Z2
+
+skip18:
+	VBROADCASTSD (R8)(R13*8), Z3
+	VMULPD       Z3, Z2, Z2
+	VADDPD       Z2, Z1, Z1
+	ADDQ         $0x00000001, R13
+	CMPQ         R13, CX
+	JL           loop16
+
+done17:
+	XORL         R12, R12
+	VMOVUPD      (BX)(R12*8), Z2
+	TESTQ        DX, DX
+	JZ           skip19
+	ADDQ         DX, R12
+	VBROADCASTSD 40(AX), Z3
+	VMULPD       (BX)(R12*8), Z3, Z3
+	VSUBPD       Z3, Z2, Z2
+
+skip19:
+	VADDPD  Z2, Z1, Z2
+	VMOVUPD Z2, (R9)(R11*8)
+	VSUBPD  Z2, Z2, Z2
+	VADDPD  Z2, Z0, Z0
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000008, R11
+	CMPQ    R11, R10
+	JL      loop14
+
+done15:
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y2
 	VEXTRACTF128  $0x01, Y2, X1
 	VADDPD        X1, X2, X1
-	VUNPCKLPD     X1, X0, X2
-	VUNPCKHPD     X1, X0, X0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y2
+	VEXTRACTF128  $0x01, Y2, X0
+	VADDPD        X0, X2, X0
+	VUNPCKLPD     X0, X1, X2
+	VUNPCKHPD     X0, X1, X0
 	VADDPD        X0, X2, X2
 	VUNPCKHPD     X2, X2, X0
 	VUCOMISD      X2, X2
@@ -6219,92 +6617,320 @@ done3:
 	RET
 
 skip1:
-	MOVQ         b+24(FP), AX
-	MOVQ         x+32(FP), CX
-	MOVQ         32(AX), DX
-	VBROADCASTSD 40(AX), Y0
-	MOVQ         (AX), BX
-	MOVQ         24(AX), AX
-	MOVQ         (CX), SI
-	MOVQ         24(CX), DI
-	MOVQ         8(CX), CX
-	MOVQ         scores_base+0(FP), R8
-	MOVQ         scores_len+8(FP), R9
-	VXORPD       Y1, Y1, Y1
-	VXORPD       Y2, Y2, Y2
-	XORL         R10, R10
-	CMPQ         R10, R9
-	JGE          done9
+	MOVQ   b+24(FP), AX
+	MOVQ   x+32(FP), CX
+	MOVQ   32(AX), DX
+	MOVQ   (AX), BX
+	MOVQ   24(AX), SI
+	MOVQ   (CX), DI
+	MOVQ   24(CX), R8
+	MOVQ   8(CX), CX
+	MOVQ   scores_base+0(FP), R9
+	MOVQ   scores_len+8(FP), R10
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	XORL   R11, R11
+	MOVQ   R10, R12
+	SUBQ   $0x10, R12
+	CMPQ   R11, R12
+	JGE    done21
 
-loop8:
+loop20:
+	LEAQ   (BX)(SI*8), R13
+	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
-	LEAQ   (BX)(AX*8), R11
-	XORL   R12, R12
-	CMPQ   R12, CX
-	JGE    done11
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	XORL   R14, R14
+	CMPQ   R14, CX
+	JGE    done23
 
-loop10:
-	MOVL         (SI)(R12*4), R13
-	IMULQ        AX, R13
-	VBROADCASTSD (DI)(R12*8), Y5
-	VMOVUPD      (R11)(R13*8), Y6
-	VMOVUPD      32(R11)(R13*8), Y7
+loop22:
+	MOVL         (DI)(R14*4), R15
+	IMULQ        SI, R15
+	VMOVUPD      (R13)(R15*8), Y8
+	VMOVUPD      32(R13)(R15*8), Y9
+	VMOVUPD      64(R13)(R15*8), Y10
+	VMOVUPD      96(R13)(R15*8), Y11
+	VMOVUPD      128(R13)(R15*8), Y12
+	VMOVUPD      160(R13)(R15*8), Y13
 	TESTQ        DX, DX
-	JZ           skip12
+	JZ           skip24
+	ADDQ         DX, R15
+	VBROADCASTSD 40(AX), Y14
+	VMULPD       (R13)(R15*8), Y14, Y14
+	VSUBPD       Y14, Y8, Y8
+	VBROADCASTSD 40(AX), Y14
+	VMULPD       32(R13)(R15*8), Y14, Y14
+	VSUBPD       Y14, Y9, Y9
+	VBROADCASTSD 40(AX), Y14
+	VMULPD       64(R13)(R15*8), Y14, Y14
+	VSUBPD       Y14, Y10, Y10
+	VBROADCASTSD 40(AX), Y14
+	VMULPD       96(R13)(R15*8), Y14, Y14
+	VSUBPD       Y14, Y11, Y11
+	VBROADCASTSD 40(AX), Y14
+	VMULPD       128(R13)(R15*8), Y14, Y14
+	VSUBPD       Y14, Y12, Y12
+	VBROADCASTSD 40(AX), Y14
+	VMULPD       160(R13)(R15*8), Y14, Y14
+	VSUBPD       Y14, Y13, Y13
+
+skip24:
+	VBROADCASTSD (R8)(R14*8), Y14
+	VMULPD       Y14, Y8, Y8
+	VMULPD       Y14, Y9, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VMULPD       Y14, Y10, Y10
+	VMULPD       Y14, Y11, Y11
+	VADDPD       Y10, Y4, Y4
+	VADDPD       Y11, Y5, Y5
+	VMULPD       Y14, Y12, Y12
+	VMULPD       Y14, Y13, Y13
+	VADDPD       Y12, Y6, Y6
+	VADDPD       Y13, Y7, Y7
+	ADDQ         $0x00000001, R14
+	CMPQ         R14, CX
+	JL           loop22
+
+done23:
+	XORL         R13, R13
+	VMOVUPD      (BX)(R13*8), Y8
+	VMOVUPD      32(BX)(R13*8), Y9
+	VMOVUPD      64(BX)(R13*8), Y10
+	VMOVUPD      96(BX)(R13*8), Y11
+	VMOVUPD      128(BX)(R13*8), Y12
+	VMOVUPD      160(BX)(R13*8), Y13
+	TESTQ        DX, DX
+	JZ           skip25
 	ADDQ         DX, R13
-	VMULPD       (R11)(R13*8), Y0, Y8
-	VMULPD       32(R11)(R13*8), Y0, Y9
-	VSUBPD       Y8, Y6, Y6
-	VSUBPD       Y9, Y7, Y7
+	VBROADCASTSD 40(AX), Y14
+	VMULPD       (BX)(R13*8), Y14, Y14
+	VSUBPD       Y14, Y8, Y8
+	VBROADCASTSD 40(AX), Y14
+	VMULPD       32(BX)(R13*8), Y14, Y14
+	VSUBPD       Y14, Y9, Y9
+	VBROADCASTSD 40(AX), Y14
+	VMULPD       64(BX)(R13*8), Y14, Y14
+	VSUBPD       Y14, Y10, Y10
+	VBROADCASTSD 40(AX), Y14
+	VMULPD       96(BX)(R13*8), Y14, Y14
+	VSUBPD       Y14, Y11, Y11
+	VBROADCASTSD 40(AX), Y14
+	VMULPD       128(BX)(R13*8), Y14, Y14
+	VSUBPD       Y14, Y12, Y12
+	VBROADCASTSD 40(AX), Y14
+	VMULPD       160(BX)(R13*8), Y14, Y14
+	VSUBPD       Y14, Y13, Y13
 
-skip12:
-	VMULPD Y5, Y6, Y6
-	VMULPD Y5, Y7, Y5
-	VADDPD Y6, Y3, Y3
-	VADDPD Y5, Y4, Y4
-	ADDQ   $0x00000001, R12
-	CMPQ   R12, CX
-	JL     loop10
+skip25:
+	VADDPD  Y8, Y2, Y8
+	VADDPD  Y9, Y3, Y9
+	VMOVUPD Y8, (R9)(R11*8)
+	VMOVUPD Y9, 32(R9)(R11*8)
+	VSUBPD  Y8, Y8, Y8
+	VSUBPD  Y9, Y9, Y9
+	VADDPD  Y8, Y0, Y0
+	VADDPD  Y9, Y1, Y1
+	VADDPD  Y10, Y4, Y10
+	VADDPD  Y11, Y5, Y11
+	VMOVUPD Y10, 64(R9)(R11*8)
+	VMOVUPD Y11, 96(R9)(R11*8)
+	VSUBPD  Y10, Y10, Y10
+	VSUBPD  Y11, Y11, Y11
+	VADDPD  Y10, Y0, Y0
+	VADDPD  Y11, Y1, Y1
+	VADDPD  Y12, Y6, Y12
+	VADDPD  Y13, Y7, Y13
+	VMOVUPD Y12, 128(R9)(R11*8)
+	VMOVUPD Y13, 160(R9)(R11*8)
+	VSUBPD  Y12, Y12, Y12
+	VSUBPD  Y13, Y13, Y13
+	VADDPD  Y12, Y0, Y0
+	VADDPD  Y13, Y1, Y1
+	ADDQ    $0x000000c0, BX
+	ADDQ    $0x00000018, R11
+	CMPQ    R11, R12
+	JL      loop20
 
-done11:
-	XORL    R11, R11
-	VMOVUPD (BX)(R11*8), Y5
-	VMOVUPD 32(BX)(R11*8), Y6
-	TESTQ   DX, DX
-	JZ      skip13
-	ADDQ    DX, R11
-	VMULPD  (BX)(R11*8), Y0, Y7
-	VMULPD  32(BX)(R11*8), Y0, Y8
-	VSUBPD  Y7, Y5, Y5
-	VSUBPD  Y8, Y6, Y6
+done21:
+	MOVQ R10, R12
+	SUBQ $0x08, R12
+	CMPQ R11, R12
+	JGE  done27
 
-skip13:
-	VADDPD  Y5, Y3, Y3
-	VADDPD  Y6, Y4, Y4
-	ADDQ    $0x40, BX
-	VMOVUPD Y3, (R8)(R10*8)
-	VMOVUPD Y4, 32(R8)(R10*8)
-	VSUBPD  Y3, Y3, Y3
+loop26:
+	LEAQ   (BX)(SI*8), R13
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	XORL   R14, R14
+	CMPQ   R14, CX
+	JGE    done29
+
+loop28:
+	MOVL         (DI)(R14*4), R15
+	IMULQ        SI, R15
+	VMOVUPD      (R13)(R15*8), Y6
+	VMOVUPD      32(R13)(R15*8), Y7
+	VMOVUPD      64(R13)(R15*8), Y8
+	VMOVUPD      96(R13)(R15*8), Y9
+	TESTQ        DX, DX
+	JZ           skip30
+	ADDQ         DX, R15
+	VBROADCASTSD 40(AX), Y10
+	VMULPD       (R13)(R15*8), Y10, Y10
+	VSUBPD       Y10, Y6, Y6
+	VBROADCASTSD 40(AX), Y10
+	VMULPD       32(R13)(R15*8), Y10, Y10
+	VSUBPD       Y10, Y7, Y7
+	VBROADCASTSD 40(AX), Y10
+	VMULPD       64(R13)(R15*8), Y10, Y10
+	VSUBPD       Y10, Y8, Y8
+	VBROADCASTSD 40(AX), Y10
+	VMULPD       96(R13)(R15*8), Y10, Y10
+	VSUBPD       Y10, Y9, Y9
+
+skip30:
+	VBROADCASTSD (R8)(R14*8), Y10
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y10, Y7, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	ADDQ         $0x00000001, R14
+	CMPQ         R14, CX
+	JL           loop28
+
+done29:
+	XORL         R13, R13
+	VMOVUPD      (BX)(R13*8), Y6
+	VMOVUPD      32(BX)(R13*8), Y7
+	VMOVUPD      64(BX)(R13*8), Y8
+	VMOVUPD      96(BX)(R13*8), Y9
+	TESTQ        DX, DX
+	JZ           skip31
+	ADDQ         DX, R13
+	VBROADCASTSD 40(AX), Y10
+	VMULPD       (BX)(R13*8), Y10, Y10
+	VSUBPD       Y10, Y6, Y6
+	VBROADCASTSD 40(AX), Y10
+	VMULPD       32(BX)(R13*8), Y10, Y10
+	VSUBPD       Y10, Y7, Y7
+	VBROADCASTSD 40(AX), Y10
+	VMULPD       64(BX)(R13*8), Y10, Y10
+	VSUBPD       Y10, Y8, Y8
+	VBROADCASTSD 40(AX), Y10
+	VMULPD       96(BX)(R13*8), Y10, Y10
+	VSUBPD       Y10, Y9, Y9
+
+skip31:
+	VADDPD  Y6, Y2, Y6
+	VADDPD  Y7, Y3, Y7
+	VMOVUPD Y6, (R9)(R11*8)
+	VMOVUPD Y7, 32(R9)(R11*8)
+	VSUBPD  Y6, Y6, Y6
+	VSUBPD  Y7, Y7, Y7
+	VADDPD  Y6, Y0, Y0
+	VADDPD  Y7, Y1, Y1
+	VADDPD  Y8, Y4, Y8
+	VADDPD  Y9, Y5, Y9
+	VMOVUPD Y8, 64(R9)(R11*8)
+	VMOVUPD Y9, 96(R9)(R11*8)
+	VSUBPD  Y8, Y8, Y8
+	VSUBPD  Y9, Y9, Y9
+	VADDPD  Y8, Y0, Y0
+	VADDPD  Y9, Y1, Y1
+	ADDQ    $0x00000080, BX
+	ADDQ    $0x00000010, R11
+	CMPQ    R11, R12
+	JL      loop26
+
+done27:
+	SUBQ $0x00, R10
+	CMPQ R11, R10
+	JGE  done33
+
+loop32:
+	LEAQ   (BX)(SI*8), R12
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	XORL   R13, R13
+	CMPQ   R13, CX
+	JGE    done35
+
+loop34:
+	MOVL         (DI)(R13*4), R14
+	IMULQ        SI, R14
+	VMOVUPD      (R12)(R14*8), Y4
+	VMOVUPD      32(R12)(R14*8), Y5
+	TESTQ        DX, DX
+	JZ           skip36
+	ADDQ         DX, R14
+	VBROADCASTSD 40(AX), Y6
+	VMULPD       (R12)(R14*8), Y6, Y6
+	VSUBPD       Y6, Y4, Y4
+	VBROADCASTSD 40(AX), Y6
+	VMULPD       32(R12)(R14*8), Y6, Y6
+	VSUBPD       Y6, Y5, Y5
+
+skip36:
+	VBROADCASTSD (R8)(R13*8), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y5, Y3, Y3
+	ADDQ         $0x00000001, R13
+	CMPQ         R13, CX
+	JL           loop34
+
+done35:
+	XORL         R12, R12
+	VMOVUPD      (BX)(R12*8), Y4
+	VMOVUPD      32(BX)(R12*8), Y5
+	TESTQ        DX, DX
+	JZ           skip37
+	ADDQ         DX, R12
+	VBROADCASTSD 40(AX), Y6
+	VMULPD       (BX)(R12*8), Y6, Y6
+	VSUBPD       Y6, Y4, Y4
+	VBROADCASTSD 40(AX), Y6
+	VMULPD       32(BX)(R12*8), Y6, Y6
+	VSUBPD       Y6, Y5, Y5
+
+skip37:
+	VADDPD  Y4, Y2, Y4
+	VADDPD  Y5, Y3, Y5
+	VMOVUPD Y4, (R9)(R11*8)
+	VMOVUPD Y5, 32(R9)(R11*8)
 	VSUBPD  Y4, Y4, Y4
-	VADDPD  Y3, Y1, Y1
-	VADDPD  Y4, Y2, Y2
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R9
-	JL      loop8
+	VSUBPD  Y5, Y5, Y5
+	VADDPD  Y4, Y0, Y0
+	VADDPD  Y5, Y1, Y1
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000008, R11
+	CMPQ    R11, R10
+	JL      loop32
 
-done9:
-	VADDPD       Y2, Y1, Y3
-	VEXTRACTF128 $0x01, Y3, X0
-	VADDPD       X0, X3, X0
-	VADDPD       Y2, Y1, Y2
-	VEXTRACTF128 $0x01, Y2, X1
-	VADDPD       X1, X2, X1
-	VUNPCKLPD    X1, X0, X2
-	VUNPCKHPD    X1, X0, X0
-	VADDPD       X0, X2, X2
-	VUNPCKHPD    X2, X2, X0
-	VUCOMISD     X2, X2
+done33:
+	VADDPD       Y1, Y0, Y3
+	VEXTRACTF128 $0x01, Y3, X2
+	VADDPD       X2, X3, X2
+	VADDPD       Y1, Y0, Y1
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X0
+	VUNPCKLPD    X0, X2, X1
+	VUNPCKHPD    X0, X2, X0
+	VADDPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VUCOMISD     X1, X1
 	SETPC        finite+40(FP)
 	VZEROUPPER
 	RET

@@ -40,6 +40,7 @@ type SequenceLearner struct {
 
 	paths           model.PathReader
 	rival           []uint16
+	unhandicapped   []float64 // the right labels' scores, before the bonus is taken from them
 	room            [2]Neuron
 	link            kernel.Entries
 	bonus           float64
@@ -87,18 +88,25 @@ func (l *SequenceLearner) learnSequence(sequence int) (err error) {
 	if err := l.paths.Score(l.Context, l.m, l.examples.Rows, start, end); err != nil {
 		return err
 	}
+	l.unhandicapped = l.unhandicapped[:0]
+	for token, label := range want {
+		score := &l.paths.Scores(token)[label]
+		l.unhandicapped = append(l.unhandicapped, *score)
+		*score -= l.bonus
+	}
+	l.rival, err = l.paths.AppendBest(l.Context, l.rival[:0])
+	if err != nil || slices.Equal(want, l.rival) { // which then wins without the handicap too
+		l.Guess = append(l.Guess, want...)
+		return err
+	}
+	for token, label := range want {
+		l.paths.Scores(token)[label] = l.unhandicapped[token]
+	}
 	l.Guess, err = l.paths.AppendBest(l.Context, l.Guess)
 	if err != nil {
 		return err
 	}
 	l.mistakes += differences(want, l.Guess)
-	for token, label := range want {
-		l.paths.Scores(token)[label] -= l.bonus
-	}
-	l.rival, err = l.paths.AppendBest(l.Context, l.rival[:0])
-	if err != nil || slices.Equal(want, l.rival) {
-		return err
-	}
 	l.steps++
 	l.lesson.Weight = l.examples.weight(sequence)
 	l.stepApart(start, want, l.rival)

@@ -40,13 +40,19 @@ func (x sparseRow) from(i reg.GPVirtual, end Op, step int, stride Op, body visit
 
 func (a isa) gather() {
 	b, row := Dereference(Param("b")), Dereference(Param("x"))
-	lag, share := Load(b.Field("Lag"), GP64()), a.splat(address(b.Field("Share")))
+	lag := Load(b.Field("Lag"), GP64())
 	blocks, stride := Load(b.Field("Data").Base(), GP64()), Load(b.Field("Stride"), GP64())
 	x := entries(address(row.Field("Slots").Base()))
-	faults := a.scoreSparse(base("scores"), length("scores"), blocks, stride, x, func(w vector, from, at reg.Register) {
+	faults := a.scoreSparse(base("scores"), length("scores"), blocks, stride, x, func(w []vector, from, at reg.Register) {
 		ifNotZero(lag, func() {
 			ADDQ(lag, at)
-			each(VSUBPD, a.apply(VMULPD, a.at(from, at), share), w, w)
+			for j := range w {
+				for part, weights := range w[j] {
+					share := a.splat(address(b.Field("Share")))[part]
+					VMULPD(a.past(from, at, j)[part], share, share)
+					VSUBPD(share, weights, weights)
+				}
+			}
 		})
 	})
 	VUCOMISD(faults, faults)
@@ -54,27 +60,50 @@ func (a isa) gather() {
 }
 
 // scoreSparse gives each of n neurons a lane, which then sums from left to
-// right. adjust may change the weights loaded from from[at]. It overwrites
-// biases. The result is 0 if every score is finite, and otherwise NaN.
-func (a isa) scoreSparse(scores reg.Register, n Op, biases, stride reg.Register, x sparseRow, adjust func(w vector, from, at reg.Register)) reg.VecVirtual {
+// right. adjust may change the weights, which were loaded from from[at]. It
+// overwrites biases. The result is 0 if every score is finite, and otherwise NaN.
+func (a isa) scoreSparse(scores reg.Register, n Op, biases, stride reg.Register, x sparseRow, adjust func(w []vector, from, at reg.Register)) reg.VecVirtual {
 	faults, k := a.zero(), counter()
-	weights := func(from, at reg.Register) vector {
-		w := a.apply(VMOVUPD, a.at(from, at))
-		adjust(w, from, at)
-		return w
-	}
-	loop(k, n, 8, func() {
-		sum, first := a.zero(), firstBlock(biases, stride)
-		x.each(stride, func(block reg.GPVirtual, value Mem) {
-			each(VADDPD, a.apply(VMULPD, a.splat(value), weights(first, block)), sum, sum)
+	for vectors := 3; vectors > 0; vectors-- { // as many at a time as the neurons reach into
+		weights := func(from, at reg.Register) (w []vector) {
+			for j := range vectors {
+				w = append(w, a.apply(VMOVUPD, a.past(from, at, j)))
+			}
+			adjust(w, from, at)
+			return w
+		}
+		end := GP64()
+		MOVQ(n, end)
+		SUBQ(U8(8*(vectors-1)), end)
+		loop(k, end, 8*vectors, func() {
+			sums, first := make([]vector, vectors), firstBlock(biases, stride)
+			for j := range sums {
+				sums[j] = a.zero()
+			}
+			x.each(stride, func(block reg.GPVirtual, value Mem) {
+				loaded := weights(first, block)
+				values := a.splat(value)
+				for j, w := range loaded {
+					each(VMULPD, values, w, w)
+					each(VADDPD, w, sums[j], sums[j])
+				}
+			})
+			for j, bias := range weights(biases, counter()) {
+				each(VADDPD, bias, sums[j], bias)
+				each(VMOVUPD, bias, a.past(scores, k, j))
+				each(VSUBPD, bias, bias, bias)
+				each(VADDPD, bias, faults, faults)
+			}
+			ADDQ(U32(64*vectors), biases)
 		})
-		each(VADDPD, weights(biases, counter()), sum, sum)
-		ADDQ(U8(64), biases)
-		each(VMOVUPD, sum, a.at(scores, k))
-		each(VADDPD, a.apply(VSUBPD, sum, sum), faults, faults)
-	})
+	}
 	total, _ := a.totals(faults, faults)
 	return total
+}
+
+// past is the vector in memory that lies so many after base[i:].
+func (a isa) past(base, i reg.Register, vectors int) vector {
+	return a.memory(Mem{Base: base, Index: i, Scale: 8, Disp: 64 * vectors})
 }
 
 // firstBlock returns the place of slot 0's weights.

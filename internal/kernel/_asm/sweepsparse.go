@@ -28,7 +28,7 @@ func (s *sweeper) judgeSparse(header, aheadHeader Mem, class reg.Register) verdi
 	CMPQ(x.n, header.Offset(32))
 	JNE(LabelRef(s.malformed))
 	if s.many {
-		doubt := s.scoreSparse(s.base("Scores"), s.length("Scores"), blocks, stride, x, func(vector, reg.Register, reg.Register) {})
+		doubt := s.scoreSparse(s.base("Scores"), s.length("Scores"), blocks, stride, x, func([]vector, reg.Register, reg.Register) {})
 		return s.judge(nil, doubt, class)
 	}
 	score, term, doubt := XMM(), XMM(), XMM()
