@@ -3,6 +3,7 @@ package perceptron
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
@@ -92,6 +93,8 @@ func applyOptions[O Option](c *config, opts []O) error {
 		return fmt.Errorf("%w: WithKernel is for Step, with no scaling and no bias padding", ErrOption)
 	case c.kind == taggerKind && (c.padded.value || c.balanced || c.activation != Step):
 		return fmt.Errorf("%w: a Tagger has Step, no bias padding and no balanced classes", ErrOption)
+	case c.kernel && c.shardCount > 0:
+		return c.checkLinear("WithShardCount")
 	case c.maxRows > 0 && !c.kernel:
 		return fmt.Errorf("%w: WithMaxRows has no meaning without WithKernel", ErrOption)
 	case c.balanced && (c.activation == ReLU || c.activation == Identity):
@@ -199,7 +202,7 @@ func (c *config) settings(m *model.Model, w learn.Watcher) learn.Settings {
 		if c.kind == taggerKind {
 			return 2
 		}
-		return 4
+		return 4 / math.Sqrt(float64(max(c.shardCount, 1)))
 	})
 	if c.margin.set {
 		s.Margin = learn.FixedMargin(c.margin.value)

@@ -100,4 +100,16 @@ func TestVersion2KeepsOpening(t *testing.T) {
 	checkFixture[[]float64, float64](t, "v2/given.json")
 	checkFixture[[]float64, float64](t, "v2/kernel.json")
 	checkFixture[record, float64](t, "v2/kernel-record.json")
+	checkFixture[perceptron.Sparse, float64](t, "v2/merged.json")
+
+	var tagger perceptron.Tagger[string]
+	f := decoded[struct {
+		Model       json.RawMessage
+		Rows        [][][]string
+		Predictions [][]string
+	}](t, must(os.ReadFile("testdata/v2/tagger.json"))(t))
+	require.NoError(t, tagger.UnmarshalJSON(f.Model))
+	require.NotEmpty(t, f.Rows)
+	assert.Equal(t, f.Predictions, must(tagger.PredictBatch(f.Rows))(t))
+	checkNothingLost(t, string(f.Model), saved(t, tagger))
 }

@@ -72,6 +72,13 @@ func TestSameBitsOnEveryCPU(t *testing.T) {
 		assert.Equal(t, "f8b53f6135eeae15", digest(t, trainedClassifier(t, mapped(mixed.x, asNamed), mixed.y, perceptron.WithLearningRate(0.3))))
 		assert.Equal(t, "f14dd383115f26b9", digest(t, newPupil(t, asDense).train(mixed).stream(mixed).Classifier))
 		assert.Equal(t, "8d63eb5cbbf15d21", digest(t, newPupil(t, asSparse).stream(mixed).train(mixed).Classifier))
+		merged := newPupil(t, asDense)
+		for range 2 {
+			require.NoError(t, merged.Merge(trainShards(merged, dealt(mixed, 3))...))
+		}
+		assert.Equal(t, "7acd1738297cfc25", digest(t, merged.Classifier))
+		x, y := sentences(1, 200)
+		assert.Equal(t, "2306c3b38318a9ba", hash([]string{saved(t, trainedTagger(t, x, y, perceptron.WithLearningRate(0.3)))}))
 		curved := newPupil(t, asDense, perceptron.WithKernel(), perceptron.WithMaxRows(150), perceptron.WithEpochs(2)).train(table{mixed.x[:400], mixed.y[:400]})
 		assert.Equal(t, "d49c943f6486588a", hash(must(curved.Scores(mixed.x[500]))(t)))
 	})

@@ -49,6 +49,7 @@ type config struct {
 	sampleWeights optional[[]float64]
 	balanced      bool
 	validation    float64
+	shardCount    int // 0 for the default
 }
 
 type option struct {
@@ -274,4 +275,11 @@ func WithValidation(fraction float64) TrainOption {
 	return trainOption{option{"WithValidation", classifierKind | taggerKind,
 		want(fraction > 0 && fraction < 1, "a fraction above 0 and below 1", fraction),
 		func(c *config) { c.validation = fraction }}}
+}
+
+// WithShardCount tells a [Classifier] that the call sees one of n random shards of
+// the rows, which [Classifier.Merge] will join. It divides the default margin by
+// the square root of n, as each shard's steps count for less. The default is 1.
+func WithShardCount(n int) TrainOption {
+	return trainOption{option{"WithShardCount", classifierKind, want(n > 0, "1 or more", n), func(c *config) { c.shardCount = n }}}
 }

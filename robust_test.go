@@ -221,5 +221,6 @@ func FuzzLoad(f *testing.F) {
 		useIfItLoads(t, new(perceptron.Classifier[perceptron.Sparse, float64]), file, asSparse, 0.0, 1, 5)
 		useIfItLoads(t, new(perceptron.Classifier[record, float64]), file, asRecord, 0.0, 1, 5)
 		useIfItLoads(t, new(perceptron.Classifier[[]string, int]), file, asNamed, 0, 5, 6)
+		tagIfItLoads(t, file)
 	})
 }

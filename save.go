@@ -149,6 +149,7 @@ func savedOptions(c *config) []savedOption {
 		saved("snapshots", optional[string]{snapshotModes[c.snapshots], c.kind == perceptronKind}, withSnapshotsNamed),
 		saved("balanced_classes", unlessZero(c.balanced), ifTrue(WithBalancedClasses())),
 		saved("validation", unlessZero(c.validation), WithValidation),
+		saved("shard_count", unlessZero(c.shardCount), WithShardCount),
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/perceptron/perceptron/bench/internal/data"
 )
 
-const seeds = 5
+var seeds int
 
 // A peer is scikit-learn 1.9.1's test error in percent, for its Perceptron and
 // for LogisticRegression after StandardScaler, and the latter's log-loss.
@@ -39,11 +39,12 @@ func given[X perceptron.Input](name string, train, test data.Set[X]) named[X] {
 func main() {
 	folder := flag.String("data", "data", "the `folder` that holds the data sets")
 	only := flag.String("only", "", "print only the sections whose names match this `regexp`")
+	flag.IntVar(&seeds, "seeds", 5, "how many seeds to average over")
 	flag.Parse()
 	for _, section := range []struct {
 		name  string
 		print func(data.Folder)
-	}{{"panel", printPanel}, {"regression", printRegression}, {"tables", printTables}, {"serving", printServing}, {"curves", printCurves}, {"sequences", printSequences}} {
+	}{{"panel", printPanel}, {"regression", printRegression}, {"tables", printTables}, {"serving", printServing}, {"curves", printCurves}, {"sequences", printSequences}, {"shards", printShards}} {
 		if data.Must(regexp.MatchString(*only, section.name)) {
 			section.print(data.Folder(*folder))
 			fmt.Println()

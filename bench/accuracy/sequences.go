@@ -22,10 +22,10 @@ func printTagging(f data.Folder, set, measure string, score func(want, got [][]s
 	var t *perceptron.Tagger[string]
 	var mean, last float64
 	for seed := range uint64(seeds) {
-		t = data.Must(perceptron.NewTagger[string](perceptron.WithSeed(seeds - 1 - seed)))
+		t = data.Must(perceptron.NewTagger[string](perceptron.WithSeed(uint64(seeds) - 1 - seed)))
 		data.Must(t.Train(training.X, training.Y))
 		last = 100 * score(test.Y, data.Must(t.PredictBatch(test.X)))
-		mean += last / seeds
+		mean += last / float64(seeds)
 	}
 	var file struct{ Neurons []struct{ Weights []float64 } }
 	whole, weights := data.Must(json.Marshal(t)), 0

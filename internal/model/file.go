@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"iter"
 
 	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/weights"
@@ -115,9 +116,24 @@ func (m *Model) hasBias() bool {
 // eachWeight visits every bias and every listed weight of a file.
 func eachWeight(f *modelfile.File, slotAt func(int) int, visit func(neuron, slot int, weight float64, c weights.Cell)) {
 	for k, n := range f.Neurons {
+		listed := 0
+		for position, c := range Cells(&n) {
+			if position == weights.Bias {
+				visit(k, position, *n.Bias, c)
+				continue
+			}
+			visit(k, slotAt(position), n.Weights[listed], c)
+			listed++
+		}
+	}
+}
+
+// Cells yields a saved neuron's bias at [weights.Bias], and then each listed weight at its position.
+func Cells(n *modelfile.Neuron) iter.Seq2[int, weights.Cell] {
+	return func(yield func(int, weights.Cell) bool) {
 		running := cmp.Or(n.Running, &modelfile.Vector{Bias: *n.Bias, Weights: n.Weights})
-		visit(k, weights.Bias, *n.Bias, weights.Cell{Value: running.Bias, Lag: cmp.Or(n.Lag, &modelfile.Vector{}).Bias})
-		for i, weight := range n.Weights {
+		more := yield(weights.Bias, weights.Cell{Value: running.Bias, Lag: cmp.Or(n.Lag, &modelfile.Vector{}).Bias})
+		for i := 0; more && i < len(n.Weights); i++ {
 			position, c := i, weights.Cell{Value: running.Weights[i]}
 			if len(n.At) > 0 {
 				position = int(n.At[i])
@@ -125,7 +141,14 @@ func eachWeight(f *modelfile.File, slotAt func(int) int, visit func(neuron, slot
 			if n.Lag != nil {
 				c.Lag = n.Lag.Weights[i]
 			}
-			visit(k, slotAt(position), weight, c)
+			more = yield(position, c)
 		}
 	}
+}
+
+// ShownView returns the view of a saved model's average.
+func ShownView(t *modelfile.Training) weights.View {
+	c := NewClock(true)
+	c.load(t)
+	return c.Shown()
 }

@@ -40,6 +40,11 @@ type Columns struct {
 	Anchor   Numbers `json:"anchor,omitempty"`
 }
 
+// Lists returns the lists of numbers, in their order.
+func (c *Columns) Lists() []*Numbers {
+	return []*Numbers{&c.Median, &c.Width, &c.Last, &c.Pace, &c.Mean, &c.Variance, &c.Anchor}
+}
+
 // Magnitudes describes sparse rows. Each list has a value for each feature in At.
 type Magnitudes struct {
 	Common    float64  `json:"common"`

@@ -1,0 +1,99 @@
+package perceptron
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/perceptron/perceptron/internal/label"
+	"github.com/perceptron/perceptron/internal/mix"
+	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/parallel"
+)
+
+// Merge takes into c what the shards have learned. Each must have been cloned or
+// loaded from c as it now is, and then trained on a random part of the rows.
+// Train each for one epoch with [WithShardCount], merge, and repeat about ten
+// times. This is iterative parameter mixing (McDonald, Hall and Mann, 2010).
+//
+// Each weight becomes the mean of those shards that changed it. Shards may lack
+// classes and features. The result has the same bits whatever their order, and
+// whether or not they have been saved. Merging one shard gives that shard.
+//
+// A shard that has other options, or fewer steps than c, is an [ErrOption]. After
+// an error c is unchanged, and the shards never change.
+func (c *Classifier[X, L]) Merge(shards ...*Classifier[X, L]) error {
+	if err := c.checkShards(shards); err != nil || len(shards) == 0 {
+		return err
+	}
+	if len(shards) == 1 {
+		return c.replace(shards[0].labels.Clone(), func(f *modelfile.File) error {
+			shards[0].model.Save(f)
+			return nil
+		})
+	}
+	labels, all := c.labels.Clone(), append([]*Classifier[X, L]{c}, shards...)
+	var classes []L
+	for _, s := range all {
+		classes = append(classes, s.labels.Labels()...)
+	}
+	numbers, err := labels.NumberAll(context.Background(), classes)
+	if err != nil {
+		return err
+	}
+	models := make([]*mix.Model, len(all))
+	for i, s := range all {
+		models[i], numbers = &mix.Model{Classes: numbers[:s.labels.Len()]}, numbers[s.labels.Len():]
+	}
+	parallel.Over(len(all), 256*min(shards[0].model.Encoder.Len(), 1<<16)).Each(func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			all[i].model.Save(&models[i].File)
+		}
+	})
+	return c.replace(labels, func(f *modelfile.File) error {
+		f.Calibration.Stale = c.model.Calibration != modelfile.Calibration{}
+		return mix.Mix(f, models[0], models[1:], labels.Len(), c.config.maxFeatures)
+	})
+}
+
+func (c *Classifier[X, L]) checkShards(shards []*Classifier[X, L]) error {
+	if c.empty() {
+		return errNoModel
+	}
+	if err := c.config.checkLinear("Merge"); err != nil {
+		return err
+	}
+	for i, s := range shards {
+		if s.empty() {
+			return fmt.Errorf("%w (shard %d)", errNoModel, i)
+		}
+		if option := differingOption(c.config, s.config); option != "" {
+			return fmt.Errorf("%w: Merge: shard %d differs in its %s; clone or load each shard from the model", ErrOption, i, option)
+		}
+		if theirs, ours := s.model.Clock.Steps, c.model.Clock.Steps; theirs < ours {
+			return fmt.Errorf("%w: Merge: shard %d has taken %d steps and the model %d, so it is not of this round", ErrOption, i, theirs, ours)
+		}
+		if k := slices.IndexFunc(c.labels.Labels(), func(l L) bool { _, ok := s.labels.Find(l); return !ok }); k >= 0 {
+			return fmt.Errorf("%w: Merge: shard %d lacks the model's class %s, so it was not cloned or loaded from it",
+				ErrOption, i, label.Show(c.labels.Labels()[k]))
+		}
+	}
+	return nil
+}
+
+// differingOption names the first saved option in which two models differ, if any.
+func differingOption(a, b *config) string {
+	if a.activation != b.activation {
+		return "activation"
+	}
+	others := savedOptions(b)
+	for i, o := range savedOptions(a) {
+		ours, _ := o.encode() // which fails only on values that no option takes
+		theirs, _ := others[i].encode()
+		if !bytes.Equal(ours, theirs) {
+			return o.key
+		}
+	}
+	return ""
+}
