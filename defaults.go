@@ -194,7 +194,8 @@ func (c *config) scale(bias scale.Bias, scaled func(scale.Bias) scale.Scale) sca
 }
 
 func (c *config) settings(m *model.Model, w learn.Watcher) learn.Settings {
-	s := learn.Settings{Rule: rule, Space: c.space, Rate: c.rate, Watcher: w}
+	boost := math.Sqrt(float64(max(c.shardCount, 1))) // as merging divides each shard's steps
+	s := learn.Settings{Rule: rule, Space: c.space, Rate: c.rate, Boost: boost, Watcher: w}
 	s.Margin = learn.DataMargin(func() float64 {
 		if c.kernel { // where a row's weight grows by at most 1 an epoch
 			return 0.5 * float64(kernelEpochs(m.Scale.Rows()))
@@ -202,7 +203,7 @@ func (c *config) settings(m *model.Model, w learn.Watcher) learn.Settings {
 		if c.kind == taggerKind {
 			return 2
 		}
-		return 4 / math.Sqrt(float64(max(c.shardCount, 1)))
+		return 4 / boost
 	})
 	if c.margin.set {
 		s.Margin = learn.FixedMargin(c.margin.value)

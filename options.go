@@ -278,8 +278,9 @@ func WithValidation(fraction float64) TrainOption {
 }
 
 // WithShardCount tells a [Classifier] that the call sees one of n random shards of
-// the rows, which [Classifier.Merge] will join. It divides the default margin by
-// the square root of n, as each shard's steps count for less. The default is 1.
+// the rows, which [Classifier.Merge] will join. As each shard's steps then count
+// for less, it divides the default margin by the square root of n, or with Sigmoid
+// multiplies the default rate by that. The default is 1.
 func WithShardCount(n int) TrainOption {
 	return trainOption{option{"WithShardCount", classifierKind, want(n > 0, "1 or more", n), func(c *config) { c.shardCount = n }}}
 }

@@ -62,6 +62,7 @@ type Settings struct {
 	Space   Space   // only a threshold method can be [Curved]
 	Rate    float64 // 0 for the default
 	Margin  Margin
+	Boost   float64 // of a smooth method's default rate, and of its cap
 	Watcher Watcher // or nil
 }
 

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -115,7 +116,7 @@ func (s *smooth) Tune() {
 	// At first, an ordinary row goes half way to its target. Steps that large
 	// leave a bias that no average removes, so the rate falls with time: the more
 	// weights there are to learn, the more slowly.
-	s.mostGain = 1 / s.method.slope()
+	s.mostGain = cmp.Or(s.Boost, 1) / s.method.slope()
 	s.rate = s.caution() * s.mostGain / (2 * max((squares+bias)*s.examples.meanWeight(), 0x1p-1000))
 	s.halfLife = 200 * float64(max(len(s.reader.Scores)-1, 1))
 }
