@@ -92,7 +92,8 @@ func requireDrawn(t *testing.T, p *browser.Page) {
 		const at = (layout, path) => JSON.stringify(path.reduce((value, key) => value[key], layout));
 		const whole = spec.layout.sliders && await Plotly.newPlot(document.createElement("div"), structuredClone(spec));
 		const copied = p => p.code == "dynamic" && p.path.at(-2) == "args" && at(spec.layout, p.path) == at(whole._fullLayout, p.path);
-		const invalid = [spec, ...spec.frames ?? []].flatMap(part => Plotly.validate(part.data, part.layout ?? {}) ?? []).filter(p => !copied(p));
+		const waitsForAutoscale = p => p.code == "unused" && p.path.at(-1) == "autorangeoptions";
+		const invalid = [spec, ...spec.frames ?? []].flatMap(part => Plotly.validate(part.data, part.layout ?? {}) ?? []).filter(p => !copied(p) && !waitsForAutoscale(p));
 		if (invalid.length) return invalid.map(problem => problem.msg).join("; ");
 		const scene = plot._fullLayout.scene?._scene;
 		const drawn = scene ? scene.glplot.objects.length == spec.data.length : plot.querySelector(".scatterlayer path[d]");

@@ -81,6 +81,19 @@ func TestInterruptingPlayIsNoError(t *testing.T) {
 	assert.Empty(t, p.Errors())
 }
 
+func TestTheShadeIsWhereTheModelFires(t *testing.T) {
+	p := boundaryOfAND(t, desktop)
+	for _, reach := range []float64{0.001, 0.7, 50} { // around a point of the line 2x + y = 2
+		assert.Zero(t, p.MustEval(`async reach => {
+			const plot = `+plot+`;
+			await Plotly.relayout(plot, {"xaxis.range": [0.75 - reach, 0.75 + reach], "yaxis.range": [0.5 - reach, 0.5 + reach]});
+			const {xaxis, yaxis} = plot._fullLayout, shade = plot.querySelector(".js-fill"), steps = [-0.93, -0.31, 0.07, 0.33, 0.9];
+			return steps.flatMap(u => steps.filter(v =>
+				shade.isPointInFill(new DOMPoint(xaxis.l2p(0.75 + u * reach), yaxis.l2p(0.5 + v * reach))) != 2 * u + v > 0)).length;
+		}`, reach).Int(), "places that are wrongly shaded within %v", reach)
+	}
+}
+
 func TestTheBoundaryGoesOnWhenZoomedOut(t *testing.T) {
 	p := boundaryOfAND(t, desktop)
 	assert.Contains(t, p.MustElement("figcaption").MustText(), "A point on the line does not fire")

@@ -78,6 +78,9 @@ func divide(outline []point, excess plane) (side, border *scatter) {
 			border.add(x, y)
 		}
 	}
+	if len(side.X) > 0 { // Plotly clips far points rightly only on an edge that is spelled out
+		side.add(side.X[0], side.Y[0])
+	}
 	return side, border
 }
 
