@@ -20,7 +20,7 @@ from sklearn.datasets import load_svmlight_file
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression, Perceptron
+from sklearn.linear_model import LogisticRegression, Perceptron, SGDClassifier, SGDRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
@@ -73,7 +73,22 @@ def fit_table(label):
     return make_pipeline(columns, LogisticRegression(max_iter=300)).fit(x, labels), x, labels
 
 
-if task == "table":
+def fit_everyday(loss):
+    """Times ten epochs of averaged SGD, after scaling or after looking up names."""
+    if (folder / "names").exists():
+        dicts = [dict.fromkeys(names, 1.0) for names in json.loads((folder / "names").read_text())]
+        prepare = lambda: vectorize(dicts)
+    else:
+        x = rows()
+        prepare = lambda: StandardScaler(with_mean=isinstance(x, np.ndarray)).fit_transform(x)
+    settings = dict(loss=loss, average=True, max_iter=10, tol=None)
+    model = SGDRegressor(**settings) if loss == "squared_error" else SGDClassifier(n_jobs=-1 if y.max() > 1 else 1, **settings)
+    return median(lambda: model.fit(prepare(), y), runs=3)[0], 0
+
+
+if task == "everyday":
+    result = fit_everyday(options[0])
+elif task == "table":
     seconds, (model, x, labels) = median(lambda: fit_table(options[0]))
     result = seconds, 1 - model.score(x, labels)
 elif task == "named":

@@ -24,6 +24,7 @@ var (
 func main() {
 	flag.Parse()
 	fmt.Printf("%s, %s/%s, %d cores\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0))
+	printEveryday(data.Folder(*folder))
 	printTraining(data.Folder(*folder))
 	printKernel(data.Folder(*folder))
 	printTagging(data.Folder(*folder))

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 
 	"github.com/perceptron/perceptron"
@@ -11,18 +10,21 @@ import (
 
 // printTraining times the textbook rule on each workload, in order and shuffled.
 func printTraining(f data.Folder) {
-	t := newTable()
+	t := newTable("Textbook rule, epochs | In order | Ratio | Shuffled | Ratio")
 	workload(&t, "1,000,000 x 8", 10, gaussian(1_000_000, 8, 2))
 	workload(&t, "500,000 x 100", 10, gaussian(500_000, 100, 2))
+	workload(&t, "150,000 x 250", 10, gaussian(150_000, 250, 2))
 	workload(&t, "60,000 x 784", 10, gaussian(60_000, 784, 2))
+	workload(&t, "25,000 x 1,500", 10, gaussian(25_000, 1500, 2))
 	workload(&t, "2,000 x 1,000", 100, gaussian(2000, 1000, 2))
 	workload(&t, "2,000 x 60", 1000, gaussian(2000, 60, 2))
 	workload(&t, "MNIST, 10 classes", 10, func() data.Set[[]float64] { return f.MNIST("train") })
 	workload(&t, "letter, 26 classes", 10, func() data.Set[[]float64] { return f.Table("letter-recognition.data", 0) })
-	workload(&t, "sparse, 300,000 rows with 64 of 2^20 columns", 10, sparse(300_000, 64, 1<<20, 2))
+	workload(&t, "sparse, 250,000 rows with 40 of 400,000", 10, sparse(250_000, 40, 400_000, 2))
+	workload(&t, "sparse, 300,000 rows with 64 of 2^20", 10, sparse(300_000, 64, 1<<20, 2))
 	t.finish()
 
-	t = newTable()
+	t = newTable("Other shapes, epochs | In order | Ratio | Shuffled | Ratio")
 	workload(&t, "other: 200,000 x 24", 10, gaussian(200_000, 24, 2))
 	workload(&t, "other: 5,000 x 8,000", 10, gaussian(5000, 8000, 2))
 	workload(&t, "other: 300 x 100,000", 10, gaussian(300, 100_000, 2))
@@ -45,22 +47,6 @@ func sparse(rows, entries, columns, classes int) func() data.Set[perceptron.Spar
 	return func() data.Set[perceptron.Sparse] { return data.GaussianSparse(rows, entries, columns, classes) }
 }
 
-// A table sums the logarithms of the ratios.
-type table struct{ cells, logs float64 }
-
-func newTable() table {
-	fmt.Println("| Workload, epochs | Order | This library | scikit-learn | mlpack | Ratio to the faster |")
-	fmt.Println("|---|---|--:|--:|--:|--:|")
-	return table{}
-}
-
-func (t *table) finish() {
-	if t.cells > 0 {
-		fmt.Printf("| **geometric mean** | | | | | **%.1fx** |\n", math.Exp(t.logs/t.cells))
-	}
-	fmt.Println()
-}
-
 func workload[X perceptron.Input](t *table, name string, epochs int, load func() data.Set[X]) {
 	if !wanted(name) {
 		return
@@ -70,6 +56,7 @@ func workload[X perceptron.Input](t *table, name string, epochs int, load func()
 	dense, isDense := any(set.X).([][]float64)
 	e := newExport(set.X, y)
 	defer e.remove()
+	t.startRow(fmt.Sprint(name, ", ", epochs))
 	for _, shuffle := range []bool{false, true} {
 		opts := []perceptron.Option{perceptron.WithEpochs(epochs), perceptron.WithShuffle(shuffle)}
 		var ours, mlpack result
@@ -83,9 +70,7 @@ func workload[X perceptron.Input](t *table, name string, epochs int, load func()
 		if isDense && !shuffle {
 			mlpack = e.mlpack(epochs)
 		}
-		ratio := faster(scikit, mlpack).seconds / ours.seconds
-		t.cells, t.logs = t.cells+1, t.logs+math.Log(ratio)
-		order := map[bool]string{false: "in order", true: "shuffled"}[shuffle]
-		fmt.Printf("| %s, %d | %s | %v | %v | %v | %.1fx |\n", name, epochs, order, ours, scikit, mlpack, ratio)
+		t.add(ours, faster(scikit, mlpack))
 	}
+	fmt.Println()
 }
