@@ -33,13 +33,14 @@ var activations = [...]struct {
 	low, high     float64 // the range of outputs
 	apply         func(float64) float64
 	slope         float64 // the steepest that a smooth one gets
+	curve         learn.Curve
 }{
-	Step:     {"Step", "0 or 1", 0, 1, step, 0},
-	Sign:     {"Sign", "-1 or 1", -1, 1, sign, 0},
-	Sigmoid:  {"Sigmoid", "0 to 1", 0, 1, kernel.Sigmoid, 0.25},
-	Tanh:     {"Tanh", "-1 to 1", -1, 1, math.Tanh, 1},
-	ReLU:     {"ReLU", "0 or more", 0, math.MaxFloat64, relu, 1},
-	Identity: {"Identity", "any number", -math.MaxFloat64, math.MaxFloat64, identity, 1},
+	Step:     {"Step", "0 or 1", 0, 1, step, 0, learn.OtherCurve},
+	Sign:     {"Sign", "-1 or 1", -1, 1, sign, 0, learn.OtherCurve},
+	Sigmoid:  {"Sigmoid", "0 to 1", 0, 1, kernel.Sigmoid, 0.25, learn.SigmoidCurve},
+	Tanh:     {"Tanh", "-1 to 1", -1, 1, math.Tanh, 1, learn.OtherCurve},
+	ReLU:     {"ReLU", "0 or more", 0, math.MaxFloat64, relu, 1, learn.OtherCurve},
+	Identity: {"Identity", "any number", -math.MaxFloat64, math.MaxFloat64, identity, 1, learn.IdentityCurve},
 }
 
 // step goes through an integer, so as to have no branch to mispredict.
@@ -78,7 +79,11 @@ func (c *config) activate() func(float64) float64 {
 func (c *config) neuronMethod() learn.Method {
 	a := &activations[c.activation]
 	if c.activation.smooth() {
-		return learn.Delta{Activation: c.activate(), Slope: a.slope, Threshold: c.threshold}
+		delta := learn.Delta{Activation: c.activate(), Slope: a.slope, Threshold: c.threshold}
+		if c.custom == nil {
+			delta.Curve = a.curve
+		}
+		return delta
 	}
 	return learn.Binary{Low: a.low, High: a.high}
 }

@@ -76,7 +76,7 @@ def fit_table(label):
 def fit_everyday(loss):
     """Times ten epochs of averaged SGD, after scaling or after looking up names."""
     if (folder / "names").exists():
-        dicts = [dict.fromkeys(names, 1.0) for names in json.loads((folder / "names").read_text())]
+        dicts = [dict.fromkeys(names or (), 1.0) for names in json.loads((folder / "names").read_text())]
         prepare = lambda: vectorize(dicts)
     else:
         x = rows()
@@ -92,7 +92,7 @@ elif task == "table":
     seconds, (model, x, labels) = median(lambda: fit_table(options[0]))
     result = seconds, 1 - model.score(x, labels)
 elif task == "named":
-    dicts = [dict.fromkeys(names, 1.0) for names in json.loads((folder / "names").read_text())]
+    dicts = [dict.fromkeys(names or (), 1.0) for names in json.loads((folder / "names").read_text())]
     result = fit(lambda: vectorize(dicts))
 elif task == "read":
     result = median(lambda: load_svmlight_file(str(folder / "text")))[0], 0

@@ -13,6 +13,8 @@ var (
 
 func packingPays() bool { return useAVX2 }
 
+func vectorised() bool { return useAVX2 }
+
 func dot(w, x, ahead []float64) (sum, mass float64) {
 	if useAVX2 {
 		return dotAVX(w, x, ahead)
@@ -130,5 +132,13 @@ func chain(best, scores, into []float64, n int) {
 		chainAVX(best, scores, into, n)
 	} else {
 		chainGo(best, scores, into, n)
+	}
+}
+
+func descend(s *Sweep) {
+	if useAVX2 {
+		descendAVX(s)
+	} else {
+		descendGo(s)
 	}
 }

@@ -107,17 +107,23 @@ GLOBL number20<>(SB), RODATA|NOPTR, $8
 DATA number21<>+0(SB)/8, $0x4330000000000000
 GLOBL number21<>(SB), RODATA|NOPTR, $8
 
-DATA number22<>+0(SB)/8, $0x3ff71547652b82fe
+DATA number22<>+0(SB)/8, $0x4086200000000000
 GLOBL number22<>(SB), RODATA|NOPTR, $8
 
-DATA number23<>+0(SB)/8, $0x4338000000000000
+DATA number23<>+0(SB)/8, $0xc086200000000000
 GLOBL number23<>(SB), RODATA|NOPTR, $8
 
-DATA number24<>+0(SB)/8, $0x3fe62e42fee00000
+DATA number24<>+0(SB)/8, $0x3ff71547652b82fe
 GLOBL number24<>(SB), RODATA|NOPTR, $8
 
-DATA number25<>+0(SB)/8, $0x3dea39ef35793c76
+DATA number25<>+0(SB)/8, $0x4338000000000000
 GLOBL number25<>(SB), RODATA|NOPTR, $8
+
+DATA number26<>+0(SB)/8, $0x3fe62e42fee00000
+GLOBL number26<>(SB), RODATA|NOPTR, $8
+
+DATA number27<>+0(SB)/8, $0x3dea39ef35793c76
+GLOBL number27<>(SB), RODATA|NOPTR, $8
 
 // func dotAVX(w []float64, x []float64, ahead []float64) (sum float64, mass float64)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -301,10 +307,10 @@ TEXT ·sweepAVX(SB), NOSPLIT, $0-8
 	CMPB     ·useAVX512+0(SB), $0x00
 	JEQ      skip1
 	MOVQ     s+0(FP), AX
-	CMPQ     288(AX), $0x00
+	CMPQ     448(AX), $0x00
 	JNE      skip3
 	MOVQ     144(AX), CX
-	MOVQ     280(AX), DX
+	MOVQ     440(AX), DX
 	LEAQ     -1(DX), BX
 	ANDQ     $-8, BX
 	MOVQ     BX, SI
@@ -316,7 +322,7 @@ TEXT ·sweepAVX(SB), NOSPLIT, $0-8
 	JGE      stop6
 
 next4:
-	MOVQ         336(AX), DX
+	MOVQ         496(AX), DX
 	LEAQ         (CX)(DX*2), SI
 	ADDQ         CX, DX
 	CMPQ         SI, 128(AX)
@@ -326,7 +332,7 @@ next4:
 	MOVQ         120(AX), DI
 	MOVL         (DI)(SI*4), SI
 	LEAQ         (SI)(SI*2), DI
-	MOVQ         296(AX), R8
+	MOVQ         456(AX), R8
 	LEAQ         (R8)(DI*8), DI
 	MOVQ         96(AX), R8
 	PREFETCHT0   (DI)
@@ -335,21 +341,21 @@ next4:
 	MOVQ         120(AX), SI
 	MOVL         (SI)(DX*4), DX
 	LEAQ         (DX)(DX*2), DX
-	MOVQ         296(AX), SI
+	MOVQ         456(AX), SI
 	LEAQ         (SI)(DX*8), DX
 	MOVQ         96(AX), SI
 	MOVQ         120(AX), SI
 	MOVL         (SI)(CX*4), SI
 	LEAQ         (SI)(SI*2), DI
-	MOVQ         296(AX), R8
+	MOVQ         456(AX), R8
 	LEAQ         (R8)(DI*8), DI
 	MOVQ         96(AX), R8
 	MOVWQZX      (R8)(SI*2), SI
-	MOVQ         280(AX), R8
+	MOVQ         440(AX), R8
 	MOVQ         (DX), DX
 	CMPQ         R8, 8(DI)
 	JNE          malformed7
-	ADDQ         344(AX), DX
+	ADDQ         504(AX), DX
 	PREFETCHT0   -1(DX)(R8*8)
 	MOVQ         (DI), DI
 	MOVQ         (AX), R8
@@ -417,7 +423,7 @@ done12:
 	VADDSD        X1, X0, X0
 	VADDSD        X0, X4, X4
 	VMULSD        number14<>+0(SB), X4, X4
-	VMULSD        328(AX), X4, X4
+	VMULSD        488(AX), X4, X4
 	VADDSD        number20<>+0(SB), X4, X4
 	MOVQ          SI, DX
 	XORQ          $0x01, DX
@@ -436,10 +442,100 @@ done12:
 behind5:
 	CMPQ         160(AX), $0x00
 	JEQ          report8
-	VMULSD       signs<>+0(SB), X3, X0
+	VMOVSD       88(AX), X0
+	VSUBSD       X3, X0, X0
 	VUCOMISD     X4, X0
 	JLS          report8
+	VANDPD       noSign<>+0(SB), X3, X0
+	VUCOMISD     X4, X0
+	JLS          report8
+	TESTQ        DX, DX
+	JS           report8
+	VMOVQ        X3, DX
+	SHRQ         $0x3f, DX
+	ADDQ         DX, 184(AX)
 	LEAQ         signs<>+0(SB), DX
+	CMPQ         200(AX), $0x00
+	JEQ          skip14
+	MOVQ         192(AX), R8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (DX)(SI*8), X1
+	VMULSD       160(AX), X1, X1
+	VXORPD       X2, X2, X2
+	VCVTSI2SDQ   CX, X2, X2
+	VADDSD       248(AX), X2, X2
+	VADDSD       number12<>+0(SB), X2, X3
+	VADDSD       X2, X3, X4
+	VMULSD       X2, X3, X2
+	VMULSD       X4, X2, X2
+	VMULSD       256(AX), X2, X2
+	MOVQ         (AX), DX
+	MOVQ         72(AX), SI
+	LEAQ         (DX)(SI*4), SI
+	VBROADCASTSD X1, Z3
+	VMULSD       X2, X1, X4
+	VBROADCASTSD X4, Z4
+	XORL         R9, R9
+	CMPQ         R9, BX
+	JGE          done16
+
+loop15:
+	VMOVUPD (DI)(R9*8), Z5
+	VMAXPD  (R8), Z5, Z5
+	VMINPD  64(R8), Z5, Z5
+	VSUBPD  128(R8), Z5, Z5
+	VMULPD  192(R8), Z5, Z5
+	VMULPD  128(R8), Z5, Z6
+	VADDPD  Z6, Z0, Z0
+	ADDQ    $0x00000100, R8
+	VMULPD  Z3, Z5, Z6
+	VADDPD  (DX)(R9*8), Z6, Z6
+	VMOVUPD Z6, (DX)(R9*8)
+	VMULPD  Z4, Z5, Z5
+	VADDPD  (SI)(R9*8), Z5, Z5
+	VMOVUPD Z5, (SI)(R9*8)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, BX
+	JL      loop15
+
+done16:
+	VMOVUPD.Z     (DI)(BX*8), K1, Z5
+	VMAXPD        (R8), Z5, Z5
+	VMINPD        64(R8), Z5, Z5
+	VSUBPD        128(R8), Z5, Z5
+	VMULPD        192(R8), Z5, Z5
+	VMULPD        128(R8), Z5, Z6
+	VADDPD        Z6, Z0, Z0
+	ADDQ          $0x00000100, R8
+	VMULPD        Z3, Z5, Z3
+	VADDPD        (DX)(BX*8), Z3, Z3
+	VMOVUPD       Z3, (DX)(BX*8)
+	VMULPD        Z4, Z5, Z3
+	VADDPD        (SI)(BX*8), Z3, Z3
+	VMOVUPD       Z3, (SI)(BX*8)
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VADDPD        Y4, Y0, Y4
+	VEXTRACTF128  $0x01, Y4, X3
+	VADDPD        X3, X4, X3
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VADDPD        Y4, Y0, Y4
+	VEXTRACTF128  $0x01, Y4, X0
+	VADDPD        X0, X4, X0
+	VUNPCKLPD     X0, X3, X4
+	VUNPCKHPD     X0, X3, X0
+	VADDPD        X0, X4, X4
+	VUNPCKHPD     X4, X4, X0
+	VMOVSD        240(AX), X0
+	VSUBSD        X4, X0, X0
+	VMULSD        X0, X1, X0
+	VADDSD        64(DX)(BX*8), X0, X1
+	VMOVSD        X1, 64(DX)(BX*8)
+	VMULSD        X2, X0, X0
+	VADDSD        64(SI)(BX*8), X0, X0
+	VMOVSD        X0, 64(SI)(BX*8)
+	JMP           done13
+
+skip14:
 	MOVQ         (AX), R8
 	VMOVSD       (DX)(SI*8), X1
 	VMULSD       160(AX), X1, X0
@@ -449,47 +545,49 @@ behind5:
 	VBROADCASTSD X0, Z0
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done14
+	JGE          done18
 
-loop13:
+loop17:
 	VMOVUPD (DI)(DX*8), Z1
 	VMULPD  Z0, Z1, Z1
 	VADDPD  (R8)(DX*8), Z1, Z1
 	VMOVUPD Z1, (R8)(DX*8)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
-	JL      loop13
+	JL      loop17
 
-done14:
+done18:
 	VMOVUPD.Z (DI)(BX*8), K1, Z1
 	VMULPD    Z0, Z1, Z0
 	VADDPD    (R8)(BX*8), Z0, Z0
 	VMOVUPD   Z0, (R8)(BX*8)
-	INCQ      176(AX)
-	INCQ      CX
-	CMPQ      CX, 152(AX)
-	JL        next4
-	JMP       stop6
+
+done13:
+	INCQ 176(AX)
+	INCQ CX
+	CMPQ CX, 152(AX)
+	JL   next4
+	JMP  stop6
 
 report8:
-	MOVQ   DX, 184(AX)
-	VMOVSD X3, 192(AX)
-	VMOVSD X4, 200(AX)
+	MOVQ   DX, 344(AX)
+	VMOVSD X3, 352(AX)
+	VMOVSD X4, 360(AX)
 	JMP    stop6
 
 malformed7:
 	MOVQ infinity<>+0(SB), DX
-	MOVQ DX, 200(AX)
+	MOVQ DX, 360(AX)
 
 stop6:
 	MOVQ CX, 144(AX)
 	JMP  done2
 
 skip3:
-	CMPQ     288(AX), $0x01
-	JNE      skip15
+	CMPQ     448(AX), $0x01
+	JNE      skip19
 	MOVQ     144(AX), CX
-	MOVQ     280(AX), DX
+	MOVQ     440(AX), DX
 	LEAQ     -1(DX), BX
 	ANDQ     $-8, BX
 	MOVQ     BX, SI
@@ -498,10 +596,10 @@ skip3:
 	VMOVUPD  64(DX)(SI*8), Z0
 	VPMOVQ2M Z0, K1
 	CMPQ     CX, 152(AX)
-	JGE      stop18
+	JGE      stop22
 
-next16:
-	MOVQ         336(AX), DX
+next20:
+	MOVQ         496(AX), DX
 	LEAQ         (CX)(DX*2), SI
 	ADDQ         CX, DX
 	CMPQ         SI, 128(AX)
@@ -511,7 +609,7 @@ next16:
 	MOVQ         120(AX), DI
 	MOVL         (DI)(SI*4), SI
 	LEAQ         (SI)(SI*2), DI
-	MOVQ         296(AX), R8
+	MOVQ         456(AX), R8
 	LEAQ         (R8)(DI*8), DI
 	MOVQ         96(AX), R8
 	PREFETCHT0   (DI)
@@ -520,21 +618,21 @@ next16:
 	MOVQ         120(AX), SI
 	MOVL         (SI)(DX*4), DX
 	LEAQ         (DX)(DX*2), DX
-	MOVQ         296(AX), SI
+	MOVQ         456(AX), SI
 	LEAQ         (SI)(DX*8), DX
 	MOVQ         96(AX), SI
 	MOVQ         120(AX), SI
 	MOVL         (SI)(CX*4), SI
 	LEAQ         (SI)(SI*2), DI
-	MOVQ         296(AX), R8
+	MOVQ         456(AX), R8
 	LEAQ         (R8)(DI*8), DI
 	MOVQ         96(AX), R8
 	MOVWQZX      (R8)(SI*2), SI
-	MOVQ         280(AX), R8
+	MOVQ         440(AX), R8
 	MOVQ         (DX), DX
 	CMPQ         R8, 8(DI)
-	JNE          malformed19
-	ADDQ         344(AX), DX
+	JNE          malformed23
+	ADDQ         504(AX), DX
 	PREFETCHT0   -1(DX)(R8*8)
 	MOVQ         (DI), DI
 	MOVQ         24(AX), R8
@@ -546,9 +644,9 @@ next16:
 	XORL         R9, R9
 	LEAQ         -8(BX), R10
 	CMPQ         R9, R10
-	JGE          done22
+	JGE          done26
 
-loop21:
+loop25:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Z3
 	VMULPD     (R8)(R9*8), Z3, Z3
@@ -563,13 +661,13 @@ loop21:
 	VADDPD     Z4, Z2, Z2
 	ADDQ       $0x00000010, R9
 	CMPQ       R9, R10
-	JL         loop21
+	JL         loop25
 
-done22:
+done26:
 	CMPQ R9, BX
-	JGE  done24
+	JGE  done28
 
-loop23:
+loop27:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Z3
 	VMULPD     (R8)(R9*8), Z3, Z3
@@ -578,9 +676,9 @@ loop23:
 	VADDPD     Z4, Z2, Z2
 	ADDQ       $0x00000008, R9
 	CMPQ       R9, BX
-	JL         loop23
+	JL         loop27
 
-done24:
+done28:
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPD        Y0, Y1, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -596,7 +694,7 @@ done24:
 	VMOVSD        64(R8)(BX*8), X0
 	VADDSD        X0, X1, X1
 	VMULSD        number14<>+0(SB), X1, X1
-	VMULSD        328(AX), X1, X1
+	VMULSD        488(AX), X1, X1
 	VADDSD        number20<>+0(SB), X1, X1
 	MOVQ          48(AX), DX
 	MOVQ          (AX), R8
@@ -604,9 +702,9 @@ done24:
 	SHLQ          $0x03, R9
 	XORL          R10, R10
 	CMPQ          R10, 56(AX)
-	JGE           done26
+	JGE           done30
 
-loop25:
+loop29:
 	LEAQ   (R9)(R9*2), R11
 	LEAQ   64(R8)(BX*8), R12
 	VXORPD Z0, Z0, Z0
@@ -619,9 +717,9 @@ loop25:
 	VMOVSD (R12)(R11*1), X4
 	XORL   R13, R13
 	CMPQ   R13, BX
-	JGE    done28
+	JGE    done32
 
-loop27:
+loop31:
 	VMOVUPD     (DI)(R13*8), Z5
 	LEAQ        (R8)(R13*8), R12
 	VFMADD231PD (R12), Z5, Z0
@@ -630,9 +728,9 @@ loop27:
 	VFMADD231PD (R12)(R11*1), Z5, Z4
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, BX
-	JL          loop27
+	JL          loop31
 
-done28:
+done32:
 	VMOVUPD.Z     (DI)(BX*8), K1, Z5
 	LEAQ          (R8)(BX*8), R12
 	VFMADD231PD   (R12), Z5, Z0
@@ -656,9 +754,9 @@ done28:
 	LEAQ          (R8)(R9*4), R8
 	ADDQ          $0x00000004, R10
 	CMPQ          R10, 56(AX)
-	JL            loop25
+	JL            loop29
 
-done26:
+done30:
 	MOVQ         48(AX), DX
 	VMOVQ        SI, X0
 	VPBROADCASTQ X0, Y0
@@ -671,9 +769,9 @@ done26:
 	VPXOR        Y8, Y8, Y8
 	XORL         R8, R8
 	CMPQ         R8, 56(AX)
-	JGE          done30
+	JGE          done34
 
-loop29:
+loop33:
 	VPCMPEQQ  Y0, Y5, Y9
 	VPCMPGTQ  Y5, Y4, Y10
 	VPANDN    Y10, Y9, Y10
@@ -686,9 +784,9 @@ loop29:
 	VPADDQ    Y6, Y5, Y5
 	ADDQ      $0x00000004, R8
 	CMPQ      R8, 56(AX)
-	JL        loop29
+	JL        loop33
 
-done30:
+done34:
 	VPERM2F128 $0x01, Y2, Y2, Y0
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VPERM2F128 $0x01, Y8, Y8, Y5
@@ -716,23 +814,30 @@ done30:
 	VUCOMISD   X1, X2
 	CMOVQLS    DX, R8
 	VUCOMISD   88(AX), X0
-	JLS        behind17
+	JLS        behind21
 	VSUBSD     88(AX), X0, X2
 	VUCOMISD   X1, X2
-	JLS        report20
+	JLS        report24
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next16
-	JMP        stop18
+	JL         next20
+	JMP        stop22
 
-behind17:
+behind21:
 	CMPQ         160(AX), $0x00
-	JEQ          report20
-	VMULSD       signs<>+0(SB), X0, X2
+	JEQ          report24
+	VMOVSD       88(AX), X2
+	VSUBSD       X0, X2, X2
 	VUCOMISD     X1, X2
-	JLS          report20
+	JLS          report24
+	VANDPD       noSign<>+0(SB), X0, X2
+	VUCOMISD     X1, X2
+	JLS          report24
 	TESTQ        R8, R8
-	JS           report20
+	JS           report24
+	VMOVQ        X0, DX
+	SHRQ         $0x3f, DX
+	ADDQ         DX, 184(AX)
 	MOVQ         (AX), DX
 	IMULQ        72(AX), R8
 	LEAQ         (DX)(R8*8), DX
@@ -748,9 +853,9 @@ behind17:
 	VBROADCASTSD X0, Z0
 	XORL         R9, R9
 	CMPQ         R9, BX
-	JGE          done32
+	JGE          done37
 
-loop31:
+loop36:
 	VMOVUPD      (DI)(R9*8), Z1
 	VMULPD       Z0, Z1, Z1
 	VADDPD       (DX)(R9*8), Z1, Z1
@@ -761,9 +866,9 @@ loop31:
 	VMOVUPD      Z1, (R8)(R9*8)
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, BX
-	JL           loop31
+	JL           loop36
 
-done32:
+done37:
 	VMOVUPD.Z    (DI)(BX*8), K1, Z1
 	VMULPD       Z0, Z1, Z0
 	VADDPD       (DX)(BX*8), Z0, Z0
@@ -787,9 +892,9 @@ done32:
 	VBROADCASTSD X0, Z0
 	XORL         R8, R8
 	CMPQ         R8, BX
-	JGE          done34
+	JGE          done40
 
-loop33:
+loop39:
 	VMOVUPD      (DI)(R8*8), Z1
 	VMULPD       Z0, Z1, Z1
 	VADDPD       (DX)(R8*8), Z1, Z1
@@ -800,9 +905,9 @@ loop33:
 	VMOVUPD      Z1, (SI)(R8*8)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, BX
-	JL           loop33
+	JL           loop39
 
-done34:
+done40:
 	VMOVUPD.Z    (DI)(BX*8), K1, Z1
 	VMULPD       Z0, Z1, Z0
 	VADDPD       (DX)(BX*8), Z0, Z0
@@ -814,28 +919,28 @@ done34:
 	INCQ         176(AX)
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next16
-	JMP          stop18
+	JL           next20
+	JMP          stop22
 
-report20:
-	MOVQ   R8, 184(AX)
-	VMOVSD X0, 192(AX)
-	VMOVSD X1, 200(AX)
-	JMP    stop18
+report24:
+	MOVQ   R8, 344(AX)
+	VMOVSD X0, 352(AX)
+	VMOVSD X1, 360(AX)
+	JMP    stop22
 
-malformed19:
+malformed23:
 	MOVQ infinity<>+0(SB), DX
-	MOVQ DX, 200(AX)
+	MOVQ DX, 360(AX)
 
-stop18:
+stop22:
 	MOVQ CX, 144(AX)
 	JMP  done2
 
-skip15:
-	CMPQ     288(AX), $0x02
-	JNE      skip35
+skip19:
+	CMPQ     448(AX), $0x02
+	JNE      skip41
 	MOVQ     144(AX), CX
-	MOVQ     280(AX), DX
+	MOVQ     440(AX), DX
 	LEAQ     -1(DX), BX
 	ANDQ     $-8, BX
 	MOVQ     BX, SI
@@ -844,10 +949,10 @@ skip15:
 	VMOVUPD  64(DX)(SI*8), Z0
 	VPMOVQ2M Z0, K1
 	CMPQ     CX, 152(AX)
-	JGE      stop38
+	JGE      stop44
 
-next36:
-	MOVQ       336(AX), DX
+next42:
+	MOVQ       496(AX), DX
 	LEAQ       (CX)(DX*2), SI
 	ADDQ       CX, DX
 	CMPQ       SI, 128(AX)
@@ -857,7 +962,7 @@ next36:
 	MOVQ       120(AX), DI
 	MOVL       (DI)(SI*4), SI
 	LEAQ       (SI)(SI*2), DI
-	MOVQ       296(AX), R8
+	MOVQ       456(AX), R8
 	LEAQ       (R8)(DI*8), DI
 	MOVQ       96(AX), R8
 	PREFETCHT0 (DI)
@@ -866,30 +971,30 @@ next36:
 	MOVQ       120(AX), SI
 	MOVL       (SI)(DX*4), DX
 	LEAQ       (DX)(DX*2), DX
-	MOVQ       296(AX), SI
+	MOVQ       456(AX), SI
 	LEAQ       (SI)(DX*8), DX
 	MOVQ       96(AX), SI
 	MOVQ       120(AX), SI
 	MOVL       (SI)(CX*4), SI
 	LEAQ       (SI)(SI*2), DI
-	MOVQ       296(AX), R8
+	MOVQ       456(AX), R8
 	LEAQ       (R8)(DI*8), DI
 	MOVQ       96(AX), R8
 	MOVWQZX    (R8)(SI*2), SI
-	MOVQ       280(AX), R8
+	MOVQ       440(AX), R8
 	MOVQ       (DX), DX
 	CMPQ       R8, 8(DI)
-	JNE        malformed39
-	ADDQ       344(AX), DX
+	JNE        malformed45
+	ADDQ       504(AX), DX
 	PREFETCHT0 -1(DX)(R8*4)
-	MOVQ       304(AX), R9
+	MOVQ       464(AX), R9
 	MOVQ       (DI), DI
 	XORL       R10, R10
 	LEAQ       -7(R8), R11
 	CMPQ       R10, R11
-	JGE        done42
+	JGE        done48
 
-loop41:
+loop47:
 	PREFETCHT0 (DX)(R10*4)
 	VCVTPS2PD  (DI)(R10*4), Y0
 	VCVTPS2PD  16(DI)(R10*4), Y1
@@ -897,22 +1002,22 @@ loop41:
 	VMOVUPD    Y1, 32(R9)(R10*8)
 	ADDQ       $0x00000008, R10
 	CMPQ       R10, R11
-	JL         loop41
+	JL         loop47
 
-done42:
+done48:
 	PREFETCHT0 (DX)(R10*4)
 	CMPQ       R10, R8
-	JGE        done44
+	JGE        done50
 
-loop43:
+loop49:
 	VMOVSS    (DI)(R10*4), X0
 	VCVTSS2SD X0, X0, X0
 	VMOVSD    X0, (R9)(R10*8)
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R8
-	JL        loop43
+	JL        loop49
 
-done44:
+done50:
 	MOVQ         (AX), DX
 	VBROADCASTSD noSign<>+0(SB), Z2
 	VMOVUPD.Z    (R9)(BX*8), K1, Z0
@@ -921,9 +1026,9 @@ done44:
 	XORL         DI, DI
 	LEAQ         -8(BX), R8
 	CMPQ         DI, R8
-	JGE          done46
+	JGE          done52
 
-loop45:
+loop51:
 	VMOVUPD (R9)(DI*8), Z3
 	VMULPD  (DX)(DI*8), Z3, Z3
 	VMOVUPD 64(R9)(DI*8), Z4
@@ -936,13 +1041,13 @@ loop45:
 	VADDPD  Z4, Z1, Z1
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, R8
-	JL      loop45
+	JL      loop51
 
-done46:
+done52:
 	CMPQ DI, BX
-	JGE  done48
+	JGE  done54
 
-loop47:
+loop53:
 	VMOVUPD (R9)(DI*8), Z3
 	VMULPD  (DX)(DI*8), Z3, Z3
 	VANDPD  Z2, Z3, Z4
@@ -950,9 +1055,9 @@ loop47:
 	VADDPD  Z4, Z1, Z1
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, BX
-	JL      loop47
+	JL      loop53
 
-done48:
+done54:
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y2
 	VEXTRACTF128  $0x01, Y2, X0
@@ -974,29 +1079,119 @@ done48:
 	VADDSD        X1, X0, X0
 	VADDSD        X0, X4, X4
 	VMULSD        number14<>+0(SB), X4, X4
-	VMULSD        328(AX), X4, X4
+	VMULSD        488(AX), X4, X4
 	VADDSD        number20<>+0(SB), X4, X4
 	MOVQ          SI, DX
 	XORQ          $0x01, DX
 	LEAQ          signs<>+0(SB), DI
 	VMULSD        (DI)(SI*8), X3, X3
 	VUCOMISD      88(AX), X3
-	JLS           behind37
+	JLS           behind43
 	VSUBSD        88(AX), X3, X0
 	VUCOMISD      X4, X0
-	JLS           report40
+	JLS           report46
 	INCQ          CX
 	CMPQ          CX, 152(AX)
-	JL            next36
-	JMP           stop38
+	JL            next42
+	JMP           stop44
 
-behind37:
+behind43:
 	CMPQ         160(AX), $0x00
-	JEQ          report40
-	VMULSD       signs<>+0(SB), X3, X0
+	JEQ          report46
+	VMOVSD       88(AX), X0
+	VSUBSD       X3, X0, X0
 	VUCOMISD     X4, X0
-	JLS          report40
+	JLS          report46
+	VANDPD       noSign<>+0(SB), X3, X0
+	VUCOMISD     X4, X0
+	JLS          report46
+	TESTQ        DX, DX
+	JS           report46
+	VMOVQ        X3, DX
+	SHRQ         $0x3f, DX
+	ADDQ         DX, 184(AX)
 	LEAQ         signs<>+0(SB), DX
+	CMPQ         200(AX), $0x00
+	JEQ          skip56
+	MOVQ         192(AX), DI
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (DX)(SI*8), X1
+	VMULSD       160(AX), X1, X1
+	VXORPD       X2, X2, X2
+	VCVTSI2SDQ   CX, X2, X2
+	VADDSD       248(AX), X2, X2
+	VADDSD       number12<>+0(SB), X2, X3
+	VADDSD       X2, X3, X4
+	VMULSD       X2, X3, X2
+	VMULSD       X4, X2, X2
+	VMULSD       256(AX), X2, X2
+	MOVQ         (AX), DX
+	MOVQ         72(AX), SI
+	LEAQ         (DX)(SI*4), SI
+	VBROADCASTSD X1, Z3
+	VMULSD       X2, X1, X4
+	VBROADCASTSD X4, Z4
+	XORL         R8, R8
+	CMPQ         R8, BX
+	JGE          done58
+
+loop57:
+	VMOVUPD (R9)(R8*8), Z5
+	VMAXPD  (DI), Z5, Z5
+	VMINPD  64(DI), Z5, Z5
+	VSUBPD  128(DI), Z5, Z5
+	VMULPD  192(DI), Z5, Z5
+	VMULPD  128(DI), Z5, Z6
+	VADDPD  Z6, Z0, Z0
+	ADDQ    $0x00000100, DI
+	VMULPD  Z3, Z5, Z6
+	VADDPD  (DX)(R8*8), Z6, Z6
+	VMOVUPD Z6, (DX)(R8*8)
+	VMULPD  Z4, Z5, Z5
+	VADDPD  (SI)(R8*8), Z5, Z5
+	VMOVUPD Z5, (SI)(R8*8)
+	ADDQ    $0x00000008, R8
+	CMPQ    R8, BX
+	JL      loop57
+
+done58:
+	VMOVUPD.Z     (R9)(BX*8), K1, Z5
+	VMAXPD        (DI), Z5, Z5
+	VMINPD        64(DI), Z5, Z5
+	VSUBPD        128(DI), Z5, Z5
+	VMULPD        192(DI), Z5, Z5
+	VMULPD        128(DI), Z5, Z6
+	VADDPD        Z6, Z0, Z0
+	ADDQ          $0x00000100, DI
+	VMULPD        Z3, Z5, Z3
+	VADDPD        (DX)(BX*8), Z3, Z3
+	VMOVUPD       Z3, (DX)(BX*8)
+	VMULPD        Z4, Z5, Z3
+	VADDPD        (SI)(BX*8), Z3, Z3
+	VMOVUPD       Z3, (SI)(BX*8)
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VADDPD        Y4, Y0, Y4
+	VEXTRACTF128  $0x01, Y4, X3
+	VADDPD        X3, X4, X3
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VADDPD        Y4, Y0, Y4
+	VEXTRACTF128  $0x01, Y4, X0
+	VADDPD        X0, X4, X0
+	VUNPCKLPD     X0, X3, X4
+	VUNPCKHPD     X0, X3, X0
+	VADDPD        X0, X4, X4
+	VUNPCKHPD     X4, X4, X0
+	VMOVSD        240(AX), X0
+	VSUBSD        X4, X0, X0
+	VMULSD        X0, X1, X0
+	VADDSD        64(DX)(BX*8), X0, X1
+	VMOVSD        X1, 64(DX)(BX*8)
+	VMULSD        X2, X0, X0
+	VADDSD        64(SI)(BX*8), X0, X0
+	VMOVSD        X0, 64(SI)(BX*8)
+	JMP           done55
+
+skip56:
 	MOVQ         (AX), DI
 	VMOVSD       (DX)(SI*8), X1
 	VMULSD       160(AX), X1, X0
@@ -1006,47 +1201,49 @@ behind37:
 	VBROADCASTSD X0, Z0
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done50
+	JGE          done60
 
-loop49:
+loop59:
 	VMOVUPD (R9)(DX*8), Z1
 	VMULPD  Z0, Z1, Z1
 	VADDPD  (DI)(DX*8), Z1, Z1
 	VMOVUPD Z1, (DI)(DX*8)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
-	JL      loop49
+	JL      loop59
 
-done50:
+done60:
 	VMOVUPD.Z (R9)(BX*8), K1, Z1
 	VMULPD    Z0, Z1, Z0
 	VADDPD    (DI)(BX*8), Z0, Z0
 	VMOVUPD   Z0, (DI)(BX*8)
-	INCQ      176(AX)
-	INCQ      CX
-	CMPQ      CX, 152(AX)
-	JL        next36
-	JMP       stop38
 
-report40:
-	MOVQ   DX, 184(AX)
-	VMOVSD X3, 192(AX)
-	VMOVSD X4, 200(AX)
-	JMP    stop38
+done55:
+	INCQ 176(AX)
+	INCQ CX
+	CMPQ CX, 152(AX)
+	JL   next42
+	JMP  stop44
 
-malformed39:
+report46:
+	MOVQ   DX, 344(AX)
+	VMOVSD X3, 352(AX)
+	VMOVSD X4, 360(AX)
+	JMP    stop44
+
+malformed45:
 	MOVQ infinity<>+0(SB), DX
-	MOVQ DX, 200(AX)
+	MOVQ DX, 360(AX)
 
-stop38:
+stop44:
 	MOVQ CX, 144(AX)
 	JMP  done2
 
-skip35:
-	CMPQ     288(AX), $0x03
-	JNE      skip51
+skip41:
+	CMPQ     448(AX), $0x03
+	JNE      skip61
 	MOVQ     144(AX), CX
-	MOVQ     280(AX), DX
+	MOVQ     440(AX), DX
 	LEAQ     -1(DX), BX
 	ANDQ     $-8, BX
 	MOVQ     BX, SI
@@ -1055,10 +1252,10 @@ skip35:
 	VMOVUPD  64(DX)(SI*8), Z0
 	VPMOVQ2M Z0, K1
 	CMPQ     CX, 152(AX)
-	JGE      stop54
+	JGE      stop64
 
-next52:
-	MOVQ       336(AX), DX
+next62:
+	MOVQ       496(AX), DX
 	LEAQ       (CX)(DX*2), SI
 	ADDQ       CX, DX
 	CMPQ       SI, 128(AX)
@@ -1068,7 +1265,7 @@ next52:
 	MOVQ       120(AX), DI
 	MOVL       (DI)(SI*4), SI
 	LEAQ       (SI)(SI*2), DI
-	MOVQ       296(AX), R8
+	MOVQ       456(AX), R8
 	LEAQ       (R8)(DI*8), DI
 	MOVQ       96(AX), R8
 	PREFETCHT0 (DI)
@@ -1077,30 +1274,30 @@ next52:
 	MOVQ       120(AX), SI
 	MOVL       (SI)(DX*4), DX
 	LEAQ       (DX)(DX*2), DX
-	MOVQ       296(AX), SI
+	MOVQ       456(AX), SI
 	LEAQ       (SI)(DX*8), DX
 	MOVQ       96(AX), SI
 	MOVQ       120(AX), SI
 	MOVL       (SI)(CX*4), SI
 	LEAQ       (SI)(SI*2), DI
-	MOVQ       296(AX), R8
+	MOVQ       456(AX), R8
 	LEAQ       (R8)(DI*8), DI
 	MOVQ       96(AX), R8
 	MOVWQZX    (R8)(SI*2), SI
-	MOVQ       280(AX), R8
+	MOVQ       440(AX), R8
 	MOVQ       (DX), DX
 	CMPQ       R8, 8(DI)
-	JNE        malformed55
-	ADDQ       344(AX), DX
+	JNE        malformed65
+	ADDQ       504(AX), DX
 	PREFETCHT0 -1(DX)(R8*4)
-	MOVQ       304(AX), R9
+	MOVQ       464(AX), R9
 	MOVQ       (DI), DI
 	XORL       R10, R10
 	LEAQ       -7(R8), R11
 	CMPQ       R10, R11
-	JGE        done58
+	JGE        done68
 
-loop57:
+loop67:
 	PREFETCHT0 (DX)(R10*4)
 	VCVTPS2PD  (DI)(R10*4), Y0
 	VCVTPS2PD  16(DI)(R10*4), Y1
@@ -1108,22 +1305,22 @@ loop57:
 	VMOVUPD    Y1, 32(R9)(R10*8)
 	ADDQ       $0x00000008, R10
 	CMPQ       R10, R11
-	JL         loop57
+	JL         loop67
 
-done58:
+done68:
 	PREFETCHT0 (DX)(R10*4)
 	CMPQ       R10, R8
-	JGE        done60
+	JGE        done70
 
-loop59:
+loop69:
 	VMOVSS    (DI)(R10*4), X0
 	VCVTSS2SD X0, X0, X0
 	VMOVSD    X0, (R9)(R10*8)
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R8
-	JL        loop59
+	JL        loop69
 
-done60:
+done70:
 	MOVQ         24(AX), DX
 	VBROADCASTSD noSign<>+0(SB), Z0
 	VMOVUPD.Z    (R9)(BX*8), K1, Z1
@@ -1132,9 +1329,9 @@ done60:
 	XORL         DI, DI
 	LEAQ         -8(BX), R8
 	CMPQ         DI, R8
-	JGE          done62
+	JGE          done72
 
-loop61:
+loop71:
 	VMOVUPD (R9)(DI*8), Z3
 	VMULPD  (DX)(DI*8), Z3, Z3
 	VMOVUPD 64(R9)(DI*8), Z4
@@ -1147,13 +1344,13 @@ loop61:
 	VADDPD  Z4, Z2, Z2
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, R8
-	JL      loop61
+	JL      loop71
 
-done62:
+done72:
 	CMPQ DI, BX
-	JGE  done64
+	JGE  done74
 
-loop63:
+loop73:
 	VMOVUPD (R9)(DI*8), Z3
 	VMULPD  (DX)(DI*8), Z3, Z3
 	VANDPD  Z0, Z3, Z4
@@ -1161,9 +1358,9 @@ loop63:
 	VADDPD  Z4, Z2, Z2
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, BX
-	JL      loop63
+	JL      loop73
 
-done64:
+done74:
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPD        Y0, Y1, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -1179,7 +1376,7 @@ done64:
 	VMOVSD        64(DX)(BX*8), X0
 	VADDSD        X0, X1, X1
 	VMULSD        number14<>+0(SB), X1, X1
-	VMULSD        328(AX), X1, X1
+	VMULSD        488(AX), X1, X1
 	VADDSD        number20<>+0(SB), X1, X1
 	MOVQ          48(AX), DX
 	MOVQ          (AX), DI
@@ -1187,9 +1384,9 @@ done64:
 	SHLQ          $0x03, R8
 	XORL          R10, R10
 	CMPQ          R10, 56(AX)
-	JGE           done66
+	JGE           done76
 
-loop65:
+loop75:
 	LEAQ   (R8)(R8*2), R11
 	LEAQ   64(DI)(BX*8), R12
 	VXORPD Z0, Z0, Z0
@@ -1202,9 +1399,9 @@ loop65:
 	VMOVSD (R12)(R11*1), X4
 	XORL   R13, R13
 	CMPQ   R13, BX
-	JGE    done68
+	JGE    done78
 
-loop67:
+loop77:
 	VMOVUPD     (R9)(R13*8), Z5
 	LEAQ        (DI)(R13*8), R12
 	VFMADD231PD (R12), Z5, Z0
@@ -1213,9 +1410,9 @@ loop67:
 	VFMADD231PD (R12)(R11*1), Z5, Z4
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, BX
-	JL          loop67
+	JL          loop77
 
-done68:
+done78:
 	VMOVUPD.Z     (R9)(BX*8), K1, Z5
 	LEAQ          (DI)(BX*8), R12
 	VFMADD231PD   (R12), Z5, Z0
@@ -1239,9 +1436,9 @@ done68:
 	LEAQ          (DI)(R8*4), DI
 	ADDQ          $0x00000004, R10
 	CMPQ          R10, 56(AX)
-	JL            loop65
+	JL            loop75
 
-done66:
+done76:
 	MOVQ         48(AX), DX
 	VMOVQ        SI, X0
 	VPBROADCASTQ X0, Y0
@@ -1254,9 +1451,9 @@ done66:
 	VPXOR        Y8, Y8, Y8
 	XORL         DI, DI
 	CMPQ         DI, 56(AX)
-	JGE          done70
+	JGE          done80
 
-loop69:
+loop79:
 	VPCMPEQQ  Y0, Y5, Y9
 	VPCMPGTQ  Y5, Y4, Y10
 	VPANDN    Y10, Y9, Y10
@@ -1269,9 +1466,9 @@ loop69:
 	VPADDQ    Y6, Y5, Y5
 	ADDQ      $0x00000004, DI
 	CMPQ      DI, 56(AX)
-	JL        loop69
+	JL        loop79
 
-done70:
+done80:
 	VPERM2F128 $0x01, Y2, Y2, Y0
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VPERM2F128 $0x01, Y8, Y8, Y5
@@ -1299,23 +1496,30 @@ done70:
 	VUCOMISD   X1, X2
 	CMOVQLS    DX, DI
 	VUCOMISD   88(AX), X0
-	JLS        behind53
+	JLS        behind63
 	VSUBSD     88(AX), X0, X2
 	VUCOMISD   X1, X2
-	JLS        report56
+	JLS        report66
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next52
-	JMP        stop54
+	JL         next62
+	JMP        stop64
 
-behind53:
+behind63:
 	CMPQ         160(AX), $0x00
-	JEQ          report56
-	VMULSD       signs<>+0(SB), X0, X2
+	JEQ          report66
+	VMOVSD       88(AX), X2
+	VSUBSD       X0, X2, X2
 	VUCOMISD     X1, X2
-	JLS          report56
+	JLS          report66
+	VANDPD       noSign<>+0(SB), X0, X2
+	VUCOMISD     X1, X2
+	JLS          report66
 	TESTQ        DI, DI
-	JS           report56
+	JS           report66
+	VMOVQ        X0, DX
+	SHRQ         $0x3f, DX
+	ADDQ         DX, 184(AX)
 	MOVQ         (AX), DX
 	IMULQ        72(AX), DI
 	LEAQ         (DX)(DI*8), DX
@@ -1331,9 +1535,9 @@ behind53:
 	VBROADCASTSD X0, Z0
 	XORL         R8, R8
 	CMPQ         R8, BX
-	JGE          done72
+	JGE          done83
 
-loop71:
+loop82:
 	VMOVUPD      (R9)(R8*8), Z1
 	VMULPD       Z0, Z1, Z1
 	VADDPD       (DX)(R8*8), Z1, Z1
@@ -1344,9 +1548,9 @@ loop71:
 	VMOVUPD      Z1, (DI)(R8*8)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, BX
-	JL           loop71
+	JL           loop82
 
-done72:
+done83:
 	VMOVUPD.Z    (R9)(BX*8), K1, Z1
 	VMULPD       Z0, Z1, Z0
 	VADDPD       (DX)(BX*8), Z0, Z0
@@ -1370,9 +1574,9 @@ done72:
 	VBROADCASTSD X0, Z0
 	XORL         DI, DI
 	CMPQ         DI, BX
-	JGE          done74
+	JGE          done86
 
-loop73:
+loop85:
 	VMOVUPD      (R9)(DI*8), Z1
 	VMULPD       Z0, Z1, Z1
 	VADDPD       (DX)(DI*8), Z1, Z1
@@ -1383,9 +1587,9 @@ loop73:
 	VMOVUPD      Z1, (SI)(DI*8)
 	ADDQ         $0x00000008, DI
 	CMPQ         DI, BX
-	JL           loop73
+	JL           loop85
 
-done74:
+done86:
 	VMOVUPD.Z    (R9)(BX*8), K1, Z1
 	VMULPD       Z0, Z1, Z0
 	VADDPD       (DX)(BX*8), Z0, Z0
@@ -1397,32 +1601,32 @@ done74:
 	INCQ         176(AX)
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next52
-	JMP          stop54
+	JL           next62
+	JMP          stop64
 
-report56:
-	MOVQ   DI, 184(AX)
-	VMOVSD X0, 192(AX)
-	VMOVSD X1, 200(AX)
-	JMP    stop54
+report66:
+	MOVQ   DI, 344(AX)
+	VMOVSD X0, 352(AX)
+	VMOVSD X1, 360(AX)
+	JMP    stop64
 
-malformed55:
+malformed65:
 	MOVQ infinity<>+0(SB), DX
-	MOVQ DX, 200(AX)
+	MOVQ DX, 360(AX)
 
-stop54:
+stop64:
 	MOVQ CX, 144(AX)
 	JMP  done2
 
-skip51:
-	CMPQ 288(AX), $0x04
-	JNE  skip75
+skip61:
+	CMPQ 448(AX), $0x04
+	JNE  skip87
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop78
+	JGE  stop90
 
-next76:
-	MOVQ       336(AX), DX
+next88:
+	MOVQ       496(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
 	CMPQ       BX, 128(AX)
@@ -1433,7 +1637,7 @@ next76:
 	MOVL       (SI)(BX*4), BX
 	LEAQ       (BX)(BX*2), SI
 	ADDQ       SI, SI
-	MOVQ       296(AX), DI
+	MOVQ       456(AX), DI
 	LEAQ       (DI)(SI*8), SI
 	MOVQ       96(AX), DI
 	PREFETCHT0 (SI)
@@ -1443,41 +1647,41 @@ next76:
 	MOVL       (BX)(DX*4), DX
 	LEAQ       (DX)(DX*2), DX
 	ADDQ       DX, DX
-	MOVQ       296(AX), BX
+	MOVQ       456(AX), BX
 	LEAQ       (BX)(DX*8), DX
 	MOVQ       96(AX), BX
 	MOVQ       120(AX), BX
 	MOVL       (BX)(CX*4), BX
 	LEAQ       (BX)(BX*2), SI
 	ADDQ       SI, SI
-	MOVQ       296(AX), DI
+	MOVQ       456(AX), DI
 	LEAQ       (DI)(SI*8), SI
 	MOVQ       96(AX), DI
 	MOVWQZX    (DI)(BX*2), BX
 	MOVQ       (DX), DI
 	MOVQ       24(DX), R8
 	MOVQ       8(DX), DX
-	MOVQ       280(AX), DX
+	MOVQ       440(AX), DX
 	XORL       R9, R9
 	ADDQ       $0x08, DX
 	CMPQ       R9, DX
-	JGE        done82
+	JGE        done94
 
-loop81:
+loop93:
 	PREFETCHNTA (DI)(R9*4)
 	PREFETCHNTA (R8)(R9*8)
 	PREFETCHNTA 64(R8)(R9*8)
 	ADDQ        $0x00000010, R9
 	CMPQ        R9, DX
-	JL          loop81
+	JL          loop93
 
-done82:
+done94:
 	MOVQ    (AX), DX
 	MOVQ    72(AX), DI
 	LEAQ    (DX)(DI*8), R8
-	MOVQ    352(AX), R9
+	MOVQ    512(AX), R9
 	TESTQ   R9, R9
-	JZ      skip83
+	JZ      skip95
 	ADDQ    CX, R9
 	CMPQ    R9, 128(AX)
 	CMOVQGE CX, R9
@@ -1485,7 +1689,7 @@ done82:
 	MOVL    (R10)(R9*4), R9
 	LEAQ    (R9)(R9*2), R9
 	ADDQ    R9, R9
-	MOVQ    296(AX), R10
+	MOVQ    456(AX), R10
 	LEAQ    (R10)(R9*8), R9
 	MOVQ    96(AX), R10
 	MOVQ    (R9), R10
@@ -1493,32 +1697,32 @@ done82:
 	MOVQ    8(R9), R9
 	XORL    R11, R11
 	CMPQ    R11, R9
-	JGE     done85
+	JGE     done97
 
-loop84:
+loop96:
 	MOVL       (R10)(R11*4), R12
 	IMULQ      DI, R12
 	PREFETCHT0 (R8)(R12*8)
 	ADDQ       $0x00000001, R11
 	CMPQ       R11, R9
-	JL         loop84
+	JL         loop96
 
-done85:
-skip83:
+done97:
+skip95:
 	MOVQ   (SI), R9
 	MOVQ   24(SI), R10
 	MOVQ   8(SI), R11
 	CMPQ   R11, 32(SI)
-	JNE    malformed79
+	JNE    malformed91
 	VXORPD X0, X0, X0
 	XORL   SI, SI
 	LEAQ   -3(R11), R12
 	CMPQ   DI, $0x01
-	JNE    skip86
+	JNE    skip98
 	CMPQ   SI, R12
-	JGE    done88
+	JGE    done100
 
-loop87:
+loop99:
 	MOVL   (R9)(SI*4), R13
 	VMOVSD (R8)(R13*8), X1
 	VMULSD (R10)(SI*8), X1, X1
@@ -1537,14 +1741,14 @@ loop87:
 	VADDSD X1, X0, X0
 	ADDQ   $0x00000004, SI
 	CMPQ   SI, R12
-	JL     loop87
+	JL     loop99
 
-done88:
-skip86:
+done100:
+skip98:
 	CMPQ SI, R11
-	JGE  done90
+	JGE  done102
 
-loop89:
+loop101:
 	MOVL   (R9)(SI*4), R12
 	IMULQ  DI, R12
 	VMOVSD (R8)(R12*8), X1
@@ -1552,9 +1756,9 @@ loop89:
 	VADDSD X1, X0, X0
 	ADDQ   $0x00000001, SI
 	CMPQ   SI, R11
-	JL     loop89
+	JL     loop101
 
-done90:
+done102:
 	VADDSD   (DX), X0, X0
 	VSUBSD   X0, X0, X1
 	VSUBSD   80(AX), X0, X0
@@ -1563,21 +1767,30 @@ done90:
 	LEAQ     signs<>+0(SB), SI
 	VMULSD   (SI)(BX*8), X0, X0
 	VUCOMISD 88(AX), X0
-	JLS      behind77
+	JLS      behind89
 	VSUBSD   88(AX), X0, X2
 	VUCOMISD X1, X2
-	JLS      report80
+	JLS      report92
 	INCQ     CX
 	CMPQ     CX, 152(AX)
-	JL       next76
-	JMP      stop78
+	JL       next88
+	JMP      stop90
 
-behind77:
+behind89:
 	CMPQ     160(AX), $0x00
-	JEQ      report80
-	VMULSD   signs<>+0(SB), X0, X2
+	JEQ      report92
+	VMOVSD   88(AX), X2
+	VSUBSD   X0, X2, X2
 	VUCOMISD X1, X2
-	JLS      report80
+	JLS      report92
+	VANDPD   noSign<>+0(SB), X0, X2
+	VUCOMISD X1, X2
+	JLS      report92
+	TESTQ    DX, DX
+	JS       report92
+	VMOVQ    X0, DX
+	SHRQ     $0x3f, DX
+	ADDQ     DX, 184(AX)
 	LEAQ     signs<>+0(SB), DX
 	MOVQ     (AX), SI
 	VMOVSD   (DX)(BX*8), X1
@@ -1589,7 +1802,7 @@ behind77:
 	MOVL     (DX)(CX*4), DX
 	LEAQ     (DX)(DX*2), DX
 	ADDQ     DX, DX
-	MOVQ     296(AX), BX
+	MOVQ     456(AX), BX
 	LEAQ     (BX)(DX*8), DX
 	MOVQ     96(AX), BX
 	MOVQ     72(AX), BX
@@ -1599,9 +1812,9 @@ behind77:
 	MOVQ     8(DX), DX
 	XORL     R9, R9
 	CMPQ     R9, DX
-	JGE      done92
+	JGE      done104
 
-loop91:
+loop103:
 	MOVL   (DI)(R9*4), R10
 	IMULQ  BX, R10
 	VMULSD (R8)(R9*8), X0, X1
@@ -1609,38 +1822,38 @@ loop91:
 	VMOVSD X1, (SI)(R10*8)
 	ADDQ   $0x00000001, R9
 	CMPQ   R9, DX
-	JL     loop91
+	JL     loop103
 
-done92:
+done104:
 	INCQ 176(AX)
 	INCQ CX
 	CMPQ CX, 152(AX)
-	JL   next76
-	JMP  stop78
+	JL   next88
+	JMP  stop90
 
-report80:
-	MOVQ   DX, 184(AX)
-	VMOVSD X0, 192(AX)
-	VMOVSD X1, 200(AX)
-	JMP    stop78
+report92:
+	MOVQ   DX, 344(AX)
+	VMOVSD X0, 352(AX)
+	VMOVSD X1, 360(AX)
+	JMP    stop90
 
-malformed79:
+malformed91:
 	MOVQ infinity<>+0(SB), DX
-	MOVQ DX, 200(AX)
+	MOVQ DX, 360(AX)
 
-stop78:
+stop90:
 	MOVQ CX, 144(AX)
 	JMP  done2
 
-skip75:
-	CMPQ 288(AX), $0x05
-	JNE  skip93
+skip87:
+	CMPQ 448(AX), $0x05
+	JNE  skip105
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop96
+	JGE  stop108
 
-next94:
-	MOVQ       336(AX), DX
+next106:
+	MOVQ       496(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
 	CMPQ       BX, 128(AX)
@@ -1651,7 +1864,7 @@ next94:
 	MOVL       (SI)(BX*4), BX
 	LEAQ       (BX)(BX*2), SI
 	ADDQ       SI, SI
-	MOVQ       296(AX), DI
+	MOVQ       456(AX), DI
 	LEAQ       (DI)(SI*8), SI
 	MOVQ       96(AX), DI
 	PREFETCHT0 (SI)
@@ -1661,41 +1874,41 @@ next94:
 	MOVL       (BX)(DX*4), DX
 	LEAQ       (DX)(DX*2), DX
 	ADDQ       DX, DX
-	MOVQ       296(AX), BX
+	MOVQ       456(AX), BX
 	LEAQ       (BX)(DX*8), DX
 	MOVQ       96(AX), BX
 	MOVQ       120(AX), BX
 	MOVL       (BX)(CX*4), BX
 	LEAQ       (BX)(BX*2), SI
 	ADDQ       SI, SI
-	MOVQ       296(AX), DI
+	MOVQ       456(AX), DI
 	LEAQ       (DI)(SI*8), SI
 	MOVQ       96(AX), DI
 	MOVWQZX    (DI)(BX*2), BX
 	MOVQ       (DX), DI
 	MOVQ       24(DX), R8
 	MOVQ       8(DX), DX
-	MOVQ       280(AX), DX
+	MOVQ       440(AX), DX
 	XORL       R9, R9
 	ADDQ       $0x08, DX
 	CMPQ       R9, DX
-	JGE        done100
+	JGE        done112
 
-loop99:
+loop111:
 	PREFETCHNTA (DI)(R9*4)
 	PREFETCHNTA (R8)(R9*8)
 	PREFETCHNTA 64(R8)(R9*8)
 	ADDQ        $0x00000010, R9
 	CMPQ        R9, DX
-	JL          loop99
+	JL          loop111
 
-done100:
+done112:
 	MOVQ    (AX), DX
 	MOVQ    72(AX), DI
 	LEAQ    (DX)(DI*8), R8
-	MOVQ    352(AX), R9
+	MOVQ    512(AX), R9
 	TESTQ   R9, R9
-	JZ      skip101
+	JZ      skip113
 	ADDQ    CX, R9
 	CMPQ    R9, 128(AX)
 	CMOVQGE CX, R9
@@ -1703,7 +1916,7 @@ done100:
 	MOVL    (R10)(R9*4), R9
 	LEAQ    (R9)(R9*2), R9
 	ADDQ    R9, R9
-	MOVQ    296(AX), R10
+	MOVQ    456(AX), R10
 	LEAQ    (R10)(R9*8), R9
 	MOVQ    96(AX), R10
 	MOVQ    (R9), R10
@@ -1711,9 +1924,9 @@ done100:
 	MOVQ    8(R9), R9
 	XORL    R11, R11
 	CMPQ    R11, R9
-	JGE     done103
+	JGE     done115
 
-loop102:
+loop114:
 	MOVL       (R10)(R11*4), R12
 	IMULQ      DI, R12
 	PREFETCHT0 (R8)(R12*8)
@@ -1721,33 +1934,33 @@ loop102:
 	PREFETCHT0 128(R8)(R12*8)
 	ADDQ       $0x00000001, R11
 	CMPQ       R11, R9
-	JL         loop102
+	JL         loop114
 
-done103:
-skip101:
+done115:
+skip113:
 	MOVQ   (SI), R8
 	MOVQ   24(SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R10, 32(SI)
-	JNE    malformed97
+	JNE    malformed109
 	MOVQ   48(AX), SI
 	VXORPD Z0, Z0, Z0
 	XORL   R11, R11
 	MOVQ   56(AX), R12
 	SUBQ   $0x10, R12
 	CMPQ   R11, R12
-	JGE    done105
+	JGE    done117
 
-loop104:
+loop116:
 	LEAQ   (DX)(DI*8), R13
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	XORL   R14, R14
 	CMPQ   R14, R10
-	JGE    done107
+	JGE    done119
 
-loop106:
+loop118:
 	MOVL         (R8)(R14*4), R15
 	IMULQ        DI, R15
 	VMOVUPD      (R13)(R15*8), Z4
@@ -1762,9 +1975,9 @@ loop106:
 	VADDPD       Z6, Z3, Z3
 	ADDQ         $0x00000001, R14
 	CMPQ         R14, R10
-	JL           loop106
+	JL           loop118
 
-done107:
+done119:
 	XORL    R13, R13
 	VMOVUPD (DX)(R13*8), Z4
 	VMOVUPD 64(DX)(R13*8), Z5
@@ -1784,23 +1997,23 @@ done107:
 	ADDQ    $0x000000c0, DX
 	ADDQ    $0x00000018, R11
 	CMPQ    R11, R12
-	JL      loop104
+	JL      loop116
 
-done105:
+done117:
 	MOVQ 56(AX), R12
 	SUBQ $0x08, R12
 	CMPQ R11, R12
-	JGE  done109
+	JGE  done121
 
-loop108:
+loop120:
 	LEAQ   (DX)(DI*8), R13
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	XORL   R14, R14
 	CMPQ   R14, R10
-	JGE    done111
+	JGE    done123
 
-loop110:
+loop122:
 	MOVL         (R8)(R14*4), R15
 	IMULQ        DI, R15
 	VMOVUPD      (R13)(R15*8), Z3
@@ -1812,9 +2025,9 @@ loop110:
 	VADDPD       Z4, Z2, Z2
 	ADDQ         $0x00000001, R14
 	CMPQ         R14, R10
-	JL           loop110
+	JL           loop122
 
-done111:
+done123:
 	XORL    R13, R13
 	VMOVUPD (DX)(R13*8), Z3
 	VMOVUPD 64(DX)(R13*8), Z4
@@ -1829,22 +2042,22 @@ done111:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x00000010, R11
 	CMPQ    R11, R12
-	JL      loop108
+	JL      loop120
 
-done109:
+done121:
 	MOVQ 56(AX), R12
 	SUBQ $0x00, R12
 	CMPQ R11, R12
-	JGE  done113
+	JGE  done125
 
-loop112:
+loop124:
 	LEAQ   (DX)(DI*8), R13
 	VXORPD Z1, Z1, Z1
 	XORL   R14, R14
 	CMPQ   R14, R10
-	JGE    done115
+	JGE    done127
 
-loop114:
+loop126:
 	MOVL         (R8)(R14*4), R15
 	IMULQ        DI, R15
 	VMOVUPD      (R13)(R15*8), Z2
@@ -1853,9 +2066,9 @@ loop114:
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $0x00000001, R14
 	CMPQ         R14, R10
-	JL           loop114
+	JL           loop126
 
-done115:
+done127:
 	XORL    R13, R13
 	VMOVUPD (DX)(R13*8), Z2
 	VADDPD  Z2, Z1, Z2
@@ -1865,9 +2078,9 @@ done115:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000008, R11
 	CMPQ    R11, R12
-	JL      loop112
+	JL      loop124
 
-done113:
+done125:
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y2
 	VEXTRACTF128  $0x01, Y2, X1
@@ -1892,9 +2105,9 @@ done113:
 	VPXOR         Y8, Y8, Y8
 	XORL          SI, SI
 	CMPQ          SI, 56(AX)
-	JGE           done117
+	JGE           done129
 
-loop116:
+loop128:
 	VPCMPEQQ  Y0, Y5, Y9
 	VPCMPGTQ  Y5, Y4, Y10
 	VPANDN    Y10, Y9, Y10
@@ -1907,9 +2120,9 @@ loop116:
 	VPADDQ    Y6, Y5, Y5
 	ADDQ      $0x00000004, SI
 	CMPQ      SI, 56(AX)
-	JL        loop116
+	JL        loop128
 
-done117:
+done129:
 	VPERM2F128 $0x01, Y1, Y1, Y0
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VPERM2F128 $0x01, Y8, Y8, Y5
@@ -1937,23 +2150,30 @@ done117:
 	VUCOMISD   X2, X1
 	CMOVQLS    DX, SI
 	VUCOMISD   88(AX), X0
-	JLS        behind95
+	JLS        behind107
 	VSUBSD     88(AX), X0, X1
 	VUCOMISD   X2, X1
-	JLS        report98
+	JLS        report110
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next94
-	JMP        stop96
+	JL         next106
+	JMP        stop108
 
-behind95:
+behind107:
 	CMPQ     160(AX), $0x00
-	JEQ      report98
-	VMULSD   signs<>+0(SB), X0, X1
+	JEQ      report110
+	VMOVSD   88(AX), X1
+	VSUBSD   X0, X1, X1
 	VUCOMISD X2, X1
-	JLS      report98
+	JLS      report110
+	VANDPD   noSign<>+0(SB), X0, X1
+	VUCOMISD X2, X1
+	JLS      report110
 	TESTQ    SI, SI
-	JS       report98
+	JS       report110
+	VMOVQ    X0, DX
+	SHRQ     $0x3f, DX
+	ADDQ     DX, 184(AX)
 	MOVQ     (AX), DX
 	LEAQ     (DX)(SI*8), DX
 	VMOVSD   signs<>+0(SB), X1
@@ -1965,7 +2185,7 @@ behind95:
 	MOVL     (SI)(CX*4), SI
 	LEAQ     (SI)(SI*2), SI
 	ADDQ     SI, SI
-	MOVQ     296(AX), DI
+	MOVQ     456(AX), DI
 	LEAQ     (DI)(SI*8), SI
 	MOVQ     96(AX), DI
 	MOVQ     72(AX), DI
@@ -1975,9 +2195,9 @@ behind95:
 	MOVQ     8(SI), SI
 	XORL     R10, R10
 	CMPQ     R10, SI
-	JGE      done119
+	JGE      done131
 
-loop118:
+loop130:
 	MOVL   (R8)(R10*4), R11
 	IMULQ  DI, R11
 	VMULSD (R9)(R10*8), X0, X1
@@ -1985,9 +2205,9 @@ loop118:
 	VMOVSD X1, (DX)(R11*8)
 	ADDQ   $0x00000001, R10
 	CMPQ   R10, SI
-	JL     loop118
+	JL     loop130
 
-done119:
+done131:
 	MOVQ   (AX), DX
 	LEAQ   (DX)(BX*8), DX
 	VMOVSD signs<>+8(SB), X1
@@ -1999,7 +2219,7 @@ done119:
 	MOVL   (BX)(CX*4), BX
 	LEAQ   (BX)(BX*2), BX
 	ADDQ   BX, BX
-	MOVQ   296(AX), SI
+	MOVQ   456(AX), SI
 	LEAQ   (SI)(BX*8), BX
 	MOVQ   96(AX), SI
 	MOVQ   72(AX), SI
@@ -2009,9 +2229,9 @@ done119:
 	MOVQ   8(BX), BX
 	XORL   R9, R9
 	CMPQ   R9, BX
-	JGE    done121
+	JGE    done133
 
-loop120:
+loop132:
 	MOVL   (DI)(R9*4), R10
 	IMULQ  SI, R10
 	VMULSD (R8)(R9*8), X0, X1
@@ -2019,40 +2239,40 @@ loop120:
 	VMOVSD X1, (DX)(R10*8)
 	ADDQ   $0x00000001, R9
 	CMPQ   R9, BX
-	JL     loop120
+	JL     loop132
 
-done121:
+done133:
 	INCQ 176(AX)
 	INCQ CX
 	CMPQ CX, 152(AX)
-	JL   next94
-	JMP  stop96
+	JL   next106
+	JMP  stop108
 
-report98:
-	MOVQ   SI, 184(AX)
-	VMOVSD X0, 192(AX)
-	VMOVSD X2, 200(AX)
-	JMP    stop96
+report110:
+	MOVQ   SI, 344(AX)
+	VMOVSD X0, 352(AX)
+	VMOVSD X2, 360(AX)
+	JMP    stop108
 
-malformed97:
+malformed109:
 	MOVQ infinity<>+0(SB), DX
-	MOVQ DX, 200(AX)
+	MOVQ DX, 360(AX)
 
-stop96:
+stop108:
 	MOVQ CX, 144(AX)
 	JMP  done2
 
-skip93:
+skip105:
 done2:
 	VZEROUPPER
 	RET
 
 skip1:
 	MOVQ    s+0(FP), AX
-	CMPQ    288(AX), $0x00
-	JNE     skip123
+	CMPQ    448(AX), $0x00
+	JNE     skip135
 	MOVQ    144(AX), CX
-	MOVQ    280(AX), DX
+	MOVQ    440(AX), DX
 	LEAQ    -1(DX), BX
 	ANDQ    $-8, BX
 	MOVQ    BX, SI
@@ -2061,10 +2281,10 @@ skip1:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop126
+	JGE     stop138
 
-next124:
-	MOVQ         336(AX), DX
+next136:
+	MOVQ         496(AX), DX
 	LEAQ         (CX)(DX*2), SI
 	ADDQ         CX, DX
 	CMPQ         SI, 128(AX)
@@ -2074,7 +2294,7 @@ next124:
 	MOVQ         120(AX), DI
 	MOVL         (DI)(SI*4), SI
 	LEAQ         (SI)(SI*2), DI
-	MOVQ         296(AX), R8
+	MOVQ         456(AX), R8
 	LEAQ         (R8)(DI*8), DI
 	MOVQ         96(AX), R8
 	PREFETCHT0   (DI)
@@ -2083,21 +2303,21 @@ next124:
 	MOVQ         120(AX), SI
 	MOVL         (SI)(DX*4), DX
 	LEAQ         (DX)(DX*2), DX
-	MOVQ         296(AX), SI
+	MOVQ         456(AX), SI
 	LEAQ         (SI)(DX*8), DX
 	MOVQ         96(AX), SI
 	MOVQ         120(AX), SI
 	MOVL         (SI)(CX*4), SI
 	LEAQ         (SI)(SI*2), DI
-	MOVQ         296(AX), R8
+	MOVQ         456(AX), R8
 	LEAQ         (R8)(DI*8), DI
 	MOVQ         96(AX), R8
 	MOVWQZX      (R8)(SI*2), SI
-	MOVQ         280(AX), R8
+	MOVQ         440(AX), R8
 	MOVQ         (DX), DX
 	CMPQ         R8, 8(DI)
-	JNE          malformed127
-	ADDQ         344(AX), DX
+	JNE          malformed139
+	ADDQ         504(AX), DX
 	PREFETCHT0   -1(DX)(R8*8)
 	MOVQ         (DI), DI
 	MOVQ         (AX), R8
@@ -2112,9 +2332,9 @@ next124:
 	XORL         R9, R9
 	LEAQ         -8(BX), R10
 	CMPQ         R9, R10
-	JGE          done130
+	JGE          done142
 
-loop129:
+loop141:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -2139,13 +2359,13 @@ loop129:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000010, R9
 	CMPQ       R9, R10
-	JL         loop129
+	JL         loop141
 
-done130:
+done142:
 	CMPQ R9, BX
-	JGE  done132
+	JGE  done144
 
-loop131:
+loop143:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -2159,9 +2379,9 @@ loop131:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000008, R9
 	CMPQ       R9, BX
-	JL         loop131
+	JL         loop143
 
-done132:
+done144:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X2
 	VADDPD       X2, X5, X2
@@ -2181,29 +2401,144 @@ done132:
 	VADDSD       X3, X2, X2
 	VADDSD       X2, X6, X6
 	VMULSD       number14<>+0(SB), X6, X6
-	VMULSD       328(AX), X6, X6
+	VMULSD       488(AX), X6, X6
 	VADDSD       number20<>+0(SB), X6, X6
 	MOVQ         SI, DX
 	XORQ         $0x01, DX
 	LEAQ         signs<>+0(SB), R8
 	VMULSD       (R8)(SI*8), X5, X5
 	VUCOMISD     88(AX), X5
-	JLS          behind125
+	JLS          behind137
 	VSUBSD       88(AX), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report128
+	JLS          report140
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next124
-	JMP          stop126
+	JL           next136
+	JMP          stop138
 
-behind125:
+behind137:
 	CMPQ         160(AX), $0x00
-	JEQ          report128
-	VMULSD       signs<>+0(SB), X5, X2
+	JEQ          report140
+	VMOVSD       88(AX), X2
+	VSUBSD       X5, X2, X2
 	VUCOMISD     X6, X2
-	JLS          report128
+	JLS          report140
+	VANDPD       noSign<>+0(SB), X5, X2
+	VUCOMISD     X6, X2
+	JLS          report140
+	TESTQ        DX, DX
+	JS           report140
+	VMOVQ        X5, DX
+	SHRQ         $0x3f, DX
+	ADDQ         DX, 184(AX)
 	LEAQ         signs<>+0(SB), DX
+	CMPQ         200(AX), $0x00
+	JEQ          skip146
+	MOVQ         192(AX), R8
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VMOVSD       (DX)(SI*8), X4
+	VMULSD       160(AX), X4, X4
+	VXORPD       X5, X5, X5
+	VCVTSI2SDQ   CX, X5, X5
+	VADDSD       248(AX), X5, X5
+	VADDSD       number12<>+0(SB), X5, X6
+	VADDSD       X5, X6, X7
+	VMULSD       X5, X6, X5
+	VMULSD       X7, X5, X5
+	VMULSD       256(AX), X5, X5
+	MOVQ         (AX), DX
+	MOVQ         72(AX), SI
+	LEAQ         (DX)(SI*4), SI
+	VBROADCASTSD X4, Y6
+	VMULSD       X5, X4, X7
+	VBROADCASTSD X7, Y7
+	XORL         R9, R9
+	CMPQ         R9, BX
+	JGE          done148
+
+loop147:
+	VMOVUPD (DI)(R9*8), Y8
+	VMOVUPD 32(DI)(R9*8), Y9
+	VMAXPD  (R8), Y8, Y8
+	VMAXPD  32(R8), Y9, Y9
+	VMINPD  64(R8), Y8, Y8
+	VMINPD  96(R8), Y9, Y9
+	VSUBPD  128(R8), Y8, Y8
+	VSUBPD  160(R8), Y9, Y9
+	VMULPD  192(R8), Y8, Y8
+	VMULPD  224(R8), Y9, Y9
+	VMULPD  128(R8), Y8, Y10
+	VMULPD  160(R8), Y9, Y11
+	VADDPD  Y10, Y2, Y2
+	VADDPD  Y11, Y3, Y3
+	ADDQ    $0x00000100, R8
+	VMULPD  Y6, Y8, Y10
+	VMULPD  Y6, Y9, Y11
+	VADDPD  (DX)(R9*8), Y10, Y10
+	VADDPD  32(DX)(R9*8), Y11, Y11
+	VMOVUPD Y10, (DX)(R9*8)
+	VMOVUPD Y11, 32(DX)(R9*8)
+	VMULPD  Y7, Y8, Y8
+	VMULPD  Y7, Y9, Y9
+	VADDPD  (SI)(R9*8), Y8, Y8
+	VADDPD  32(SI)(R9*8), Y9, Y9
+	VMOVUPD Y8, (SI)(R9*8)
+	VMOVUPD Y9, 32(SI)(R9*8)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, BX
+	JL      loop147
+
+done148:
+	VMASKMOVPD   (DI)(BX*8), Y0, Y8
+	VMASKMOVPD   32(DI)(BX*8), Y1, Y9
+	VMAXPD       (R8), Y8, Y8
+	VMAXPD       32(R8), Y9, Y9
+	VMINPD       64(R8), Y8, Y8
+	VMINPD       96(R8), Y9, Y9
+	VSUBPD       128(R8), Y8, Y8
+	VSUBPD       160(R8), Y9, Y9
+	VMULPD       192(R8), Y8, Y8
+	VMULPD       224(R8), Y9, Y9
+	VMULPD       128(R8), Y8, Y10
+	VMULPD       160(R8), Y9, Y11
+	VADDPD       Y10, Y2, Y2
+	VADDPD       Y11, Y3, Y3
+	ADDQ         $0x00000100, R8
+	VMULPD       Y6, Y8, Y10
+	VMULPD       Y6, Y9, Y6
+	VADDPD       (DX)(BX*8), Y10, Y10
+	VADDPD       32(DX)(BX*8), Y6, Y6
+	VMOVUPD      Y10, (DX)(BX*8)
+	VMOVUPD      Y6, 32(DX)(BX*8)
+	VMULPD       Y7, Y8, Y6
+	VMULPD       Y7, Y9, Y7
+	VADDPD       (SI)(BX*8), Y6, Y6
+	VADDPD       32(SI)(BX*8), Y7, Y7
+	VMOVUPD      Y6, (SI)(BX*8)
+	VMOVUPD      Y7, 32(SI)(BX*8)
+	VADDPD       Y3, Y2, Y7
+	VEXTRACTF128 $0x01, Y7, X6
+	VADDPD       X6, X7, X6
+	VADDPD       Y3, Y2, Y3
+	VEXTRACTF128 $0x01, Y3, X2
+	VADDPD       X2, X3, X2
+	VUNPCKLPD    X2, X6, X3
+	VUNPCKHPD    X2, X6, X2
+	VADDPD       X2, X3, X3
+	VUNPCKHPD    X3, X3, X2
+	VMOVSD       240(AX), X2
+	VSUBSD       X3, X2, X2
+	VMULSD       X2, X4, X2
+	VADDSD       64(DX)(BX*8), X2, X3
+	VMOVSD       X3, 64(DX)(BX*8)
+	VMULSD       X5, X2, X2
+	VADDSD       64(SI)(BX*8), X2, X2
+	VMOVSD       X2, 64(SI)(BX*8)
+	JMP          done145
+
+skip146:
 	MOVQ         (AX), R8
 	VMOVSD       (DX)(SI*8), X3
 	VMULSD       160(AX), X3, X2
@@ -2213,9 +2548,9 @@ behind125:
 	VBROADCASTSD X2, Y2
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done134
+	JGE          done150
 
-loop133:
+loop149:
 	VMOVUPD (DI)(DX*8), Y3
 	VMOVUPD 32(DI)(DX*8), Y4
 	VMULPD  Y2, Y3, Y3
@@ -2226,9 +2561,9 @@ loop133:
 	VMOVUPD Y4, 32(R8)(DX*8)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
-	JL      loop133
+	JL      loop149
 
-done134:
+done150:
 	VMASKMOVPD (DI)(BX*8), Y0, Y3
 	VMASKMOVPD 32(DI)(BX*8), Y1, Y4
 	VMULPD     Y2, Y3, Y3
@@ -2237,31 +2572,33 @@ done134:
 	VADDPD     32(R8)(BX*8), Y2, Y2
 	VMOVUPD    Y3, (R8)(BX*8)
 	VMOVUPD    Y2, 32(R8)(BX*8)
-	INCQ       176(AX)
-	INCQ       CX
-	CMPQ       CX, 152(AX)
-	JL         next124
-	JMP        stop126
 
-report128:
-	MOVQ   DX, 184(AX)
-	VMOVSD X5, 192(AX)
-	VMOVSD X6, 200(AX)
-	JMP    stop126
+done145:
+	INCQ 176(AX)
+	INCQ CX
+	CMPQ CX, 152(AX)
+	JL   next136
+	JMP  stop138
 
-malformed127:
+report140:
+	MOVQ   DX, 344(AX)
+	VMOVSD X5, 352(AX)
+	VMOVSD X6, 360(AX)
+	JMP    stop138
+
+malformed139:
 	MOVQ infinity<>+0(SB), DX
-	MOVQ DX, 200(AX)
+	MOVQ DX, 360(AX)
 
-stop126:
+stop138:
 	MOVQ CX, 144(AX)
-	JMP  done122
+	JMP  done134
 
-skip123:
-	CMPQ    288(AX), $0x01
-	JNE     skip135
+skip135:
+	CMPQ    448(AX), $0x01
+	JNE     skip151
 	MOVQ    144(AX), CX
-	MOVQ    280(AX), DX
+	MOVQ    440(AX), DX
 	LEAQ    -1(DX), BX
 	ANDQ    $-8, BX
 	MOVQ    BX, SI
@@ -2270,10 +2607,10 @@ skip123:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop138
+	JGE     stop154
 
-next136:
-	MOVQ         336(AX), DX
+next152:
+	MOVQ         496(AX), DX
 	LEAQ         (CX)(DX*2), SI
 	ADDQ         CX, DX
 	CMPQ         SI, 128(AX)
@@ -2283,7 +2620,7 @@ next136:
 	MOVQ         120(AX), DI
 	MOVL         (DI)(SI*4), SI
 	LEAQ         (SI)(SI*2), DI
-	MOVQ         296(AX), R8
+	MOVQ         456(AX), R8
 	LEAQ         (R8)(DI*8), DI
 	MOVQ         96(AX), R8
 	PREFETCHT0   (DI)
@@ -2292,21 +2629,21 @@ next136:
 	MOVQ         120(AX), SI
 	MOVL         (SI)(DX*4), DX
 	LEAQ         (DX)(DX*2), DX
-	MOVQ         296(AX), SI
+	MOVQ         456(AX), SI
 	LEAQ         (SI)(DX*8), DX
 	MOVQ         96(AX), SI
 	MOVQ         120(AX), SI
 	MOVL         (SI)(CX*4), SI
 	LEAQ         (SI)(SI*2), DI
-	MOVQ         296(AX), R8
+	MOVQ         456(AX), R8
 	LEAQ         (R8)(DI*8), DI
 	MOVQ         96(AX), R8
 	MOVWQZX      (R8)(SI*2), SI
-	MOVQ         280(AX), R8
+	MOVQ         440(AX), R8
 	MOVQ         (DX), DX
 	CMPQ         R8, 8(DI)
-	JNE          malformed139
-	ADDQ         344(AX), DX
+	JNE          malformed155
+	ADDQ         504(AX), DX
 	PREFETCHT0   -1(DX)(R8*8)
 	MOVQ         (DI), DI
 	MOVQ         24(AX), R8
@@ -2321,9 +2658,9 @@ next136:
 	XORL         R9, R9
 	LEAQ         -8(BX), R10
 	CMPQ         R9, R10
-	JGE          done142
+	JGE          done158
 
-loop141:
+loop157:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -2348,13 +2685,13 @@ loop141:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000010, R9
 	CMPQ       R9, R10
-	JL         loop141
+	JL         loop157
 
-done142:
+done158:
 	CMPQ R9, BX
-	JGE  done144
+	JGE  done160
 
-loop143:
+loop159:
 	PREFETCHT0 (DX)(R9*8)
 	VMOVUPD    (DI)(R9*8), Y7
 	VMOVUPD    32(DI)(R9*8), Y8
@@ -2368,9 +2705,9 @@ loop143:
 	VADDPD     Y10, Y4, Y4
 	ADDQ       $0x00000008, R9
 	CMPQ       R9, BX
-	JL         loop143
+	JL         loop159
 
-done144:
+done160:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X3
 	VADDPD       X3, X5, X3
@@ -2384,7 +2721,7 @@ done144:
 	VMOVSD       64(R8)(BX*8), X2
 	VADDSD       X2, X3, X3
 	VMULSD       number14<>+0(SB), X3, X3
-	VMULSD       328(AX), X3, X3
+	VMULSD       488(AX), X3, X3
 	VADDSD       number20<>+0(SB), X3, X3
 	MOVQ         48(AX), DX
 	MOVQ         (AX), R8
@@ -2392,9 +2729,9 @@ done144:
 	SHLQ         $0x03, R9
 	XORL         R10, R10
 	CMPQ         R10, 56(AX)
-	JGE          done146
+	JGE          done162
 
-loop145:
+loop161:
 	LEAQ   (R9)(R9*2), R11
 	LEAQ   64(R8)(BX*8), R12
 	VXORPD Y2, Y2, Y2
@@ -2411,9 +2748,9 @@ loop145:
 	VMOVSD (R12)(R11*1), X9
 	XORL   R13, R13
 	CMPQ   R13, BX
-	JGE    done148
+	JGE    done164
 
-loop147:
+loop163:
 	VMOVUPD     (DI)(R13*8), Y11
 	VMOVUPD     32(DI)(R13*8), Y12
 	LEAQ        (R8)(R13*8), R12
@@ -2427,9 +2764,9 @@ loop147:
 	VFMADD231PD 32(R12)(R11*1), Y12, Y10
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, BX
-	JL          loop147
+	JL          loop163
 
-done148:
+done164:
 	VMASKMOVPD  (DI)(BX*8), Y0, Y11
 	VMASKMOVPD  32(DI)(BX*8), Y1, Y12
 	LEAQ        (R8)(BX*8), R12
@@ -2462,9 +2799,9 @@ done148:
 	LEAQ        (R8)(R9*4), R8
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, 56(AX)
-	JL          loop145
+	JL          loop161
 
-done146:
+done162:
 	MOVQ         48(AX), DX
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
@@ -2477,9 +2814,9 @@ done146:
 	VPXOR        Y10, Y10, Y10
 	XORL         R8, R8
 	CMPQ         R8, 56(AX)
-	JGE          done150
+	JGE          done166
 
-loop149:
+loop165:
 	VPCMPEQQ  Y2, Y7, Y11
 	VPCMPGTQ  Y7, Y6, Y12
 	VPANDN    Y12, Y11, Y12
@@ -2492,9 +2829,9 @@ loop149:
 	VPADDQ    Y8, Y7, Y7
 	ADDQ      $0x00000004, R8
 	CMPQ      R8, 56(AX)
-	JL        loop149
+	JL        loop165
 
-done150:
+done166:
 	VPERM2F128 $0x01, Y4, Y4, Y2
 	VPERM2F128 $0x01, Y5, Y5, Y6
 	VPERM2F128 $0x01, Y10, Y10, Y7
@@ -2522,23 +2859,30 @@ done150:
 	VUCOMISD   X3, X4
 	CMOVQLS    DX, R8
 	VUCOMISD   88(AX), X2
-	JLS        behind137
+	JLS        behind153
 	VSUBSD     88(AX), X2, X4
 	VUCOMISD   X3, X4
-	JLS        report140
+	JLS        report156
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next136
-	JMP        stop138
+	JL         next152
+	JMP        stop154
 
-behind137:
+behind153:
 	CMPQ         160(AX), $0x00
-	JEQ          report140
-	VMULSD       signs<>+0(SB), X2, X4
+	JEQ          report156
+	VMOVSD       88(AX), X4
+	VSUBSD       X2, X4, X4
 	VUCOMISD     X3, X4
-	JLS          report140
+	JLS          report156
+	VANDPD       noSign<>+0(SB), X2, X4
+	VUCOMISD     X3, X4
+	JLS          report156
 	TESTQ        R8, R8
-	JS           report140
+	JS           report156
+	VMOVQ        X2, DX
+	SHRQ         $0x3f, DX
+	ADDQ         DX, 184(AX)
 	MOVQ         (AX), DX
 	IMULQ        72(AX), R8
 	LEAQ         (DX)(R8*8), DX
@@ -2554,9 +2898,9 @@ behind137:
 	VBROADCASTSD X2, Y2
 	XORL         R9, R9
 	CMPQ         R9, BX
-	JGE          done152
+	JGE          done169
 
-loop151:
+loop168:
 	VMOVUPD      (DI)(R9*8), Y3
 	VMOVUPD      32(DI)(R9*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -2574,9 +2918,9 @@ loop151:
 	VMOVUPD      Y4, 32(R8)(R9*8)
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, BX
-	JL           loop151
+	JL           loop168
 
-done152:
+done169:
 	VMASKMOVPD   (DI)(BX*8), Y0, Y3
 	VMASKMOVPD   32(DI)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -2607,9 +2951,9 @@ done152:
 	VBROADCASTSD X2, Y2
 	XORL         R8, R8
 	CMPQ         R8, BX
-	JGE          done154
+	JGE          done172
 
-loop153:
+loop171:
 	VMOVUPD      (DI)(R8*8), Y3
 	VMOVUPD      32(DI)(R8*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -2627,9 +2971,9 @@ loop153:
 	VMOVUPD      Y4, 32(SI)(R8*8)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, BX
-	JL           loop153
+	JL           loop171
 
-done154:
+done172:
 	VMASKMOVPD   (DI)(BX*8), Y0, Y3
 	VMASKMOVPD   32(DI)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -2648,28 +2992,28 @@ done154:
 	INCQ         176(AX)
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next136
-	JMP          stop138
+	JL           next152
+	JMP          stop154
 
-report140:
-	MOVQ   R8, 184(AX)
-	VMOVSD X2, 192(AX)
-	VMOVSD X3, 200(AX)
-	JMP    stop138
+report156:
+	MOVQ   R8, 344(AX)
+	VMOVSD X2, 352(AX)
+	VMOVSD X3, 360(AX)
+	JMP    stop154
 
-malformed139:
+malformed155:
 	MOVQ infinity<>+0(SB), DX
-	MOVQ DX, 200(AX)
+	MOVQ DX, 360(AX)
 
-stop138:
+stop154:
 	MOVQ CX, 144(AX)
-	JMP  done122
+	JMP  done134
 
-skip135:
-	CMPQ    288(AX), $0x02
-	JNE     skip155
+skip151:
+	CMPQ    448(AX), $0x02
+	JNE     skip173
 	MOVQ    144(AX), CX
-	MOVQ    280(AX), DX
+	MOVQ    440(AX), DX
 	LEAQ    -1(DX), BX
 	ANDQ    $-8, BX
 	MOVQ    BX, SI
@@ -2678,10 +3022,10 @@ skip135:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop158
+	JGE     stop176
 
-next156:
-	MOVQ       336(AX), DX
+next174:
+	MOVQ       496(AX), DX
 	LEAQ       (CX)(DX*2), SI
 	ADDQ       CX, DX
 	CMPQ       SI, 128(AX)
@@ -2691,7 +3035,7 @@ next156:
 	MOVQ       120(AX), DI
 	MOVL       (DI)(SI*4), SI
 	LEAQ       (SI)(SI*2), DI
-	MOVQ       296(AX), R8
+	MOVQ       456(AX), R8
 	LEAQ       (R8)(DI*8), DI
 	MOVQ       96(AX), R8
 	PREFETCHT0 (DI)
@@ -2700,30 +3044,30 @@ next156:
 	MOVQ       120(AX), SI
 	MOVL       (SI)(DX*4), DX
 	LEAQ       (DX)(DX*2), DX
-	MOVQ       296(AX), SI
+	MOVQ       456(AX), SI
 	LEAQ       (SI)(DX*8), DX
 	MOVQ       96(AX), SI
 	MOVQ       120(AX), SI
 	MOVL       (SI)(CX*4), SI
 	LEAQ       (SI)(SI*2), DI
-	MOVQ       296(AX), R8
+	MOVQ       456(AX), R8
 	LEAQ       (R8)(DI*8), DI
 	MOVQ       96(AX), R8
 	MOVWQZX    (R8)(SI*2), SI
-	MOVQ       280(AX), R8
+	MOVQ       440(AX), R8
 	MOVQ       (DX), DX
 	CMPQ       R8, 8(DI)
-	JNE        malformed159
-	ADDQ       344(AX), DX
+	JNE        malformed177
+	ADDQ       504(AX), DX
 	PREFETCHT0 -1(DX)(R8*4)
-	MOVQ       304(AX), R9
+	MOVQ       464(AX), R9
 	MOVQ       (DI), DI
 	XORL       R10, R10
 	LEAQ       -7(R8), R11
 	CMPQ       R10, R11
-	JGE        done162
+	JGE        done180
 
-loop161:
+loop179:
 	PREFETCHT0 (DX)(R10*4)
 	VCVTPS2PD  (DI)(R10*4), Y2
 	VCVTPS2PD  16(DI)(R10*4), Y3
@@ -2731,22 +3075,22 @@ loop161:
 	VMOVUPD    Y3, 32(R9)(R10*8)
 	ADDQ       $0x00000008, R10
 	CMPQ       R10, R11
-	JL         loop161
+	JL         loop179
 
-done162:
+done180:
 	PREFETCHT0 (DX)(R10*4)
 	CMPQ       R10, R8
-	JGE        done164
+	JGE        done182
 
-loop163:
+loop181:
 	VMOVSS    (DI)(R10*4), X2
 	VCVTSS2SD X2, X2, X2
 	VMOVSD    X2, (R9)(R10*8)
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R8
-	JL        loop163
+	JL        loop181
 
-done164:
+done182:
 	MOVQ         (AX), DX
 	VBROADCASTSD noSign<>+0(SB), Y2
 	VMASKMOVPD   (R9)(BX*8), Y0, Y5
@@ -2758,9 +3102,9 @@ done164:
 	XORL         DI, DI
 	LEAQ         -8(BX), R8
 	CMPQ         DI, R8
-	JGE          done166
+	JGE          done184
 
-loop165:
+loop183:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2783,13 +3127,13 @@ loop165:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, R8
-	JL      loop165
+	JL      loop183
 
-done166:
+done184:
 	CMPQ DI, BX
-	JGE  done168
+	JGE  done186
 
-loop167:
+loop185:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -2802,9 +3146,9 @@ loop167:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, BX
-	JL      loop167
+	JL      loop185
 
-done168:
+done186:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X2
 	VADDPD       X2, X5, X2
@@ -2824,29 +3168,144 @@ done168:
 	VADDSD       X3, X2, X2
 	VADDSD       X2, X6, X6
 	VMULSD       number14<>+0(SB), X6, X6
-	VMULSD       328(AX), X6, X6
+	VMULSD       488(AX), X6, X6
 	VADDSD       number20<>+0(SB), X6, X6
 	MOVQ         SI, DX
 	XORQ         $0x01, DX
 	LEAQ         signs<>+0(SB), DI
 	VMULSD       (DI)(SI*8), X5, X5
 	VUCOMISD     88(AX), X5
-	JLS          behind157
+	JLS          behind175
 	VSUBSD       88(AX), X5, X2
 	VUCOMISD     X6, X2
-	JLS          report160
+	JLS          report178
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next156
-	JMP          stop158
+	JL           next174
+	JMP          stop176
 
-behind157:
+behind175:
 	CMPQ         160(AX), $0x00
-	JEQ          report160
-	VMULSD       signs<>+0(SB), X5, X2
+	JEQ          report178
+	VMOVSD       88(AX), X2
+	VSUBSD       X5, X2, X2
 	VUCOMISD     X6, X2
-	JLS          report160
+	JLS          report178
+	VANDPD       noSign<>+0(SB), X5, X2
+	VUCOMISD     X6, X2
+	JLS          report178
+	TESTQ        DX, DX
+	JS           report178
+	VMOVQ        X5, DX
+	SHRQ         $0x3f, DX
+	ADDQ         DX, 184(AX)
 	LEAQ         signs<>+0(SB), DX
+	CMPQ         200(AX), $0x00
+	JEQ          skip188
+	MOVQ         192(AX), DI
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VMOVSD       (DX)(SI*8), X4
+	VMULSD       160(AX), X4, X4
+	VXORPD       X5, X5, X5
+	VCVTSI2SDQ   CX, X5, X5
+	VADDSD       248(AX), X5, X5
+	VADDSD       number12<>+0(SB), X5, X6
+	VADDSD       X5, X6, X7
+	VMULSD       X5, X6, X5
+	VMULSD       X7, X5, X5
+	VMULSD       256(AX), X5, X5
+	MOVQ         (AX), DX
+	MOVQ         72(AX), SI
+	LEAQ         (DX)(SI*4), SI
+	VBROADCASTSD X4, Y6
+	VMULSD       X5, X4, X7
+	VBROADCASTSD X7, Y7
+	XORL         R8, R8
+	CMPQ         R8, BX
+	JGE          done190
+
+loop189:
+	VMOVUPD (R9)(R8*8), Y8
+	VMOVUPD 32(R9)(R8*8), Y9
+	VMAXPD  (DI), Y8, Y8
+	VMAXPD  32(DI), Y9, Y9
+	VMINPD  64(DI), Y8, Y8
+	VMINPD  96(DI), Y9, Y9
+	VSUBPD  128(DI), Y8, Y8
+	VSUBPD  160(DI), Y9, Y9
+	VMULPD  192(DI), Y8, Y8
+	VMULPD  224(DI), Y9, Y9
+	VMULPD  128(DI), Y8, Y10
+	VMULPD  160(DI), Y9, Y11
+	VADDPD  Y10, Y2, Y2
+	VADDPD  Y11, Y3, Y3
+	ADDQ    $0x00000100, DI
+	VMULPD  Y6, Y8, Y10
+	VMULPD  Y6, Y9, Y11
+	VADDPD  (DX)(R8*8), Y10, Y10
+	VADDPD  32(DX)(R8*8), Y11, Y11
+	VMOVUPD Y10, (DX)(R8*8)
+	VMOVUPD Y11, 32(DX)(R8*8)
+	VMULPD  Y7, Y8, Y8
+	VMULPD  Y7, Y9, Y9
+	VADDPD  (SI)(R8*8), Y8, Y8
+	VADDPD  32(SI)(R8*8), Y9, Y9
+	VMOVUPD Y8, (SI)(R8*8)
+	VMOVUPD Y9, 32(SI)(R8*8)
+	ADDQ    $0x00000008, R8
+	CMPQ    R8, BX
+	JL      loop189
+
+done190:
+	VMASKMOVPD   (R9)(BX*8), Y0, Y8
+	VMASKMOVPD   32(R9)(BX*8), Y1, Y9
+	VMAXPD       (DI), Y8, Y8
+	VMAXPD       32(DI), Y9, Y9
+	VMINPD       64(DI), Y8, Y8
+	VMINPD       96(DI), Y9, Y9
+	VSUBPD       128(DI), Y8, Y8
+	VSUBPD       160(DI), Y9, Y9
+	VMULPD       192(DI), Y8, Y8
+	VMULPD       224(DI), Y9, Y9
+	VMULPD       128(DI), Y8, Y10
+	VMULPD       160(DI), Y9, Y11
+	VADDPD       Y10, Y2, Y2
+	VADDPD       Y11, Y3, Y3
+	ADDQ         $0x00000100, DI
+	VMULPD       Y6, Y8, Y10
+	VMULPD       Y6, Y9, Y6
+	VADDPD       (DX)(BX*8), Y10, Y10
+	VADDPD       32(DX)(BX*8), Y6, Y6
+	VMOVUPD      Y10, (DX)(BX*8)
+	VMOVUPD      Y6, 32(DX)(BX*8)
+	VMULPD       Y7, Y8, Y6
+	VMULPD       Y7, Y9, Y7
+	VADDPD       (SI)(BX*8), Y6, Y6
+	VADDPD       32(SI)(BX*8), Y7, Y7
+	VMOVUPD      Y6, (SI)(BX*8)
+	VMOVUPD      Y7, 32(SI)(BX*8)
+	VADDPD       Y3, Y2, Y7
+	VEXTRACTF128 $0x01, Y7, X6
+	VADDPD       X6, X7, X6
+	VADDPD       Y3, Y2, Y3
+	VEXTRACTF128 $0x01, Y3, X2
+	VADDPD       X2, X3, X2
+	VUNPCKLPD    X2, X6, X3
+	VUNPCKHPD    X2, X6, X2
+	VADDPD       X2, X3, X3
+	VUNPCKHPD    X3, X3, X2
+	VMOVSD       240(AX), X2
+	VSUBSD       X3, X2, X2
+	VMULSD       X2, X4, X2
+	VADDSD       64(DX)(BX*8), X2, X3
+	VMOVSD       X3, 64(DX)(BX*8)
+	VMULSD       X5, X2, X2
+	VADDSD       64(SI)(BX*8), X2, X2
+	VMOVSD       X2, 64(SI)(BX*8)
+	JMP          done187
+
+skip188:
 	MOVQ         (AX), DI
 	VMOVSD       (DX)(SI*8), X3
 	VMULSD       160(AX), X3, X2
@@ -2856,9 +3315,9 @@ behind157:
 	VBROADCASTSD X2, Y2
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done170
+	JGE          done192
 
-loop169:
+loop191:
 	VMOVUPD (R9)(DX*8), Y3
 	VMOVUPD 32(R9)(DX*8), Y4
 	VMULPD  Y2, Y3, Y3
@@ -2869,9 +3328,9 @@ loop169:
 	VMOVUPD Y4, 32(DI)(DX*8)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
-	JL      loop169
+	JL      loop191
 
-done170:
+done192:
 	VMASKMOVPD (R9)(BX*8), Y0, Y3
 	VMASKMOVPD 32(R9)(BX*8), Y1, Y4
 	VMULPD     Y2, Y3, Y3
@@ -2880,31 +3339,33 @@ done170:
 	VADDPD     32(DI)(BX*8), Y2, Y2
 	VMOVUPD    Y3, (DI)(BX*8)
 	VMOVUPD    Y2, 32(DI)(BX*8)
-	INCQ       176(AX)
-	INCQ       CX
-	CMPQ       CX, 152(AX)
-	JL         next156
-	JMP        stop158
 
-report160:
-	MOVQ   DX, 184(AX)
-	VMOVSD X5, 192(AX)
-	VMOVSD X6, 200(AX)
-	JMP    stop158
+done187:
+	INCQ 176(AX)
+	INCQ CX
+	CMPQ CX, 152(AX)
+	JL   next174
+	JMP  stop176
 
-malformed159:
+report178:
+	MOVQ   DX, 344(AX)
+	VMOVSD X5, 352(AX)
+	VMOVSD X6, 360(AX)
+	JMP    stop176
+
+malformed177:
 	MOVQ infinity<>+0(SB), DX
-	MOVQ DX, 200(AX)
+	MOVQ DX, 360(AX)
 
-stop158:
+stop176:
 	MOVQ CX, 144(AX)
-	JMP  done122
+	JMP  done134
 
-skip155:
-	CMPQ    288(AX), $0x03
-	JNE     skip171
+skip173:
+	CMPQ    448(AX), $0x03
+	JNE     skip193
 	MOVQ    144(AX), CX
-	MOVQ    280(AX), DX
+	MOVQ    440(AX), DX
 	LEAQ    -1(DX), BX
 	ANDQ    $-8, BX
 	MOVQ    BX, SI
@@ -2913,10 +3374,10 @@ skip155:
 	VMOVUPD 64(DX)(SI*8), Y0
 	VMOVUPD 96(DX)(SI*8), Y1
 	CMPQ    CX, 152(AX)
-	JGE     stop174
+	JGE     stop196
 
-next172:
-	MOVQ       336(AX), DX
+next194:
+	MOVQ       496(AX), DX
 	LEAQ       (CX)(DX*2), SI
 	ADDQ       CX, DX
 	CMPQ       SI, 128(AX)
@@ -2926,7 +3387,7 @@ next172:
 	MOVQ       120(AX), DI
 	MOVL       (DI)(SI*4), SI
 	LEAQ       (SI)(SI*2), DI
-	MOVQ       296(AX), R8
+	MOVQ       456(AX), R8
 	LEAQ       (R8)(DI*8), DI
 	MOVQ       96(AX), R8
 	PREFETCHT0 (DI)
@@ -2935,30 +3396,30 @@ next172:
 	MOVQ       120(AX), SI
 	MOVL       (SI)(DX*4), DX
 	LEAQ       (DX)(DX*2), DX
-	MOVQ       296(AX), SI
+	MOVQ       456(AX), SI
 	LEAQ       (SI)(DX*8), DX
 	MOVQ       96(AX), SI
 	MOVQ       120(AX), SI
 	MOVL       (SI)(CX*4), SI
 	LEAQ       (SI)(SI*2), DI
-	MOVQ       296(AX), R8
+	MOVQ       456(AX), R8
 	LEAQ       (R8)(DI*8), DI
 	MOVQ       96(AX), R8
 	MOVWQZX    (R8)(SI*2), SI
-	MOVQ       280(AX), R8
+	MOVQ       440(AX), R8
 	MOVQ       (DX), DX
 	CMPQ       R8, 8(DI)
-	JNE        malformed175
-	ADDQ       344(AX), DX
+	JNE        malformed197
+	ADDQ       504(AX), DX
 	PREFETCHT0 -1(DX)(R8*4)
-	MOVQ       304(AX), R9
+	MOVQ       464(AX), R9
 	MOVQ       (DI), DI
 	XORL       R10, R10
 	LEAQ       -7(R8), R11
 	CMPQ       R10, R11
-	JGE        done178
+	JGE        done200
 
-loop177:
+loop199:
 	PREFETCHT0 (DX)(R10*4)
 	VCVTPS2PD  (DI)(R10*4), Y2
 	VCVTPS2PD  16(DI)(R10*4), Y3
@@ -2966,22 +3427,22 @@ loop177:
 	VMOVUPD    Y3, 32(R9)(R10*8)
 	ADDQ       $0x00000008, R10
 	CMPQ       R10, R11
-	JL         loop177
+	JL         loop199
 
-done178:
+done200:
 	PREFETCHT0 (DX)(R10*4)
 	CMPQ       R10, R8
-	JGE        done180
+	JGE        done202
 
-loop179:
+loop201:
 	VMOVSS    (DI)(R10*4), X2
 	VCVTSS2SD X2, X2, X2
 	VMOVSD    X2, (R9)(R10*8)
 	ADDQ      $0x00000001, R10
 	CMPQ      R10, R8
-	JL        loop179
+	JL        loop201
 
-done180:
+done202:
 	MOVQ         24(AX), DX
 	VBROADCASTSD noSign<>+0(SB), Y3
 	VMASKMOVPD   (R9)(BX*8), Y0, Y5
@@ -2993,9 +3454,9 @@ done180:
 	XORL         DI, DI
 	LEAQ         -8(BX), R8
 	CMPQ         DI, R8
-	JGE          done182
+	JGE          done204
 
-loop181:
+loop203:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -3018,13 +3479,13 @@ loop181:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, R8
-	JL      loop181
+	JL      loop203
 
-done182:
+done204:
 	CMPQ DI, BX
-	JGE  done184
+	JGE  done206
 
-loop183:
+loop205:
 	VMOVUPD (R9)(DI*8), Y7
 	VMOVUPD 32(R9)(DI*8), Y8
 	VMULPD  (DX)(DI*8), Y7, Y7
@@ -3037,9 +3498,9 @@ loop183:
 	VADDPD  Y10, Y4, Y4
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, BX
-	JL      loop183
+	JL      loop205
 
-done184:
+done206:
 	VADDPD       Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X3
 	VADDPD       X3, X5, X3
@@ -3053,7 +3514,7 @@ done184:
 	VMOVSD       64(DX)(BX*8), X2
 	VADDSD       X2, X3, X3
 	VMULSD       number14<>+0(SB), X3, X3
-	VMULSD       328(AX), X3, X3
+	VMULSD       488(AX), X3, X3
 	VADDSD       number20<>+0(SB), X3, X3
 	MOVQ         48(AX), DX
 	MOVQ         (AX), DI
@@ -3061,9 +3522,9 @@ done184:
 	SHLQ         $0x03, R8
 	XORL         R10, R10
 	CMPQ         R10, 56(AX)
-	JGE          done186
+	JGE          done208
 
-loop185:
+loop207:
 	LEAQ   (R8)(R8*2), R11
 	LEAQ   64(DI)(BX*8), R12
 	VXORPD Y2, Y2, Y2
@@ -3080,9 +3541,9 @@ loop185:
 	VMOVSD (R12)(R11*1), X9
 	XORL   R13, R13
 	CMPQ   R13, BX
-	JGE    done188
+	JGE    done210
 
-loop187:
+loop209:
 	VMOVUPD     (R9)(R13*8), Y11
 	VMOVUPD     32(R9)(R13*8), Y12
 	LEAQ        (DI)(R13*8), R12
@@ -3096,9 +3557,9 @@ loop187:
 	VFMADD231PD 32(R12)(R11*1), Y12, Y10
 	ADDQ        $0x00000008, R13
 	CMPQ        R13, BX
-	JL          loop187
+	JL          loop209
 
-done188:
+done210:
 	VMASKMOVPD  (R9)(BX*8), Y0, Y11
 	VMASKMOVPD  32(R9)(BX*8), Y1, Y12
 	LEAQ        (DI)(BX*8), R12
@@ -3131,9 +3592,9 @@ done188:
 	LEAQ        (DI)(R8*4), DI
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, 56(AX)
-	JL          loop185
+	JL          loop207
 
-done186:
+done208:
 	MOVQ         48(AX), DX
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
@@ -3146,9 +3607,9 @@ done186:
 	VPXOR        Y10, Y10, Y10
 	XORL         DI, DI
 	CMPQ         DI, 56(AX)
-	JGE          done190
+	JGE          done212
 
-loop189:
+loop211:
 	VPCMPEQQ  Y2, Y7, Y11
 	VPCMPGTQ  Y7, Y6, Y12
 	VPANDN    Y12, Y11, Y12
@@ -3161,9 +3622,9 @@ loop189:
 	VPADDQ    Y8, Y7, Y7
 	ADDQ      $0x00000004, DI
 	CMPQ      DI, 56(AX)
-	JL        loop189
+	JL        loop211
 
-done190:
+done212:
 	VPERM2F128 $0x01, Y4, Y4, Y2
 	VPERM2F128 $0x01, Y5, Y5, Y6
 	VPERM2F128 $0x01, Y10, Y10, Y7
@@ -3191,23 +3652,30 @@ done190:
 	VUCOMISD   X3, X4
 	CMOVQLS    DX, DI
 	VUCOMISD   88(AX), X2
-	JLS        behind173
+	JLS        behind195
 	VSUBSD     88(AX), X2, X4
 	VUCOMISD   X3, X4
-	JLS        report176
+	JLS        report198
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next172
-	JMP        stop174
+	JL         next194
+	JMP        stop196
 
-behind173:
+behind195:
 	CMPQ         160(AX), $0x00
-	JEQ          report176
-	VMULSD       signs<>+0(SB), X2, X4
+	JEQ          report198
+	VMOVSD       88(AX), X4
+	VSUBSD       X2, X4, X4
 	VUCOMISD     X3, X4
-	JLS          report176
+	JLS          report198
+	VANDPD       noSign<>+0(SB), X2, X4
+	VUCOMISD     X3, X4
+	JLS          report198
 	TESTQ        DI, DI
-	JS           report176
+	JS           report198
+	VMOVQ        X2, DX
+	SHRQ         $0x3f, DX
+	ADDQ         DX, 184(AX)
 	MOVQ         (AX), DX
 	IMULQ        72(AX), DI
 	LEAQ         (DX)(DI*8), DX
@@ -3223,9 +3691,9 @@ behind173:
 	VBROADCASTSD X2, Y2
 	XORL         R8, R8
 	CMPQ         R8, BX
-	JGE          done192
+	JGE          done215
 
-loop191:
+loop214:
 	VMOVUPD      (R9)(R8*8), Y3
 	VMOVUPD      32(R9)(R8*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -3243,9 +3711,9 @@ loop191:
 	VMOVUPD      Y4, 32(DI)(R8*8)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, BX
-	JL           loop191
+	JL           loop214
 
-done192:
+done215:
 	VMASKMOVPD   (R9)(BX*8), Y0, Y3
 	VMASKMOVPD   32(R9)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -3276,9 +3744,9 @@ done192:
 	VBROADCASTSD X2, Y2
 	XORL         DI, DI
 	CMPQ         DI, BX
-	JGE          done194
+	JGE          done218
 
-loop193:
+loop217:
 	VMOVUPD      (R9)(DI*8), Y3
 	VMOVUPD      32(R9)(DI*8), Y4
 	VMULPD       Y2, Y3, Y3
@@ -3296,9 +3764,9 @@ loop193:
 	VMOVUPD      Y4, 32(SI)(DI*8)
 	ADDQ         $0x00000008, DI
 	CMPQ         DI, BX
-	JL           loop193
+	JL           loop217
 
-done194:
+done218:
 	VMASKMOVPD   (R9)(BX*8), Y0, Y3
 	VMASKMOVPD   32(R9)(BX*8), Y1, Y4
 	VMULPD       Y2, Y3, Y3
@@ -3317,32 +3785,32 @@ done194:
 	INCQ         176(AX)
 	INCQ         CX
 	CMPQ         CX, 152(AX)
-	JL           next172
-	JMP          stop174
+	JL           next194
+	JMP          stop196
 
-report176:
-	MOVQ   DI, 184(AX)
-	VMOVSD X2, 192(AX)
-	VMOVSD X3, 200(AX)
-	JMP    stop174
+report198:
+	MOVQ   DI, 344(AX)
+	VMOVSD X2, 352(AX)
+	VMOVSD X3, 360(AX)
+	JMP    stop196
 
-malformed175:
+malformed197:
 	MOVQ infinity<>+0(SB), DX
-	MOVQ DX, 200(AX)
+	MOVQ DX, 360(AX)
 
-stop174:
+stop196:
 	MOVQ CX, 144(AX)
-	JMP  done122
+	JMP  done134
 
-skip171:
-	CMPQ 288(AX), $0x04
-	JNE  skip195
+skip193:
+	CMPQ 448(AX), $0x04
+	JNE  skip219
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop198
+	JGE  stop222
 
-next196:
-	MOVQ       336(AX), DX
+next220:
+	MOVQ       496(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
 	CMPQ       BX, 128(AX)
@@ -3353,7 +3821,7 @@ next196:
 	MOVL       (SI)(BX*4), BX
 	LEAQ       (BX)(BX*2), SI
 	ADDQ       SI, SI
-	MOVQ       296(AX), DI
+	MOVQ       456(AX), DI
 	LEAQ       (DI)(SI*8), SI
 	MOVQ       96(AX), DI
 	PREFETCHT0 (SI)
@@ -3363,41 +3831,41 @@ next196:
 	MOVL       (BX)(DX*4), DX
 	LEAQ       (DX)(DX*2), DX
 	ADDQ       DX, DX
-	MOVQ       296(AX), BX
+	MOVQ       456(AX), BX
 	LEAQ       (BX)(DX*8), DX
 	MOVQ       96(AX), BX
 	MOVQ       120(AX), BX
 	MOVL       (BX)(CX*4), BX
 	LEAQ       (BX)(BX*2), SI
 	ADDQ       SI, SI
-	MOVQ       296(AX), DI
+	MOVQ       456(AX), DI
 	LEAQ       (DI)(SI*8), SI
 	MOVQ       96(AX), DI
 	MOVWQZX    (DI)(BX*2), BX
 	MOVQ       (DX), DI
 	MOVQ       24(DX), R8
 	MOVQ       8(DX), DX
-	MOVQ       280(AX), DX
+	MOVQ       440(AX), DX
 	XORL       R9, R9
 	ADDQ       $0x08, DX
 	CMPQ       R9, DX
-	JGE        done202
+	JGE        done226
 
-loop201:
+loop225:
 	PREFETCHNTA (DI)(R9*4)
 	PREFETCHNTA (R8)(R9*8)
 	PREFETCHNTA 64(R8)(R9*8)
 	ADDQ        $0x00000010, R9
 	CMPQ        R9, DX
-	JL          loop201
+	JL          loop225
 
-done202:
+done226:
 	MOVQ    (AX), DX
 	MOVQ    72(AX), DI
 	LEAQ    (DX)(DI*8), R8
-	MOVQ    352(AX), R9
+	MOVQ    512(AX), R9
 	TESTQ   R9, R9
-	JZ      skip203
+	JZ      skip227
 	ADDQ    CX, R9
 	CMPQ    R9, 128(AX)
 	CMOVQGE CX, R9
@@ -3405,7 +3873,7 @@ done202:
 	MOVL    (R10)(R9*4), R9
 	LEAQ    (R9)(R9*2), R9
 	ADDQ    R9, R9
-	MOVQ    296(AX), R10
+	MOVQ    456(AX), R10
 	LEAQ    (R10)(R9*8), R9
 	MOVQ    96(AX), R10
 	MOVQ    (R9), R10
@@ -3413,32 +3881,32 @@ done202:
 	MOVQ    8(R9), R9
 	XORL    R11, R11
 	CMPQ    R11, R9
-	JGE     done205
+	JGE     done229
 
-loop204:
+loop228:
 	MOVL       (R10)(R11*4), R12
 	IMULQ      DI, R12
 	PREFETCHT0 (R8)(R12*8)
 	ADDQ       $0x00000001, R11
 	CMPQ       R11, R9
-	JL         loop204
+	JL         loop228
 
-done205:
-skip203:
+done229:
+skip227:
 	MOVQ   (SI), R9
 	MOVQ   24(SI), R10
 	MOVQ   8(SI), R11
 	CMPQ   R11, 32(SI)
-	JNE    malformed199
+	JNE    malformed223
 	VXORPD X0, X0, X0
 	XORL   SI, SI
 	LEAQ   -3(R11), R12
 	CMPQ   DI, $0x01
-	JNE    skip206
+	JNE    skip230
 	CMPQ   SI, R12
-	JGE    done208
+	JGE    done232
 
-loop207:
+loop231:
 	MOVL   (R9)(SI*4), R13
 	VMOVSD (R8)(R13*8), X1
 	VMULSD (R10)(SI*8), X1, X1
@@ -3457,14 +3925,14 @@ loop207:
 	VADDSD X1, X0, X0
 	ADDQ   $0x00000004, SI
 	CMPQ   SI, R12
-	JL     loop207
+	JL     loop231
 
-done208:
-skip206:
+done232:
+skip230:
 	CMPQ SI, R11
-	JGE  done210
+	JGE  done234
 
-loop209:
+loop233:
 	MOVL   (R9)(SI*4), R12
 	IMULQ  DI, R12
 	VMOVSD (R8)(R12*8), X1
@@ -3472,9 +3940,9 @@ loop209:
 	VADDSD X1, X0, X0
 	ADDQ   $0x00000001, SI
 	CMPQ   SI, R11
-	JL     loop209
+	JL     loop233
 
-done210:
+done234:
 	VADDSD   (DX), X0, X0
 	VSUBSD   X0, X0, X1
 	VSUBSD   80(AX), X0, X0
@@ -3483,21 +3951,30 @@ done210:
 	LEAQ     signs<>+0(SB), SI
 	VMULSD   (SI)(BX*8), X0, X0
 	VUCOMISD 88(AX), X0
-	JLS      behind197
+	JLS      behind221
 	VSUBSD   88(AX), X0, X2
 	VUCOMISD X1, X2
-	JLS      report200
+	JLS      report224
 	INCQ     CX
 	CMPQ     CX, 152(AX)
-	JL       next196
-	JMP      stop198
+	JL       next220
+	JMP      stop222
 
-behind197:
+behind221:
 	CMPQ     160(AX), $0x00
-	JEQ      report200
-	VMULSD   signs<>+0(SB), X0, X2
+	JEQ      report224
+	VMOVSD   88(AX), X2
+	VSUBSD   X0, X2, X2
 	VUCOMISD X1, X2
-	JLS      report200
+	JLS      report224
+	VANDPD   noSign<>+0(SB), X0, X2
+	VUCOMISD X1, X2
+	JLS      report224
+	TESTQ    DX, DX
+	JS       report224
+	VMOVQ    X0, DX
+	SHRQ     $0x3f, DX
+	ADDQ     DX, 184(AX)
 	LEAQ     signs<>+0(SB), DX
 	MOVQ     (AX), SI
 	VMOVSD   (DX)(BX*8), X1
@@ -3509,7 +3986,7 @@ behind197:
 	MOVL     (DX)(CX*4), DX
 	LEAQ     (DX)(DX*2), DX
 	ADDQ     DX, DX
-	MOVQ     296(AX), BX
+	MOVQ     456(AX), BX
 	LEAQ     (BX)(DX*8), DX
 	MOVQ     96(AX), BX
 	MOVQ     72(AX), BX
@@ -3519,9 +3996,9 @@ behind197:
 	MOVQ     8(DX), DX
 	XORL     R9, R9
 	CMPQ     R9, DX
-	JGE      done212
+	JGE      done236
 
-loop211:
+loop235:
 	MOVL   (DI)(R9*4), R10
 	IMULQ  BX, R10
 	VMULSD (R8)(R9*8), X0, X1
@@ -3529,38 +4006,38 @@ loop211:
 	VMOVSD X1, (SI)(R10*8)
 	ADDQ   $0x00000001, R9
 	CMPQ   R9, DX
-	JL     loop211
+	JL     loop235
 
-done212:
+done236:
 	INCQ 176(AX)
 	INCQ CX
 	CMPQ CX, 152(AX)
-	JL   next196
-	JMP  stop198
+	JL   next220
+	JMP  stop222
 
-report200:
-	MOVQ   DX, 184(AX)
-	VMOVSD X0, 192(AX)
-	VMOVSD X1, 200(AX)
-	JMP    stop198
+report224:
+	MOVQ   DX, 344(AX)
+	VMOVSD X0, 352(AX)
+	VMOVSD X1, 360(AX)
+	JMP    stop222
 
-malformed199:
+malformed223:
 	MOVQ infinity<>+0(SB), DX
-	MOVQ DX, 200(AX)
+	MOVQ DX, 360(AX)
 
-stop198:
+stop222:
 	MOVQ CX, 144(AX)
-	JMP  done122
+	JMP  done134
 
-skip195:
-	CMPQ 288(AX), $0x05
-	JNE  skip213
+skip219:
+	CMPQ 448(AX), $0x05
+	JNE  skip237
 	MOVQ 144(AX), CX
 	CMPQ CX, 152(AX)
-	JGE  stop216
+	JGE  stop240
 
-next214:
-	MOVQ       336(AX), DX
+next238:
+	MOVQ       496(AX), DX
 	LEAQ       (CX)(DX*2), BX
 	ADDQ       CX, DX
 	CMPQ       BX, 128(AX)
@@ -3571,7 +4048,7 @@ next214:
 	MOVL       (SI)(BX*4), BX
 	LEAQ       (BX)(BX*2), SI
 	ADDQ       SI, SI
-	MOVQ       296(AX), DI
+	MOVQ       456(AX), DI
 	LEAQ       (DI)(SI*8), SI
 	MOVQ       96(AX), DI
 	PREFETCHT0 (SI)
@@ -3581,41 +4058,41 @@ next214:
 	MOVL       (BX)(DX*4), DX
 	LEAQ       (DX)(DX*2), DX
 	ADDQ       DX, DX
-	MOVQ       296(AX), BX
+	MOVQ       456(AX), BX
 	LEAQ       (BX)(DX*8), DX
 	MOVQ       96(AX), BX
 	MOVQ       120(AX), BX
 	MOVL       (BX)(CX*4), BX
 	LEAQ       (BX)(BX*2), SI
 	ADDQ       SI, SI
-	MOVQ       296(AX), DI
+	MOVQ       456(AX), DI
 	LEAQ       (DI)(SI*8), SI
 	MOVQ       96(AX), DI
 	MOVWQZX    (DI)(BX*2), BX
 	MOVQ       (DX), DI
 	MOVQ       24(DX), R8
 	MOVQ       8(DX), DX
-	MOVQ       280(AX), DX
+	MOVQ       440(AX), DX
 	XORL       R9, R9
 	ADDQ       $0x08, DX
 	CMPQ       R9, DX
-	JGE        done220
+	JGE        done244
 
-loop219:
+loop243:
 	PREFETCHNTA (DI)(R9*4)
 	PREFETCHNTA (R8)(R9*8)
 	PREFETCHNTA 64(R8)(R9*8)
 	ADDQ        $0x00000010, R9
 	CMPQ        R9, DX
-	JL          loop219
+	JL          loop243
 
-done220:
+done244:
 	MOVQ    (AX), DX
 	MOVQ    72(AX), DI
 	LEAQ    (DX)(DI*8), R8
-	MOVQ    352(AX), R9
+	MOVQ    512(AX), R9
 	TESTQ   R9, R9
-	JZ      skip221
+	JZ      skip245
 	ADDQ    CX, R9
 	CMPQ    R9, 128(AX)
 	CMOVQGE CX, R9
@@ -3623,7 +4100,7 @@ done220:
 	MOVL    (R10)(R9*4), R9
 	LEAQ    (R9)(R9*2), R9
 	ADDQ    R9, R9
-	MOVQ    296(AX), R10
+	MOVQ    456(AX), R10
 	LEAQ    (R10)(R9*8), R9
 	MOVQ    96(AX), R10
 	MOVQ    (R9), R10
@@ -3631,9 +4108,9 @@ done220:
 	MOVQ    8(R9), R9
 	XORL    R11, R11
 	CMPQ    R11, R9
-	JGE     done223
+	JGE     done247
 
-loop222:
+loop246:
 	MOVL       (R10)(R11*4), R12
 	IMULQ      DI, R12
 	PREFETCHT0 (R8)(R12*8)
@@ -3641,15 +4118,15 @@ loop222:
 	PREFETCHT0 128(R8)(R12*8)
 	ADDQ       $0x00000001, R11
 	CMPQ       R11, R9
-	JL         loop222
+	JL         loop246
 
-done223:
-skip221:
+done247:
+skip245:
 	MOVQ   (SI), R8
 	MOVQ   24(SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R10, 32(SI)
-	JNE    malformed217
+	JNE    malformed241
 	MOVQ   48(AX), SI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -3657,9 +4134,9 @@ skip221:
 	MOVQ   56(AX), R12
 	SUBQ   $0x10, R12
 	CMPQ   R11, R12
-	JGE    done225
+	JGE    done249
 
-loop224:
+loop248:
 	LEAQ   (DX)(DI*8), R13
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
@@ -3669,9 +4146,9 @@ loop224:
 	VXORPD Y7, Y7, Y7
 	XORL   R14, R14
 	CMPQ   R14, R10
-	JGE    done227
+	JGE    done251
 
-loop226:
+loop250:
 	MOVL         (R8)(R14*4), R15
 	IMULQ        DI, R15
 	VMOVUPD      (R13)(R15*8), Y8
@@ -3695,9 +4172,9 @@ loop226:
 	VADDPD       Y13, Y7, Y7
 	ADDQ         $0x00000001, R14
 	CMPQ         R14, R10
-	JL           loop226
+	JL           loop250
 
-done227:
+done251:
 	XORL    R13, R13
 	VMOVUPD (DX)(R13*8), Y8
 	VMOVUPD 32(DX)(R13*8), Y9
@@ -3732,15 +4209,15 @@ done227:
 	ADDQ    $0x000000c0, DX
 	ADDQ    $0x00000018, R11
 	CMPQ    R11, R12
-	JL      loop224
+	JL      loop248
 
-done225:
+done249:
 	MOVQ 56(AX), R12
 	SUBQ $0x08, R12
 	CMPQ R11, R12
-	JGE  done229
+	JGE  done253
 
-loop228:
+loop252:
 	LEAQ   (DX)(DI*8), R13
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
@@ -3748,9 +4225,9 @@ loop228:
 	VXORPD Y5, Y5, Y5
 	XORL   R14, R14
 	CMPQ   R14, R10
-	JGE    done231
+	JGE    done255
 
-loop230:
+loop254:
 	MOVL         (R8)(R14*4), R15
 	IMULQ        DI, R15
 	VMOVUPD      (R13)(R15*8), Y6
@@ -3768,9 +4245,9 @@ loop230:
 	VADDPD       Y9, Y5, Y5
 	ADDQ         $0x00000001, R14
 	CMPQ         R14, R10
-	JL           loop230
+	JL           loop254
 
-done231:
+done255:
 	XORL    R13, R13
 	VMOVUPD (DX)(R13*8), Y6
 	VMOVUPD 32(DX)(R13*8), Y7
@@ -3795,23 +4272,23 @@ done231:
 	ADDQ    $0x00000080, DX
 	ADDQ    $0x00000010, R11
 	CMPQ    R11, R12
-	JL      loop228
+	JL      loop252
 
-done229:
+done253:
 	MOVQ 56(AX), R12
 	SUBQ $0x00, R12
 	CMPQ R11, R12
-	JGE  done233
+	JGE  done257
 
-loop232:
+loop256:
 	LEAQ   (DX)(DI*8), R13
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 	XORL   R14, R14
 	CMPQ   R14, R10
-	JGE    done235
+	JGE    done259
 
-loop234:
+loop258:
 	MOVL         (R8)(R14*4), R15
 	IMULQ        DI, R15
 	VMOVUPD      (R13)(R15*8), Y4
@@ -3823,9 +4300,9 @@ loop234:
 	VADDPD       Y5, Y3, Y3
 	ADDQ         $0x00000001, R14
 	CMPQ         R14, R10
-	JL           loop234
+	JL           loop258
 
-done235:
+done259:
 	XORL    R13, R13
 	VMOVUPD (DX)(R13*8), Y4
 	VMOVUPD 32(DX)(R13*8), Y5
@@ -3840,9 +4317,9 @@ done235:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000008, R11
 	CMPQ    R11, R12
-	JL      loop232
+	JL      loop256
 
-done233:
+done257:
 	VADDPD       Y1, Y0, Y3
 	VEXTRACTF128 $0x01, Y3, X2
 	VADDPD       X2, X3, X2
@@ -3865,9 +4342,9 @@ done233:
 	VPXOR        Y8, Y8, Y8
 	XORL         SI, SI
 	CMPQ         SI, 56(AX)
-	JGE          done237
+	JGE          done261
 
-loop236:
+loop260:
 	VPCMPEQQ  Y0, Y5, Y9
 	VPCMPGTQ  Y5, Y4, Y10
 	VPANDN    Y10, Y9, Y10
@@ -3880,9 +4357,9 @@ loop236:
 	VPADDQ    Y6, Y5, Y5
 	ADDQ      $0x00000004, SI
 	CMPQ      SI, 56(AX)
-	JL        loop236
+	JL        loop260
 
-done237:
+done261:
 	VPERM2F128 $0x01, Y2, Y2, Y0
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VPERM2F128 $0x01, Y8, Y8, Y5
@@ -3910,23 +4387,30 @@ done237:
 	VUCOMISD   X1, X2
 	CMOVQLS    DX, SI
 	VUCOMISD   88(AX), X0
-	JLS        behind215
+	JLS        behind239
 	VSUBSD     88(AX), X0, X2
 	VUCOMISD   X1, X2
-	JLS        report218
+	JLS        report242
 	INCQ       CX
 	CMPQ       CX, 152(AX)
-	JL         next214
-	JMP        stop216
+	JL         next238
+	JMP        stop240
 
-behind215:
+behind239:
 	CMPQ     160(AX), $0x00
-	JEQ      report218
-	VMULSD   signs<>+0(SB), X0, X2
+	JEQ      report242
+	VMOVSD   88(AX), X2
+	VSUBSD   X0, X2, X2
 	VUCOMISD X1, X2
-	JLS      report218
+	JLS      report242
+	VANDPD   noSign<>+0(SB), X0, X2
+	VUCOMISD X1, X2
+	JLS      report242
 	TESTQ    SI, SI
-	JS       report218
+	JS       report242
+	VMOVQ    X0, DX
+	SHRQ     $0x3f, DX
+	ADDQ     DX, 184(AX)
 	MOVQ     (AX), DX
 	LEAQ     (DX)(SI*8), DX
 	VMOVSD   signs<>+0(SB), X1
@@ -3938,7 +4422,7 @@ behind215:
 	MOVL     (SI)(CX*4), SI
 	LEAQ     (SI)(SI*2), SI
 	ADDQ     SI, SI
-	MOVQ     296(AX), DI
+	MOVQ     456(AX), DI
 	LEAQ     (DI)(SI*8), SI
 	MOVQ     96(AX), DI
 	MOVQ     72(AX), DI
@@ -3948,9 +4432,9 @@ behind215:
 	MOVQ     8(SI), SI
 	XORL     R10, R10
 	CMPQ     R10, SI
-	JGE      done239
+	JGE      done263
 
-loop238:
+loop262:
 	MOVL   (R8)(R10*4), R11
 	IMULQ  DI, R11
 	VMULSD (R9)(R10*8), X0, X1
@@ -3958,9 +4442,9 @@ loop238:
 	VMOVSD X1, (DX)(R11*8)
 	ADDQ   $0x00000001, R10
 	CMPQ   R10, SI
-	JL     loop238
+	JL     loop262
 
-done239:
+done263:
 	MOVQ   (AX), DX
 	LEAQ   (DX)(BX*8), DX
 	VMOVSD signs<>+8(SB), X1
@@ -3972,7 +4456,7 @@ done239:
 	MOVL   (BX)(CX*4), BX
 	LEAQ   (BX)(BX*2), BX
 	ADDQ   BX, BX
-	MOVQ   296(AX), SI
+	MOVQ   456(AX), SI
 	LEAQ   (SI)(BX*8), BX
 	MOVQ   96(AX), SI
 	MOVQ   72(AX), SI
@@ -3982,9 +4466,9 @@ done239:
 	MOVQ   8(BX), BX
 	XORL   R9, R9
 	CMPQ   R9, BX
-	JGE    done241
+	JGE    done265
 
-loop240:
+loop264:
 	MOVL   (DI)(R9*4), R10
 	IMULQ  SI, R10
 	VMULSD (R8)(R9*8), X0, X1
@@ -3992,31 +4476,1249 @@ loop240:
 	VMOVSD X1, (DX)(R10*8)
 	ADDQ   $0x00000001, R9
 	CMPQ   R9, BX
-	JL     loop240
+	JL     loop264
 
-done241:
+done265:
 	INCQ 176(AX)
 	INCQ CX
 	CMPQ CX, 152(AX)
-	JL   next214
-	JMP  stop216
+	JL   next238
+	JMP  stop240
 
-report218:
-	MOVQ   SI, 184(AX)
-	VMOVSD X0, 192(AX)
-	VMOVSD X1, 200(AX)
-	JMP    stop216
+report242:
+	MOVQ   SI, 344(AX)
+	VMOVSD X0, 352(AX)
+	VMOVSD X1, 360(AX)
+	JMP    stop240
 
-malformed217:
+malformed241:
 	MOVQ infinity<>+0(SB), DX
-	MOVQ DX, 200(AX)
+	MOVQ DX, 360(AX)
 
-stop216:
+stop240:
 	MOVQ CX, 144(AX)
-	JMP  done122
+	JMP  done134
 
-skip213:
-done122:
+skip237:
+done134:
+	VZEROUPPER
+	RET
+
+// func descendAVX(s *Sweep)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+TEXT ·descendAVX(SB), NOSPLIT, $0-8
+	CMPB     ·useAVX512+0(SB), $0x00
+	JEQ      skip1
+	MOVQ     s+0(FP), AX
+	CMPQ     448(AX), $0x00
+	JNE      skip3
+	MOVQ     144(AX), CX
+	MOVQ     440(AX), DX
+	LEAQ     -1(DX), BX
+	ANDQ     $-8, BX
+	MOVQ     BX, SI
+	SUBQ     DX, SI
+	LEAQ     tailMasks<>+0(SB), DX
+	VMOVUPD  64(DX)(SI*8), Z0
+	VPMOVQ2M Z0, K1
+	CMPQ     CX, 152(AX)
+	JGE      done6
+
+loop5:
+	MOVQ       496(AX), DX
+	LEAQ       (CX)(DX*2), SI
+	ADDQ       CX, DX
+	CMPQ       SI, 128(AX)
+	CMOVQGE    CX, SI
+	CMPQ       DX, 128(AX)
+	CMOVQGE    CX, DX
+	MOVQ       120(AX), DI
+	MOVL       (DI)(SI*4), SI
+	LEAQ       (SI)(SI*2), DI
+	MOVQ       456(AX), R8
+	LEAQ       (R8)(DI*8), DI
+	MOVQ       96(AX), R8
+	PREFETCHT0 (DI)
+	PREFETCHT0 8(DI)
+	PREFETCHT0 (R8)(SI*2)
+	MOVQ       120(AX), SI
+	MOVL       (SI)(DX*4), DX
+	LEAQ       (DX)(DX*2), DX
+	MOVQ       456(AX), SI
+	LEAQ       (SI)(DX*8), DX
+	MOVQ       96(AX), SI
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	LEAQ       (SI)(SI*2), SI
+	MOVQ       456(AX), DI
+	LEAQ       (DI)(SI*8), SI
+	MOVQ       96(AX), DI
+	MOVQ       440(AX), DI
+	MOVQ       (DX), DX
+	CMPQ       DI, 8(SI)
+	JNE        malformed4
+	ADDQ       504(AX), DX
+	PREFETCHT0 -1(DX)(DI*8)
+	MOVQ       (SI), SI
+	MOVQ       (AX), DI
+	MOVQ       192(AX), R8
+	MOVQ       216(AX), R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	XORL       R10, R10
+	CMPQ       R10, BX
+	JGE        done8
+
+loop7:
+	PREFETCHT0  (DX)(R10*8)
+	VMOVUPD     (SI)(R10*8), Z3
+	VFMADD231PD (DI)(R10*8), Z3, Z0
+	VMAXPD      (R8), Z3, Z4
+	VMINPD      64(R8), Z4, Z4
+	VSUBPD      128(R8), Z4, Z4
+	VMULPD      192(R8), Z4, Z4
+	VMULPD      128(R8), Z4, Z5
+	VADDPD      Z5, Z1, Z1
+	VMOVUPD     Z4, (R9)(R10*8)
+	VSUBPD      128(R8), Z3, Z3
+	VFMADD231PD Z4, Z3, Z2
+	ADDQ        $0x00000100, R8
+	ADDQ        $0x00000008, R10
+	CMPQ        R10, BX
+	JL          loop7
+
+done8:
+	PREFETCHT0    (DX)(BX*8)
+	VMOVUPD.Z     (SI)(BX*8), K1, Z3
+	VFMADD231PD   (DI)(BX*8), Z3, Z0
+	VMAXPD        (R8), Z3, Z4
+	VMINPD        64(R8), Z4, Z4
+	VSUBPD        128(R8), Z4, Z4
+	VMULPD        192(R8), Z4, Z4
+	VMULPD        128(R8), Z4, Z5
+	VADDPD        Z5, Z1, Z1
+	VMOVUPD       Z4, (R9)(BX*8)
+	VSUBPD        128(R8), Z3, Z3
+	VFMADD231PD   Z4, Z3, Z2
+	ADDQ          $0x00000100, R8
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VADDPD        Y4, Y0, Y4
+	VEXTRACTF128  $0x01, Y4, X3
+	VADDPD        X3, X4, X3
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VADDPD        Y4, Y0, Y4
+	VEXTRACTF128  $0x01, Y4, X0
+	VADDPD        X0, X4, X0
+	VUNPCKLPD     X0, X3, X4
+	VUNPCKHPD     X0, X3, X0
+	VADDPD        X0, X4, X4
+	VUNPCKHPD     X4, X4, X0
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X1, X0, X1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPD        Y0, Y2, Y0
+	VEXTRACTF128  $0x01, Y0, X2
+	VADDPD        X2, X0, X2
+	VUNPCKLPD     X2, X1, X0
+	VUNPCKHPD     X2, X1, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        64(DI)(BX*8), X4, X2
+	VSUBSD        X2, X2, X3
+	VUCOMISD      X3, X3
+	JPS           malformed4
+	VADDSD        240(AX), X1, X1
+	VMOVSD        264(AX), X3
+	VMULSD        272(AX), X3, X3
+	VXORPD        X4, X4, X4
+	VCVTSI2SDQ    CX, X4, X4
+	VADDSD        248(AX), X4, X4
+	VADDSD        272(AX), X4, X4
+	VDIVSD        X4, X3, X3
+	VMULSD        X1, X3, X4
+	VUCOMISD      280(AX), X4
+	JLS           skip9
+	VMOVSD        280(AX), X3
+	VDIVSD        X1, X3, X3
+
+skip9:
+	VSUBSD       80(AX), X2, X1
+	CMPQ         288(AX), $0x00
+	JEQ          skip10
+	VMOVSD       288(AX), X4
+	VMULSD       signs<>+0(SB), X4, X4
+	VMULSD       X4, X1, X1
+	VMINSD       number22<>+0(SB), X1, X1
+	VMAXSD       number23<>+0(SB), X1, X1
+	VMOVSD       number25<>+0(SB), X4
+	VFMADD231SD  number24<>+0(SB), X1, X4
+	VSUBSD       number25<>+0(SB), X4, X5
+	VFNMADD231SD number26<>+0(SB), X5, X1
+	VFNMADD231SD number27<>+0(SB), X5, X1
+	VMOVSD       number12<>+0(SB), X5
+	VFMADD231SD  number12<>+0(SB), X1, X5
+	VMOVSD       number11<>+0(SB), X6
+	VFMADD231SD  number10<>+0(SB), X1, X6
+	VMOVSD       number9<>+0(SB), X7
+	VFMADD231SD  number8<>+0(SB), X1, X7
+	VMOVSD       number7<>+0(SB), X8
+	VFMADD231SD  number6<>+0(SB), X1, X8
+	VMOVSD       number5<>+0(SB), X9
+	VFMADD231SD  number4<>+0(SB), X1, X9
+	VMOVSD       number3<>+0(SB), X10
+	VFMADD231SD  number2<>+0(SB), X1, X10
+	VMOVSD       number1<>+0(SB), X11
+	VFMADD231SD  number0<>+0(SB), X1, X11
+	VMULSD       X1, X1, X1
+	VFMADD231SD  X6, X1, X5
+	VFMADD231SD  X8, X1, X7
+	VFMADD231SD  X10, X1, X9
+	VMULSD       X1, X1, X1
+	VFMADD231SD  X7, X1, X5
+	VFMADD231SD  X11, X1, X9
+	VMULSD       X1, X1, X1
+	VFMADD231SD  X9, X1, X5
+	VPSLLQ       $0x34, X4, X4
+	VPADDQ       X4, X5, X1
+	VADDSD       number12<>+0(SB), X1, X1
+	VMOVSD       number12<>+0(SB), X4
+	VDIVSD       X1, X4, X1
+
+skip10:
+	CMPQ       304(AX), $0x00
+	JEQ        skip12
+	MOVQ       296(AX), DX
+	MOVQ       496(AX), SI
+	ADDQ       CX, SI
+	CMPQ       SI, 128(AX)
+	CMOVQGE    CX, SI
+	MOVQ       120(AX), DI
+	MOVL       (DI)(SI*4), SI
+	PREFETCHT0 (DX)(SI*8)
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	VMOVSD     (DX)(SI*8), X4
+	JMP        done11
+
+skip12:
+	MOVQ       96(AX), DX
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	MOVWQZX    (DX)(SI*2), DX
+	VXORPD     X4, X4, X4
+	VCVTSI2SDQ DX, X4, X4
+
+done11:
+	VSUBSD       X1, X4, X4
+	VMOVSD       X2, 328(AX)
+	VMOVSD       X1, 336(AX)
+	VMULSD       X4, X4, X1
+	VADDSD       320(AX), X1, X1
+	VMOVSD       X1, 320(AX)
+	VMOVQ        X4, DX
+	ADDQ         DX, DX
+	NEGQ         DX
+	ADCQ         $0x00, 176(AX)
+	VMULSD       X3, X4, X1
+	VXORPD       X2, X2, X2
+	VCVTSI2SDQ   CX, X2, X2
+	VADDSD       248(AX), X2, X2
+	VADDSD       number12<>+0(SB), X2, X3
+	VADDSD       X2, X3, X4
+	VMULSD       X2, X3, X2
+	VMULSD       X4, X2, X2
+	VMULSD       256(AX), X2, X2
+	MOVQ         (AX), DX
+	MOVQ         72(AX), SI
+	LEAQ         (DX)(SI*4), SI
+	VBROADCASTSD X1, Z3
+	VMULSD       X2, X1, X4
+	VBROADCASTSD X4, Z4
+	XORL         DI, DI
+	CMPQ         DI, BX
+	JGE          done14
+
+loop13:
+	VMOVUPD (R9)(DI*8), Z5
+	VMULPD  Z3, Z5, Z6
+	VADDPD  (DX)(DI*8), Z6, Z6
+	VMOVUPD Z6, (DX)(DI*8)
+	VMULPD  Z4, Z5, Z5
+	VADDPD  (SI)(DI*8), Z5, Z5
+	VMOVUPD Z5, (SI)(DI*8)
+	ADDQ    $0x00000008, DI
+	CMPQ    DI, BX
+	JL      loop13
+
+done14:
+	VMOVUPD (R9)(BX*8), Z5
+	VMULPD  Z3, Z5, Z3
+	VADDPD  (DX)(BX*8), Z3, Z3
+	VMOVUPD Z3, (DX)(BX*8)
+	VMULPD  Z4, Z5, Z3
+	VADDPD  (SI)(BX*8), Z3, Z3
+	VMOVUPD Z3, (SI)(BX*8)
+	VMOVSD  240(AX), X3
+	VSUBSD  X0, X3, X0
+	VMULSD  X0, X1, X0
+	VADDSD  64(DX)(BX*8), X0, X1
+	VMOVSD  X1, 64(DX)(BX*8)
+	VMULSD  X2, X0, X0
+	VADDSD  64(SI)(BX*8), X0, X0
+	VMOVSD  X0, 64(SI)(BX*8)
+	ADDQ    $0x00000001, CX
+	CMPQ    CX, 152(AX)
+	JL      loop5
+
+done6:
+malformed4:
+	MOVQ CX, 144(AX)
+	JMP  done2
+
+skip3:
+	CMPQ     448(AX), $0x02
+	JNE      skip15
+	MOVQ     144(AX), CX
+	MOVQ     440(AX), DX
+	LEAQ     -1(DX), BX
+	ANDQ     $-8, BX
+	MOVQ     BX, SI
+	SUBQ     DX, SI
+	LEAQ     tailMasks<>+0(SB), DX
+	VMOVUPD  64(DX)(SI*8), Z0
+	VPMOVQ2M Z0, K1
+	CMPQ     CX, 152(AX)
+	JGE      done18
+
+loop17:
+	MOVQ       496(AX), DX
+	LEAQ       (CX)(DX*2), SI
+	ADDQ       CX, DX
+	CMPQ       SI, 128(AX)
+	CMOVQGE    CX, SI
+	CMPQ       DX, 128(AX)
+	CMOVQGE    CX, DX
+	MOVQ       120(AX), DI
+	MOVL       (DI)(SI*4), SI
+	LEAQ       (SI)(SI*2), DI
+	MOVQ       456(AX), R8
+	LEAQ       (R8)(DI*8), DI
+	MOVQ       96(AX), R8
+	PREFETCHT0 (DI)
+	PREFETCHT0 8(DI)
+	PREFETCHT0 (R8)(SI*2)
+	MOVQ       120(AX), SI
+	MOVL       (SI)(DX*4), DX
+	LEAQ       (DX)(DX*2), DX
+	MOVQ       456(AX), SI
+	LEAQ       (SI)(DX*8), DX
+	MOVQ       96(AX), SI
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	LEAQ       (SI)(SI*2), SI
+	MOVQ       456(AX), DI
+	LEAQ       (DI)(SI*8), SI
+	MOVQ       96(AX), DI
+	MOVQ       440(AX), DI
+	MOVQ       (DX), DX
+	CMPQ       DI, 8(SI)
+	JNE        malformed16
+	ADDQ       504(AX), DX
+	PREFETCHT0 -1(DX)(DI*4)
+	MOVQ       464(AX), R8
+	MOVQ       (SI), SI
+	XORL       R9, R9
+	LEAQ       -7(DI), R10
+	CMPQ       R9, R10
+	JGE        done20
+
+loop19:
+	PREFETCHT0 (DX)(R9*4)
+	VCVTPS2PD  (SI)(R9*4), Y0
+	VCVTPS2PD  16(SI)(R9*4), Y1
+	VMOVUPD    Y0, (R8)(R9*8)
+	VMOVUPD    Y1, 32(R8)(R9*8)
+	ADDQ       $0x00000008, R9
+	CMPQ       R9, R10
+	JL         loop19
+
+done20:
+	PREFETCHT0 (DX)(R9*4)
+	CMPQ       R9, DI
+	JGE        done22
+
+loop21:
+	VMOVSS    (SI)(R9*4), X0
+	VCVTSS2SD X0, X0, X0
+	VMOVSD    X0, (R8)(R9*8)
+	ADDQ      $0x00000001, R9
+	CMPQ      R9, DI
+	JL        loop21
+
+done22:
+	MOVQ   (AX), DX
+	MOVQ   192(AX), SI
+	MOVQ   216(AX), DI
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	XORL   R9, R9
+	CMPQ   R9, BX
+	JGE    done24
+
+loop23:
+	VMOVUPD     (R8)(R9*8), Z3
+	VFMADD231PD (DX)(R9*8), Z3, Z0
+	VMAXPD      (SI), Z3, Z4
+	VMINPD      64(SI), Z4, Z4
+	VSUBPD      128(SI), Z4, Z4
+	VMULPD      192(SI), Z4, Z4
+	VMULPD      128(SI), Z4, Z5
+	VADDPD      Z5, Z1, Z1
+	VMOVUPD     Z4, (DI)(R9*8)
+	VSUBPD      128(SI), Z3, Z3
+	VFMADD231PD Z4, Z3, Z2
+	ADDQ        $0x00000100, SI
+	ADDQ        $0x00000008, R9
+	CMPQ        R9, BX
+	JL          loop23
+
+done24:
+	VMOVUPD.Z     (R8)(BX*8), K1, Z3
+	VFMADD231PD   (DX)(BX*8), Z3, Z0
+	VMAXPD        (SI), Z3, Z4
+	VMINPD        64(SI), Z4, Z4
+	VSUBPD        128(SI), Z4, Z4
+	VMULPD        192(SI), Z4, Z4
+	VMULPD        128(SI), Z4, Z5
+	VADDPD        Z5, Z1, Z1
+	VMOVUPD       Z4, (DI)(BX*8)
+	VSUBPD        128(SI), Z3, Z3
+	VFMADD231PD   Z4, Z3, Z2
+	ADDQ          $0x00000100, SI
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VADDPD        Y4, Y0, Y4
+	VEXTRACTF128  $0x01, Y4, X3
+	VADDPD        X3, X4, X3
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VADDPD        Y4, Y0, Y4
+	VEXTRACTF128  $0x01, Y4, X0
+	VADDPD        X0, X4, X0
+	VUNPCKLPD     X0, X3, X4
+	VUNPCKHPD     X0, X3, X0
+	VADDPD        X0, X4, X4
+	VUNPCKHPD     X4, X4, X0
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X1, X0, X1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPD        Y0, Y2, Y0
+	VEXTRACTF128  $0x01, Y0, X2
+	VADDPD        X2, X0, X2
+	VUNPCKLPD     X2, X1, X0
+	VUNPCKHPD     X2, X1, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        64(DX)(BX*8), X4, X2
+	VSUBSD        X2, X2, X3
+	VUCOMISD      X3, X3
+	JPS           malformed16
+	VADDSD        240(AX), X1, X1
+	VMOVSD        264(AX), X3
+	VMULSD        272(AX), X3, X3
+	VXORPD        X4, X4, X4
+	VCVTSI2SDQ    CX, X4, X4
+	VADDSD        248(AX), X4, X4
+	VADDSD        272(AX), X4, X4
+	VDIVSD        X4, X3, X3
+	VMULSD        X1, X3, X4
+	VUCOMISD      280(AX), X4
+	JLS           skip25
+	VMOVSD        280(AX), X3
+	VDIVSD        X1, X3, X3
+
+skip25:
+	VSUBSD       80(AX), X2, X1
+	CMPQ         288(AX), $0x00
+	JEQ          skip26
+	VMOVSD       288(AX), X4
+	VMULSD       signs<>+0(SB), X4, X4
+	VMULSD       X4, X1, X1
+	VMINSD       number22<>+0(SB), X1, X1
+	VMAXSD       number23<>+0(SB), X1, X1
+	VMOVSD       number25<>+0(SB), X4
+	VFMADD231SD  number24<>+0(SB), X1, X4
+	VSUBSD       number25<>+0(SB), X4, X5
+	VFNMADD231SD number26<>+0(SB), X5, X1
+	VFNMADD231SD number27<>+0(SB), X5, X1
+	VMOVSD       number12<>+0(SB), X5
+	VFMADD231SD  number12<>+0(SB), X1, X5
+	VMOVSD       number11<>+0(SB), X6
+	VFMADD231SD  number10<>+0(SB), X1, X6
+	VMOVSD       number9<>+0(SB), X7
+	VFMADD231SD  number8<>+0(SB), X1, X7
+	VMOVSD       number7<>+0(SB), X8
+	VFMADD231SD  number6<>+0(SB), X1, X8
+	VMOVSD       number5<>+0(SB), X9
+	VFMADD231SD  number4<>+0(SB), X1, X9
+	VMOVSD       number3<>+0(SB), X10
+	VFMADD231SD  number2<>+0(SB), X1, X10
+	VMOVSD       number1<>+0(SB), X11
+	VFMADD231SD  number0<>+0(SB), X1, X11
+	VMULSD       X1, X1, X1
+	VFMADD231SD  X6, X1, X5
+	VFMADD231SD  X8, X1, X7
+	VFMADD231SD  X10, X1, X9
+	VMULSD       X1, X1, X1
+	VFMADD231SD  X7, X1, X5
+	VFMADD231SD  X11, X1, X9
+	VMULSD       X1, X1, X1
+	VFMADD231SD  X9, X1, X5
+	VPSLLQ       $0x34, X4, X4
+	VPADDQ       X4, X5, X1
+	VADDSD       number12<>+0(SB), X1, X1
+	VMOVSD       number12<>+0(SB), X4
+	VDIVSD       X1, X4, X1
+
+skip26:
+	CMPQ       304(AX), $0x00
+	JEQ        skip28
+	MOVQ       296(AX), DX
+	MOVQ       496(AX), SI
+	ADDQ       CX, SI
+	CMPQ       SI, 128(AX)
+	CMOVQGE    CX, SI
+	MOVQ       120(AX), R8
+	MOVL       (R8)(SI*4), SI
+	PREFETCHT0 (DX)(SI*8)
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	VMOVSD     (DX)(SI*8), X4
+	JMP        done27
+
+skip28:
+	MOVQ       96(AX), DX
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	MOVWQZX    (DX)(SI*2), DX
+	VXORPD     X4, X4, X4
+	VCVTSI2SDQ DX, X4, X4
+
+done27:
+	VSUBSD       X1, X4, X4
+	VMOVSD       X2, 328(AX)
+	VMOVSD       X1, 336(AX)
+	VMULSD       X4, X4, X1
+	VADDSD       320(AX), X1, X1
+	VMOVSD       X1, 320(AX)
+	VMOVQ        X4, DX
+	ADDQ         DX, DX
+	NEGQ         DX
+	ADCQ         $0x00, 176(AX)
+	VMULSD       X3, X4, X1
+	VXORPD       X2, X2, X2
+	VCVTSI2SDQ   CX, X2, X2
+	VADDSD       248(AX), X2, X2
+	VADDSD       number12<>+0(SB), X2, X3
+	VADDSD       X2, X3, X4
+	VMULSD       X2, X3, X2
+	VMULSD       X4, X2, X2
+	VMULSD       256(AX), X2, X2
+	MOVQ         (AX), DX
+	MOVQ         72(AX), SI
+	LEAQ         (DX)(SI*4), SI
+	VBROADCASTSD X1, Z3
+	VMULSD       X2, X1, X4
+	VBROADCASTSD X4, Z4
+	XORL         R8, R8
+	CMPQ         R8, BX
+	JGE          done30
+
+loop29:
+	VMOVUPD (DI)(R8*8), Z5
+	VMULPD  Z3, Z5, Z6
+	VADDPD  (DX)(R8*8), Z6, Z6
+	VMOVUPD Z6, (DX)(R8*8)
+	VMULPD  Z4, Z5, Z5
+	VADDPD  (SI)(R8*8), Z5, Z5
+	VMOVUPD Z5, (SI)(R8*8)
+	ADDQ    $0x00000008, R8
+	CMPQ    R8, BX
+	JL      loop29
+
+done30:
+	VMOVUPD (DI)(BX*8), Z5
+	VMULPD  Z3, Z5, Z3
+	VADDPD  (DX)(BX*8), Z3, Z3
+	VMOVUPD Z3, (DX)(BX*8)
+	VMULPD  Z4, Z5, Z3
+	VADDPD  (SI)(BX*8), Z3, Z3
+	VMOVUPD Z3, (SI)(BX*8)
+	VMOVSD  240(AX), X3
+	VSUBSD  X0, X3, X0
+	VMULSD  X0, X1, X0
+	VADDSD  64(DX)(BX*8), X0, X1
+	VMOVSD  X1, 64(DX)(BX*8)
+	VMULSD  X2, X0, X0
+	VADDSD  64(SI)(BX*8), X0, X0
+	VMOVSD  X0, 64(SI)(BX*8)
+	ADDQ    $0x00000001, CX
+	CMPQ    CX, 152(AX)
+	JL      loop17
+
+done18:
+malformed16:
+	MOVQ CX, 144(AX)
+	JMP  done2
+
+skip15:
+done2:
+	VZEROUPPER
+	RET
+
+skip1:
+	MOVQ    s+0(FP), AX
+	CMPQ    448(AX), $0x00
+	JNE     skip32
+	MOVQ    144(AX), CX
+	MOVQ    440(AX), DX
+	LEAQ    -1(DX), BX
+	ANDQ    $-8, BX
+	MOVQ    BX, SI
+	SUBQ    DX, SI
+	LEAQ    tailMasks<>+0(SB), DX
+	VMOVUPD 64(DX)(SI*8), Y0
+	VMOVUPD 96(DX)(SI*8), Y1
+	CMPQ    CX, 152(AX)
+	JGE     done35
+
+loop34:
+	MOVQ       496(AX), DX
+	LEAQ       (CX)(DX*2), SI
+	ADDQ       CX, DX
+	CMPQ       SI, 128(AX)
+	CMOVQGE    CX, SI
+	CMPQ       DX, 128(AX)
+	CMOVQGE    CX, DX
+	MOVQ       120(AX), DI
+	MOVL       (DI)(SI*4), SI
+	LEAQ       (SI)(SI*2), DI
+	MOVQ       456(AX), R8
+	LEAQ       (R8)(DI*8), DI
+	MOVQ       96(AX), R8
+	PREFETCHT0 (DI)
+	PREFETCHT0 8(DI)
+	PREFETCHT0 (R8)(SI*2)
+	MOVQ       120(AX), SI
+	MOVL       (SI)(DX*4), DX
+	LEAQ       (DX)(DX*2), DX
+	MOVQ       456(AX), SI
+	LEAQ       (SI)(DX*8), DX
+	MOVQ       96(AX), SI
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	LEAQ       (SI)(SI*2), SI
+	MOVQ       456(AX), DI
+	LEAQ       (DI)(SI*8), SI
+	MOVQ       96(AX), DI
+	MOVQ       440(AX), DI
+	MOVQ       (DX), DX
+	CMPQ       DI, 8(SI)
+	JNE        malformed33
+	ADDQ       504(AX), DX
+	PREFETCHT0 -1(DX)(DI*8)
+	MOVQ       (SI), SI
+	MOVQ       (AX), DI
+	MOVQ       192(AX), R8
+	MOVQ       216(AX), R9
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	VXORPD     Y5, Y5, Y5
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	XORL       R10, R10
+	CMPQ       R10, BX
+	JGE        done37
+
+loop36:
+	PREFETCHT0  (DX)(R10*8)
+	VMOVUPD     (SI)(R10*8), Y8
+	VMOVUPD     32(SI)(R10*8), Y9
+	VFMADD231PD (DI)(R10*8), Y8, Y2
+	VFMADD231PD 32(DI)(R10*8), Y9, Y3
+	VMAXPD      (R8), Y8, Y10
+	VMAXPD      32(R8), Y9, Y11
+	VMINPD      64(R8), Y10, Y10
+	VMINPD      96(R8), Y11, Y11
+	VSUBPD      128(R8), Y10, Y10
+	VSUBPD      160(R8), Y11, Y11
+	VMULPD      192(R8), Y10, Y10
+	VMULPD      224(R8), Y11, Y11
+	VMULPD      128(R8), Y10, Y12
+	VMULPD      160(R8), Y11, Y13
+	VADDPD      Y12, Y4, Y4
+	VADDPD      Y13, Y5, Y5
+	VMOVUPD     Y10, (R9)(R10*8)
+	VMOVUPD     Y11, 32(R9)(R10*8)
+	VSUBPD      128(R8), Y8, Y8
+	VSUBPD      160(R8), Y9, Y9
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y11, Y9, Y7
+	ADDQ        $0x00000100, R8
+	ADDQ        $0x00000008, R10
+	CMPQ        R10, BX
+	JL          loop36
+
+done37:
+	PREFETCHT0   (DX)(BX*8)
+	VMASKMOVPD   (SI)(BX*8), Y0, Y8
+	VMASKMOVPD   32(SI)(BX*8), Y1, Y9
+	VFMADD231PD  (DI)(BX*8), Y8, Y2
+	VFMADD231PD  32(DI)(BX*8), Y9, Y3
+	VMAXPD       (R8), Y8, Y10
+	VMAXPD       32(R8), Y9, Y11
+	VMINPD       64(R8), Y10, Y10
+	VMINPD       96(R8), Y11, Y11
+	VSUBPD       128(R8), Y10, Y10
+	VSUBPD       160(R8), Y11, Y11
+	VMULPD       192(R8), Y10, Y10
+	VMULPD       224(R8), Y11, Y11
+	VMULPD       128(R8), Y10, Y12
+	VMULPD       160(R8), Y11, Y13
+	VADDPD       Y12, Y4, Y4
+	VADDPD       Y13, Y5, Y5
+	VMOVUPD      Y10, (R9)(BX*8)
+	VMOVUPD      Y11, 32(R9)(BX*8)
+	VSUBPD       128(R8), Y8, Y8
+	VSUBPD       160(R8), Y9, Y9
+	VFMADD231PD  Y10, Y8, Y6
+	VFMADD231PD  Y11, Y9, Y7
+	ADDQ         $0x00000100, R8
+	VADDPD       Y3, Y2, Y9
+	VEXTRACTF128 $0x01, Y9, X8
+	VADDPD       X8, X9, X8
+	VADDPD       Y3, Y2, Y3
+	VEXTRACTF128 $0x01, Y3, X2
+	VADDPD       X2, X3, X2
+	VUNPCKLPD    X2, X8, X3
+	VUNPCKHPD    X2, X8, X2
+	VADDPD       X2, X3, X3
+	VUNPCKHPD    X3, X3, X2
+	VADDPD       Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X2
+	VADDPD       X2, X4, X2
+	VADDPD       Y7, Y6, Y5
+	VEXTRACTF128 $0x01, Y5, X4
+	VADDPD       X4, X5, X4
+	VUNPCKLPD    X4, X2, X5
+	VUNPCKHPD    X4, X2, X2
+	VADDPD       X2, X5, X5
+	VUNPCKHPD    X5, X5, X2
+	VADDSD       64(DI)(BX*8), X3, X3
+	VSUBSD       X3, X3, X4
+	VUCOMISD     X4, X4
+	JPS          malformed33
+	VADDSD       240(AX), X2, X2
+	VMOVSD       264(AX), X4
+	VMULSD       272(AX), X4, X4
+	VXORPD       X6, X6, X6
+	VCVTSI2SDQ   CX, X6, X6
+	VADDSD       248(AX), X6, X6
+	VADDSD       272(AX), X6, X6
+	VDIVSD       X6, X4, X4
+	VMULSD       X2, X4, X6
+	VUCOMISD     280(AX), X6
+	JLS          skip38
+	VMOVSD       280(AX), X4
+	VDIVSD       X2, X4, X4
+
+skip38:
+	VSUBSD       80(AX), X3, X2
+	CMPQ         288(AX), $0x00
+	JEQ          skip39
+	VMOVSD       288(AX), X6
+	VMULSD       signs<>+0(SB), X6, X6
+	VMULSD       X6, X2, X2
+	VMINSD       number22<>+0(SB), X2, X2
+	VMAXSD       number23<>+0(SB), X2, X2
+	VMOVSD       number25<>+0(SB), X6
+	VFMADD231SD  number24<>+0(SB), X2, X6
+	VSUBSD       number25<>+0(SB), X6, X7
+	VFNMADD231SD number26<>+0(SB), X7, X2
+	VFNMADD231SD number27<>+0(SB), X7, X2
+	VMOVSD       number12<>+0(SB), X7
+	VFMADD231SD  number12<>+0(SB), X2, X7
+	VMOVSD       number11<>+0(SB), X8
+	VFMADD231SD  number10<>+0(SB), X2, X8
+	VMOVSD       number9<>+0(SB), X9
+	VFMADD231SD  number8<>+0(SB), X2, X9
+	VMOVSD       number7<>+0(SB), X10
+	VFMADD231SD  number6<>+0(SB), X2, X10
+	VMOVSD       number5<>+0(SB), X11
+	VFMADD231SD  number4<>+0(SB), X2, X11
+	VMOVSD       number3<>+0(SB), X12
+	VFMADD231SD  number2<>+0(SB), X2, X12
+	VMOVSD       number1<>+0(SB), X13
+	VFMADD231SD  number0<>+0(SB), X2, X13
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X8, X2, X7
+	VFMADD231SD  X10, X2, X9
+	VFMADD231SD  X12, X2, X11
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X9, X2, X7
+	VFMADD231SD  X13, X2, X11
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X11, X2, X7
+	VPSLLQ       $0x34, X6, X6
+	VPADDQ       X6, X7, X2
+	VADDSD       number12<>+0(SB), X2, X2
+	VMOVSD       number12<>+0(SB), X6
+	VDIVSD       X2, X6, X2
+
+skip39:
+	CMPQ       304(AX), $0x00
+	JEQ        skip41
+	MOVQ       296(AX), DX
+	MOVQ       496(AX), SI
+	ADDQ       CX, SI
+	CMPQ       SI, 128(AX)
+	CMOVQGE    CX, SI
+	MOVQ       120(AX), DI
+	MOVL       (DI)(SI*4), SI
+	PREFETCHT0 (DX)(SI*8)
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	VMOVSD     (DX)(SI*8), X6
+	JMP        done40
+
+skip41:
+	MOVQ       96(AX), DX
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	MOVWQZX    (DX)(SI*2), DX
+	VXORPD     X6, X6, X6
+	VCVTSI2SDQ DX, X6, X6
+
+done40:
+	VSUBSD       X2, X6, X6
+	VMOVSD       X3, 328(AX)
+	VMOVSD       X2, 336(AX)
+	VMULSD       X6, X6, X2
+	VADDSD       320(AX), X2, X2
+	VMOVSD       X2, 320(AX)
+	VMOVQ        X6, DX
+	ADDQ         DX, DX
+	NEGQ         DX
+	ADCQ         $0x00, 176(AX)
+	VMULSD       X4, X6, X2
+	VXORPD       X3, X3, X3
+	VCVTSI2SDQ   CX, X3, X3
+	VADDSD       248(AX), X3, X3
+	VADDSD       number12<>+0(SB), X3, X4
+	VADDSD       X3, X4, X6
+	VMULSD       X3, X4, X3
+	VMULSD       X6, X3, X3
+	VMULSD       256(AX), X3, X3
+	MOVQ         (AX), DX
+	MOVQ         72(AX), SI
+	LEAQ         (DX)(SI*4), SI
+	VBROADCASTSD X2, Y4
+	VMULSD       X3, X2, X6
+	VBROADCASTSD X6, Y6
+	XORL         DI, DI
+	CMPQ         DI, BX
+	JGE          done43
+
+loop42:
+	VMOVUPD (R9)(DI*8), Y7
+	VMOVUPD 32(R9)(DI*8), Y8
+	VMULPD  Y4, Y7, Y9
+	VMULPD  Y4, Y8, Y10
+	VADDPD  (DX)(DI*8), Y9, Y9
+	VADDPD  32(DX)(DI*8), Y10, Y10
+	VMOVUPD Y9, (DX)(DI*8)
+	VMOVUPD Y10, 32(DX)(DI*8)
+	VMULPD  Y6, Y7, Y7
+	VMULPD  Y6, Y8, Y8
+	VADDPD  (SI)(DI*8), Y7, Y7
+	VADDPD  32(SI)(DI*8), Y8, Y8
+	VMOVUPD Y7, (SI)(DI*8)
+	VMOVUPD Y8, 32(SI)(DI*8)
+	ADDQ    $0x00000008, DI
+	CMPQ    DI, BX
+	JL      loop42
+
+done43:
+	VMOVUPD (R9)(BX*8), Y7
+	VMOVUPD 32(R9)(BX*8), Y8
+	VMULPD  Y4, Y7, Y9
+	VMULPD  Y4, Y8, Y4
+	VADDPD  (DX)(BX*8), Y9, Y9
+	VADDPD  32(DX)(BX*8), Y4, Y4
+	VMOVUPD Y9, (DX)(BX*8)
+	VMOVUPD Y4, 32(DX)(BX*8)
+	VMULPD  Y6, Y7, Y4
+	VMULPD  Y6, Y8, Y6
+	VADDPD  (SI)(BX*8), Y4, Y4
+	VADDPD  32(SI)(BX*8), Y6, Y6
+	VMOVUPD Y4, (SI)(BX*8)
+	VMOVUPD Y6, 32(SI)(BX*8)
+	VMOVSD  240(AX), X4
+	VSUBSD  X5, X4, X4
+	VMULSD  X4, X2, X2
+	VADDSD  64(DX)(BX*8), X2, X4
+	VMOVSD  X4, 64(DX)(BX*8)
+	VMULSD  X3, X2, X2
+	VADDSD  64(SI)(BX*8), X2, X2
+	VMOVSD  X2, 64(SI)(BX*8)
+	ADDQ    $0x00000001, CX
+	CMPQ    CX, 152(AX)
+	JL      loop34
+
+done35:
+malformed33:
+	MOVQ CX, 144(AX)
+	JMP  done31
+
+skip32:
+	CMPQ    448(AX), $0x02
+	JNE     skip44
+	MOVQ    144(AX), CX
+	MOVQ    440(AX), DX
+	LEAQ    -1(DX), BX
+	ANDQ    $-8, BX
+	MOVQ    BX, SI
+	SUBQ    DX, SI
+	LEAQ    tailMasks<>+0(SB), DX
+	VMOVUPD 64(DX)(SI*8), Y0
+	VMOVUPD 96(DX)(SI*8), Y1
+	CMPQ    CX, 152(AX)
+	JGE     done47
+
+loop46:
+	MOVQ       496(AX), DX
+	LEAQ       (CX)(DX*2), SI
+	ADDQ       CX, DX
+	CMPQ       SI, 128(AX)
+	CMOVQGE    CX, SI
+	CMPQ       DX, 128(AX)
+	CMOVQGE    CX, DX
+	MOVQ       120(AX), DI
+	MOVL       (DI)(SI*4), SI
+	LEAQ       (SI)(SI*2), DI
+	MOVQ       456(AX), R8
+	LEAQ       (R8)(DI*8), DI
+	MOVQ       96(AX), R8
+	PREFETCHT0 (DI)
+	PREFETCHT0 8(DI)
+	PREFETCHT0 (R8)(SI*2)
+	MOVQ       120(AX), SI
+	MOVL       (SI)(DX*4), DX
+	LEAQ       (DX)(DX*2), DX
+	MOVQ       456(AX), SI
+	LEAQ       (SI)(DX*8), DX
+	MOVQ       96(AX), SI
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	LEAQ       (SI)(SI*2), SI
+	MOVQ       456(AX), DI
+	LEAQ       (DI)(SI*8), SI
+	MOVQ       96(AX), DI
+	MOVQ       440(AX), DI
+	MOVQ       (DX), DX
+	CMPQ       DI, 8(SI)
+	JNE        malformed45
+	ADDQ       504(AX), DX
+	PREFETCHT0 -1(DX)(DI*4)
+	MOVQ       464(AX), R8
+	MOVQ       (SI), SI
+	XORL       R9, R9
+	LEAQ       -7(DI), R10
+	CMPQ       R9, R10
+	JGE        done49
+
+loop48:
+	PREFETCHT0 (DX)(R9*4)
+	VCVTPS2PD  (SI)(R9*4), Y2
+	VCVTPS2PD  16(SI)(R9*4), Y3
+	VMOVUPD    Y2, (R8)(R9*8)
+	VMOVUPD    Y3, 32(R8)(R9*8)
+	ADDQ       $0x00000008, R9
+	CMPQ       R9, R10
+	JL         loop48
+
+done49:
+	PREFETCHT0 (DX)(R9*4)
+	CMPQ       R9, DI
+	JGE        done51
+
+loop50:
+	VMOVSS    (SI)(R9*4), X2
+	VCVTSS2SD X2, X2, X2
+	VMOVSD    X2, (R8)(R9*8)
+	ADDQ      $0x00000001, R9
+	CMPQ      R9, DI
+	JL        loop50
+
+done51:
+	MOVQ   (AX), DX
+	MOVQ   192(AX), SI
+	MOVQ   216(AX), DI
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	XORL   R9, R9
+	CMPQ   R9, BX
+	JGE    done53
+
+loop52:
+	VMOVUPD     (R8)(R9*8), Y8
+	VMOVUPD     32(R8)(R9*8), Y9
+	VFMADD231PD (DX)(R9*8), Y8, Y2
+	VFMADD231PD 32(DX)(R9*8), Y9, Y3
+	VMAXPD      (SI), Y8, Y10
+	VMAXPD      32(SI), Y9, Y11
+	VMINPD      64(SI), Y10, Y10
+	VMINPD      96(SI), Y11, Y11
+	VSUBPD      128(SI), Y10, Y10
+	VSUBPD      160(SI), Y11, Y11
+	VMULPD      192(SI), Y10, Y10
+	VMULPD      224(SI), Y11, Y11
+	VMULPD      128(SI), Y10, Y12
+	VMULPD      160(SI), Y11, Y13
+	VADDPD      Y12, Y4, Y4
+	VADDPD      Y13, Y5, Y5
+	VMOVUPD     Y10, (DI)(R9*8)
+	VMOVUPD     Y11, 32(DI)(R9*8)
+	VSUBPD      128(SI), Y8, Y8
+	VSUBPD      160(SI), Y9, Y9
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y11, Y9, Y7
+	ADDQ        $0x00000100, SI
+	ADDQ        $0x00000008, R9
+	CMPQ        R9, BX
+	JL          loop52
+
+done53:
+	VMASKMOVPD   (R8)(BX*8), Y0, Y8
+	VMASKMOVPD   32(R8)(BX*8), Y1, Y9
+	VFMADD231PD  (DX)(BX*8), Y8, Y2
+	VFMADD231PD  32(DX)(BX*8), Y9, Y3
+	VMAXPD       (SI), Y8, Y10
+	VMAXPD       32(SI), Y9, Y11
+	VMINPD       64(SI), Y10, Y10
+	VMINPD       96(SI), Y11, Y11
+	VSUBPD       128(SI), Y10, Y10
+	VSUBPD       160(SI), Y11, Y11
+	VMULPD       192(SI), Y10, Y10
+	VMULPD       224(SI), Y11, Y11
+	VMULPD       128(SI), Y10, Y12
+	VMULPD       160(SI), Y11, Y13
+	VADDPD       Y12, Y4, Y4
+	VADDPD       Y13, Y5, Y5
+	VMOVUPD      Y10, (DI)(BX*8)
+	VMOVUPD      Y11, 32(DI)(BX*8)
+	VSUBPD       128(SI), Y8, Y8
+	VSUBPD       160(SI), Y9, Y9
+	VFMADD231PD  Y10, Y8, Y6
+	VFMADD231PD  Y11, Y9, Y7
+	ADDQ         $0x00000100, SI
+	VADDPD       Y3, Y2, Y9
+	VEXTRACTF128 $0x01, Y9, X8
+	VADDPD       X8, X9, X8
+	VADDPD       Y3, Y2, Y3
+	VEXTRACTF128 $0x01, Y3, X2
+	VADDPD       X2, X3, X2
+	VUNPCKLPD    X2, X8, X3
+	VUNPCKHPD    X2, X8, X2
+	VADDPD       X2, X3, X3
+	VUNPCKHPD    X3, X3, X2
+	VADDPD       Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X2
+	VADDPD       X2, X4, X2
+	VADDPD       Y7, Y6, Y5
+	VEXTRACTF128 $0x01, Y5, X4
+	VADDPD       X4, X5, X4
+	VUNPCKLPD    X4, X2, X5
+	VUNPCKHPD    X4, X2, X2
+	VADDPD       X2, X5, X5
+	VUNPCKHPD    X5, X5, X2
+	VADDSD       64(DX)(BX*8), X3, X3
+	VSUBSD       X3, X3, X4
+	VUCOMISD     X4, X4
+	JPS          malformed45
+	VADDSD       240(AX), X2, X2
+	VMOVSD       264(AX), X4
+	VMULSD       272(AX), X4, X4
+	VXORPD       X6, X6, X6
+	VCVTSI2SDQ   CX, X6, X6
+	VADDSD       248(AX), X6, X6
+	VADDSD       272(AX), X6, X6
+	VDIVSD       X6, X4, X4
+	VMULSD       X2, X4, X6
+	VUCOMISD     280(AX), X6
+	JLS          skip54
+	VMOVSD       280(AX), X4
+	VDIVSD       X2, X4, X4
+
+skip54:
+	VSUBSD       80(AX), X3, X2
+	CMPQ         288(AX), $0x00
+	JEQ          skip55
+	VMOVSD       288(AX), X6
+	VMULSD       signs<>+0(SB), X6, X6
+	VMULSD       X6, X2, X2
+	VMINSD       number22<>+0(SB), X2, X2
+	VMAXSD       number23<>+0(SB), X2, X2
+	VMOVSD       number25<>+0(SB), X6
+	VFMADD231SD  number24<>+0(SB), X2, X6
+	VSUBSD       number25<>+0(SB), X6, X7
+	VFNMADD231SD number26<>+0(SB), X7, X2
+	VFNMADD231SD number27<>+0(SB), X7, X2
+	VMOVSD       number12<>+0(SB), X7
+	VFMADD231SD  number12<>+0(SB), X2, X7
+	VMOVSD       number11<>+0(SB), X8
+	VFMADD231SD  number10<>+0(SB), X2, X8
+	VMOVSD       number9<>+0(SB), X9
+	VFMADD231SD  number8<>+0(SB), X2, X9
+	VMOVSD       number7<>+0(SB), X10
+	VFMADD231SD  number6<>+0(SB), X2, X10
+	VMOVSD       number5<>+0(SB), X11
+	VFMADD231SD  number4<>+0(SB), X2, X11
+	VMOVSD       number3<>+0(SB), X12
+	VFMADD231SD  number2<>+0(SB), X2, X12
+	VMOVSD       number1<>+0(SB), X13
+	VFMADD231SD  number0<>+0(SB), X2, X13
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X8, X2, X7
+	VFMADD231SD  X10, X2, X9
+	VFMADD231SD  X12, X2, X11
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X9, X2, X7
+	VFMADD231SD  X13, X2, X11
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X11, X2, X7
+	VPSLLQ       $0x34, X6, X6
+	VPADDQ       X6, X7, X2
+	VADDSD       number12<>+0(SB), X2, X2
+	VMOVSD       number12<>+0(SB), X6
+	VDIVSD       X2, X6, X2
+
+skip55:
+	CMPQ       304(AX), $0x00
+	JEQ        skip57
+	MOVQ       296(AX), DX
+	MOVQ       496(AX), SI
+	ADDQ       CX, SI
+	CMPQ       SI, 128(AX)
+	CMOVQGE    CX, SI
+	MOVQ       120(AX), R8
+	MOVL       (R8)(SI*4), SI
+	PREFETCHT0 (DX)(SI*8)
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	VMOVSD     (DX)(SI*8), X6
+	JMP        done56
+
+skip57:
+	MOVQ       96(AX), DX
+	MOVQ       120(AX), SI
+	MOVL       (SI)(CX*4), SI
+	MOVWQZX    (DX)(SI*2), DX
+	VXORPD     X6, X6, X6
+	VCVTSI2SDQ DX, X6, X6
+
+done56:
+	VSUBSD       X2, X6, X6
+	VMOVSD       X3, 328(AX)
+	VMOVSD       X2, 336(AX)
+	VMULSD       X6, X6, X2
+	VADDSD       320(AX), X2, X2
+	VMOVSD       X2, 320(AX)
+	VMOVQ        X6, DX
+	ADDQ         DX, DX
+	NEGQ         DX
+	ADCQ         $0x00, 176(AX)
+	VMULSD       X4, X6, X2
+	VXORPD       X3, X3, X3
+	VCVTSI2SDQ   CX, X3, X3
+	VADDSD       248(AX), X3, X3
+	VADDSD       number12<>+0(SB), X3, X4
+	VADDSD       X3, X4, X6
+	VMULSD       X3, X4, X3
+	VMULSD       X6, X3, X3
+	VMULSD       256(AX), X3, X3
+	MOVQ         (AX), DX
+	MOVQ         72(AX), SI
+	LEAQ         (DX)(SI*4), SI
+	VBROADCASTSD X2, Y4
+	VMULSD       X3, X2, X6
+	VBROADCASTSD X6, Y6
+	XORL         R8, R8
+	CMPQ         R8, BX
+	JGE          done59
+
+loop58:
+	VMOVUPD (DI)(R8*8), Y7
+	VMOVUPD 32(DI)(R8*8), Y8
+	VMULPD  Y4, Y7, Y9
+	VMULPD  Y4, Y8, Y10
+	VADDPD  (DX)(R8*8), Y9, Y9
+	VADDPD  32(DX)(R8*8), Y10, Y10
+	VMOVUPD Y9, (DX)(R8*8)
+	VMOVUPD Y10, 32(DX)(R8*8)
+	VMULPD  Y6, Y7, Y7
+	VMULPD  Y6, Y8, Y8
+	VADDPD  (SI)(R8*8), Y7, Y7
+	VADDPD  32(SI)(R8*8), Y8, Y8
+	VMOVUPD Y7, (SI)(R8*8)
+	VMOVUPD Y8, 32(SI)(R8*8)
+	ADDQ    $0x00000008, R8
+	CMPQ    R8, BX
+	JL      loop58
+
+done59:
+	VMOVUPD (DI)(BX*8), Y7
+	VMOVUPD 32(DI)(BX*8), Y8
+	VMULPD  Y4, Y7, Y9
+	VMULPD  Y4, Y8, Y4
+	VADDPD  (DX)(BX*8), Y9, Y9
+	VADDPD  32(DX)(BX*8), Y4, Y4
+	VMOVUPD Y9, (DX)(BX*8)
+	VMOVUPD Y4, 32(DX)(BX*8)
+	VMULPD  Y6, Y7, Y4
+	VMULPD  Y6, Y8, Y6
+	VADDPD  (SI)(BX*8), Y4, Y4
+	VADDPD  32(SI)(BX*8), Y6, Y6
+	VMOVUPD Y4, (SI)(BX*8)
+	VMOVUPD Y6, 32(SI)(BX*8)
+	VMOVSD  240(AX), X4
+	VSUBSD  X5, X4, X4
+	VMULSD  X4, X2, X2
+	VADDSD  64(DX)(BX*8), X2, X4
+	VMOVSD  X4, 64(DX)(BX*8)
+	VMULSD  X3, X2, X2
+	VADDSD  64(SI)(BX*8), X2, X2
+	VMOVSD  X2, 64(SI)(BX*8)
+	ADDQ    $0x00000001, CX
+	CMPQ    CX, 152(AX)
+	JL      loop46
+
+done47:
+malformed45:
+	MOVQ CX, 144(AX)
+	JMP  done31
+
+skip44:
+done31:
 	VZEROUPPER
 	RET
 
@@ -4626,9 +6328,9 @@ loop2:
 	VMINPD  64(DX), Z3, Z3
 	VSUBPD  128(DX), Z3, Z3
 	VMULPD  192(DX), Z3, Z3
-	VMOVUPD Z3, (AX)(BX*8)
 	VMULPD  128(DX), Z3, Z4
 	VADDPD  Z4, Z0, Z0
+	VMOVUPD Z3, (AX)(BX*8)
 	VSUBPD  128(DX), Z2, Z2
 	VMULPD  Z3, Z2, Z2
 	VADDPD  Z2, Z1, Z1
@@ -4643,9 +6345,9 @@ done3:
 	VMINPD        64(DX), Z3, Z3
 	VSUBPD        128(DX), Z3, Z3
 	VMULPD        192(DX), Z3, Z3
-	VMOVUPD       Z3, (AX)(SI*8)
 	VMULPD        128(DX), Z3, Z4
 	VADDPD        Z4, Z0, Z0
+	VMOVUPD       Z3, (AX)(SI*8)
 	VSUBPD        128(DX), Z2, Z2
 	VMULPD        Z3, Z2, Z2
 	VADDPD        Z2, Z1, Z1
@@ -4698,12 +6400,12 @@ loop4:
 	VSUBPD  160(DX), Y9, Y9
 	VMULPD  192(DX), Y8, Y8
 	VMULPD  224(DX), Y9, Y9
-	VMOVUPD Y8, (AX)(BX*8)
-	VMOVUPD Y9, 32(AX)(BX*8)
 	VMULPD  128(DX), Y8, Y10
 	VMULPD  160(DX), Y9, Y11
 	VADDPD  Y10, Y0, Y0
 	VADDPD  Y11, Y1, Y1
+	VMOVUPD Y8, (AX)(BX*8)
+	VMOVUPD Y9, 32(AX)(BX*8)
 	VSUBPD  128(DX), Y6, Y6
 	VSUBPD  160(DX), Y7, Y7
 	VMULPD  Y8, Y6, Y6
@@ -4726,12 +6428,12 @@ done5:
 	VSUBPD       160(DX), Y7, Y7
 	VMULPD       192(DX), Y6, Y6
 	VMULPD       224(DX), Y7, Y7
-	VMOVUPD      Y6, (AX)(SI*8)
-	VMOVUPD      Y7, 32(AX)(SI*8)
 	VMULPD       128(DX), Y6, Y8
 	VMULPD       160(DX), Y7, Y9
 	VADDPD       Y8, Y0, Y0
 	VADDPD       Y9, Y1, Y1
+	VMOVUPD      Y6, (AX)(SI*8)
+	VMOVUPD      Y7, 32(AX)(SI*8)
 	VSUBPD       128(DX), Y4, Y4
 	VSUBPD       160(DX), Y5, Y5
 	VMULPD       Y6, Y4, Y4
@@ -5547,16 +7249,16 @@ loop2:
 	VADDPD       Z2, Z1, Z2
 	VXORPD       Z3, Z3, Z3
 	VMAXPD       Z3, Z2, Z2
-	VBROADCASTSD number22<>+0(SB), Z3
+	VBROADCASTSD number24<>+0(SB), Z3
 	VMULPD       Z3, Z1, Z3
-	VBROADCASTSD number23<>+0(SB), Z4
+	VBROADCASTSD number25<>+0(SB), Z4
 	VADDPD       Z4, Z3, Z3
-	VBROADCASTSD number23<>+0(SB), Z4
+	VBROADCASTSD number25<>+0(SB), Z4
 	VSUBPD       Z4, Z3, Z4
-	VBROADCASTSD number24<>+0(SB), Z5
+	VBROADCASTSD number26<>+0(SB), Z5
 	VMULPD       Z5, Z4, Z5
 	VSUBPD       Z5, Z1, Z1
-	VBROADCASTSD number25<>+0(SB), Z5
+	VBROADCASTSD number27<>+0(SB), Z5
 	VMULPD       Z5, Z4, Z4
 	VSUBPD       Z4, Z1, Z1
 	VBROADCASTSD number0<>+0(SB), Z4
@@ -5667,21 +7369,21 @@ loop6:
 	VXORPD       Y7, Y7, Y7
 	VMAXPD       Y6, Y5, Y5
 	VMAXPD       Y7, Y4, Y4
-	VBROADCASTSD number22<>+0(SB), Y6
+	VBROADCASTSD number24<>+0(SB), Y6
 	VMULPD       Y6, Y2, Y7
 	VMULPD       Y6, Y3, Y6
-	VBROADCASTSD number23<>+0(SB), Y8
+	VBROADCASTSD number25<>+0(SB), Y8
 	VADDPD       Y8, Y7, Y7
 	VADDPD       Y8, Y6, Y6
-	VBROADCASTSD number23<>+0(SB), Y8
+	VBROADCASTSD number25<>+0(SB), Y8
 	VSUBPD       Y8, Y7, Y9
 	VSUBPD       Y8, Y6, Y8
-	VBROADCASTSD number24<>+0(SB), Y10
+	VBROADCASTSD number26<>+0(SB), Y10
 	VMULPD       Y10, Y9, Y11
 	VMULPD       Y10, Y8, Y10
 	VSUBPD       Y11, Y2, Y2
 	VSUBPD       Y10, Y3, Y3
-	VBROADCASTSD number25<>+0(SB), Y10
+	VBROADCASTSD number27<>+0(SB), Y10
 	VMULPD       Y10, Y9, Y9
 	VMULPD       Y10, Y8, Y8
 	VSUBPD       Y9, Y2, Y2

@@ -3,6 +3,7 @@
 package kernel
 
 // Every arm64 CPU has NEON, so there is nothing to detect.
+func vectorised() bool { return true }
 
 //go:noescape
 func dot(w, x, ahead []float64) (sum, mass float64)

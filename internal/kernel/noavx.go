@@ -49,3 +49,7 @@ func near(scores []float64, tile []byte, n *Near, unit float64) {
 func chain(best, scores, into []float64, n int) {
 	chainGo(best, scores, into, n)
 }
+
+func descend(s *Sweep) {
+	descendGo(s)
+}

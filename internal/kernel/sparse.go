@@ -41,3 +41,13 @@ func Scatter(w []float64, stride int, x *Entries, step float64) {
 		w[int(slot)*stride] += float64(step * values[i])
 	}
 }
+
+// ScatterTwice is [Scatter], and in the same visit that of lagStep to the numbers toLag further on.
+func ScatterTwice(w []float64, stride, toLag int, x *Entries, step, lagStep float64) {
+	values := x.Values[:len(x.Slots)]
+	for i, slot := range x.Slots {
+		at, v := int(slot)*stride, values[i]
+		w[at] += float64(step * v)
+		w[at+toLag] += float64(lagStep * v)
+	}
+}

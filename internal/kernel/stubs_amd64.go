@@ -54,3 +54,6 @@ func nearAVX(scores []float64, tile []byte, n *Near, unit float64)
 
 //go:noescape
 func chainAVX(best, scores, into []float64, n int)
+
+//go:noescape
+func descendAVX(s *Sweep)

@@ -25,10 +25,14 @@ type Sweep struct {
 	Order    []uint32 // the rows to visit
 	Pos, End int      // the part of Order still to do
 
-	// Step, unless zero, lets Run take the step for a certain mistake and go on:
-	// it adds ±Step times the row to the weights, and ±BiasStep to the bias.
-	Step, BiasStep float64
-	Steps          int // so taken
+	// Step, unless zero, lets Run take a step that is certain to be due, and go on:
+	// it adds ±Step times the row to the weights, and ±BiasStep to the bias; or for
+	// a scaled neuron, ±Step times the row's direction.
+	Step, BiasStep  float64
+	Steps, Mistakes int // the steps so taken, and those of them that were for a wrong answer
+
+	Scaled Scaled
+	Smooth Smooth
 
 	// Verdict is on the row that stopped Run. A row of the wrong length stops it too.
 	Verdict Verdict
@@ -96,27 +100,42 @@ func (s *Sweep) Prefetch(order []uint32, pos int) {
 func (s *Sweep) Run() { sweep(s) }
 
 func sweepGo(s *Sweep) {
+	if s.form == 0 && (!vectorised() || s.table.Width <= Width) {
+		sweepLone(s)
+		return
+	}
 	for ; s.Pos < s.End; s.Pos++ {
 		s.Prefetch(s.Order, s.Pos)
 		row := s.Order[s.Pos]
 		x, doubt := s.estimate(row)
 		class := int(s.Classes[row])
-		v := Judge(s.Scores, class, s.Threshold, doubt)
-		if v.Clears(s.Margin) {
-			continue
-		}
-		if wrong := -v.Lead > v.Doubt && v.Rival >= 0; !wrong || s.Step == 0 {
-			s.Verdict = v
+		if v := Judge(s.Scores, class, s.Threshold, doubt); !v.Clears(s.Margin) && !s.settle(v, x, class) {
 			return
 		}
-		s.Steps++
-		if len(s.Scores) == 1 {
-			s.step(0, x, float64(2*class-1))
-		} else {
-			s.step(class, x, 1)
-			s.step(v.Rival, x, -1)
-		}
 	}
+}
+
+// settle takes the step for a row that is not cleared. If it cannot, it reports the verdict.
+func (s *Sweep) settle(v Verdict, x Entries, class int) (stepped bool) {
+	if s.Step == 0 || !v.Settles(s.Margin) || v.Lead > s.Margin {
+		s.Verdict = v
+		return false
+	}
+	s.Steps++
+	if v.Lead < 0 {
+		s.Mistakes++
+	}
+	switch sign := float64(2*class - 1); {
+	case len(s.Scaled.By) > 0:
+		shift, _ := Direction(s.Scaled.Direction, x.Values, s.Scaled.By)
+		s.stepScaled(sign*s.Step, shift)
+	case len(s.Scores) == 1:
+		s.step(0, x, sign)
+	default:
+		s.step(class, x, 1)
+		s.step(v.Rival, x, -1)
+	}
+	return true
 }
 
 // estimate returns a row, and sets the scores for it.

@@ -84,7 +84,7 @@ func (r *trial) follow(t *testing.T, from int) (steps int) {
 		if v.Lead > r.Margin {
 			continue
 		}
-		require.Negative(t, v.Lead)
+		require.NotZero(t, v.Lead)
 		require.NotEqual(t, -1, v.Rival)
 		row := r.Order[place]
 		steps++

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/scale"
@@ -97,6 +98,66 @@ func TestEveryScannerGivesWhatTheRuleAloneGives(t *testing.T) {
 		require.Equal(t, [][]string{want, want, want, want}, [][]string{dense(sweep), dense(stepping), dense(sketched), dense(kept)})
 		want = indexed(every)
 		require.Equal(t, [][]string{want, want}, [][]string{indexed(sweep), indexed(stepping)})
+	}
+}
+
+// scaledSetUp returns a scaled and averaged neuron, and noisy rows of mixed units.
+func scaledSetUp(t *testing.T, seed uint64) (*model.Model, *Examples) {
+	random := rand.New(rand.NewPCG(seed, 0))
+	x, e := make([][]float64, 90), new(Examples)
+	for i := range x {
+		for j := range 1 + seed%41 {
+			x[i] = append(x[i], float64(j+1)*random.NormFloat64()/random.Float64()+float64(j))
+		}
+		e.Classes = append(e.Classes, uint16(min(max(x[i][0]+random.NormFloat64(), 0), 1)))
+		e.Targets = append(e.Targets, random.Float64())
+	}
+	encoder := feature.NewDense[float64](0)
+	m := model.New(model.Parts{
+		Encoder: encoder, Weights: weights.NewDense(weights.ValueAndLag), Readout: model.Lone{},
+		Scale: scale.NewColumns(scale.UnitBias), Clock: model.NewClock(true), Threshold: float64(seed % 2),
+	})
+	e.Rows = encoder.Rows(x)
+	require.NoError(t, m.Admit(t.Context(), e.Rows))
+	require.NoError(t, m.Observe(&scale.Survey{Context: t.Context(), Rows: e.Rows, Shuffle: func() ([]uint32, error) { return feature.Sequence(len(x)), nil }}))
+	return m, e
+}
+
+func TestAScaledSweepStepsAsTheRuleDoes(t *testing.T) {
+	for seed := range uint64(60) {
+		s := Settings{Space: Linear{}, Rule: scaledRule(0.7), Margin: []Margin{NoMargin, FixedMargin(9)}[seed%3%2]}
+		m, e := scaledSetUp(t, seed)
+		want := learnWith(t, m, e, s, func(t scan.Task, _ scan.PlainStep) scan.Scanner { return scan.NewEvery(t.Rows) })
+		m, e = scaledSetUp(t, seed)
+		require.Equal(t, want, learnWith(t, m, e, s, func(task scan.Task, step scan.PlainStep) scan.Scanner {
+			require.NotEmpty(t, step.Scaled.By)
+			return scan.NewStepping(scan.NewSweep(task), step)
+		}))
+	}
+}
+
+func TestDescentAgreesWithTheRule(t *testing.T) {
+	for seed := range uint64(60) {
+		run := func(descend bool) (results []float64) {
+			m, e := scaledSetUp(t, seed)
+			method := []Method{
+				Logistic{}, Delta{kernel.Sigmoid, 0.25, m.Threshold, SigmoidCurve}, Delta{func(z float64) float64 { return z }, 1, m.Threshold, IdentityCurve},
+			}[seed%3]
+			if seed%3 == 0 {
+				e.Targets, m.Threshold = nil, 0
+			}
+			l := method.New(m, e, Settings{Space: Linear{}, Rule: scaledRule(1)}).(*smooth)
+			l.Tune()
+			l.StartEpoch(1)
+			require.NotNil(t, l.descent)
+			if !descend {
+				l.descent = nil
+			}
+			require.NoError(t, l.Learn(feature.Sequence(e.Rows.Len()), 0, e.Rows.Len()))
+			weights.Each(m.Weights, func(_, _ int, c weights.Cell) { results = append(results, c.Value, c.In(m.Clock.Shown())) })
+			return append(results, l.squaredError, l.weight, float64(m.Clock.Steps))
+		}
+		require.InEpsilonSlice(t, run(false), run(true), 1e-7, "seed %d", seed)
 	}
 }
 

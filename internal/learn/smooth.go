@@ -19,6 +19,8 @@ type smoothMethod interface {
 	respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error)
 	// slope returns the most that an output moves when a step adds 1 to a score.
 	slope() float64
+	// curve reports whether there is one neuron whose output is of the form that [kernel.Smooth] has, and its steepness.
+	curve() (steepness float64, common bool)
 }
 
 // Delta is Widrow and Hoff's rule: one neuron that learns any targets.
@@ -26,12 +28,30 @@ type Delta struct {
 	Activation func(excess float64) float64
 	Slope      float64 // the steepest that Activation gets
 	Threshold  float64
+	Curve      Curve
 }
+
+// A Curve names an activation for which there is a kernel.
+type Curve int
+
+// The curves.
+const (
+	OtherCurve Curve = iota
+	IdentityCurve
+	SigmoidCurve
+)
 
 // New implements [Method].
 func (d Delta) New(m *model.Model, e *Examples, s Settings) Learner { return newSmooth(&d, m, e, s) }
 
 func (d *Delta) slope() float64 { return d.Slope }
+
+func (d *Delta) curve() (steepness float64, common bool) {
+	if d.Curve == SigmoidCurve {
+		return 1, true
+	}
+	return 0, d.Curve == IdentityCurve
+}
 
 func (d *Delta) respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error) {
 	excess := scores[0] - d.Threshold
@@ -50,6 +70,8 @@ func (l Logistic) New(m *model.Model, e *Examples, s Settings) Learner { return 
 
 func (Logistic) slope() float64 { return Softmax{}.slope() }
 
+func (Logistic) curve() (steepness float64, common bool) { return 2, true }
+
 func (Logistic) respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error) {
 	return append(neurons, Neuron{Target: float64(e.Classes[row]), Output: kernel.Sigmoid(2 * scores[0])}), nil
 }
@@ -64,6 +86,8 @@ func (Softmax) New(m *model.Model, e *Examples, s Settings) Learner {
 
 // slope is twice the sigmoid's, as a step moves the rivals' scores too.
 func (Softmax) slope() float64 { return 0.5 }
+
+func (Softmax) curve() (steepness float64, common bool) { return 0, false }
 
 type softmax struct {
 	Softmax
@@ -86,14 +110,13 @@ func (s *softmax) respond(neurons []Neuron, scores []float64, e *Examples, row i
 // A smooth is the learner of a smoothMethod.
 type smooth struct {
 	stepper
-	method smoothMethod
-	// mostGain caps the rate times a row's size, so that no step carries the
-	// output past the target. It is 0 if the rate was given.
-	mostGain float64
+	method   smoothMethod
+	mostGain float64 // of the schedule; 0 if the rate was given
 	halfLife float64 // the time at which the default rate has halved, for each feature
 
 	ahead                *scan.Every
-	squaredError, weight float64 // summed over this epoch
+	descent              *kernel.Sweep // or nil
+	squaredError, weight float64       // summed over this epoch
 	loss                 train.Plateau
 	levelled             bool
 }
@@ -123,12 +146,18 @@ func (s *smooth) Tune() {
 
 func (s *smooth) StartEpoch(int) {
 	if s.ahead == nil {
-		s.ahead = scan.NewEvery(s.examples.Rows)
+		s.ahead, s.descent = scan.NewEvery(s.examples.Rows), s.newDescent()
 	}
 	s.updates, s.squaredError, s.weight = 0, 0, 0
 }
 
-func (s *smooth) Learn(order []uint32, from, to int) error {
+func (s *smooth) Learn(order []uint32, from, to int) (err error) {
+	for s.descent != nil && from < to {
+		from, err = s.descend(order, from, to)
+		if err != nil {
+			return err
+		}
+	}
 	for place := from; place < to; place++ {
 		s.ahead.Prefetch(order, place)
 		if err := s.learnRow(int(order[place])); err != nil {
@@ -170,12 +199,12 @@ func (s *smooth) rowRate(weight float64) float64 {
 	if s.mostGain == 0 {
 		return s.rate
 	}
-	halfLife := s.halfLife * float64(s.m.Breadth())
-	rate := s.rate * halfLife / (halfLife + float64(s.m.Clock.Time()))
-	if size := weight * (s.m.Scale.SizeOf(&s.direction) + s.biasSquare); rate*size > s.mostGain {
-		return s.mostGain / size
-	}
-	return rate
+	schedule := s.schedule()
+	return schedule.Rate(float64(s.m.Clock.Time()), weight*(s.m.Scale.SizeOf(&s.direction)+s.biasSquare))
+}
+
+func (s *smooth) schedule() kernel.Schedule {
+	return kernel.Schedule{First: s.rate, HalfLife: s.halfLife * float64(s.m.Breadth()), MostGain: s.mostGain}
 }
 
 func (s *smooth) checkFinite() error {

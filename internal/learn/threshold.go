@@ -96,7 +96,8 @@ func (t *threshold) task() scan.Task {
 // every row and is all that a mistake calls for. Otherwise it returns zero.
 func (t *threshold) plainStep() scan.PlainStep {
 	_, unscaled := t.m.Scale.(*scale.Tally)
-	if !unscaled || t.m.Clock.Averaged || t.examples.Weights != nil || t.Watcher != nil {
+	scaled, isScaledNeuron := t.scaledNeuron()
+	if !isScaledNeuron && (!unscaled || t.m.Clock.Averaged) || t.examples.Weights != nil || t.Watcher != nil {
 		return scan.PlainStep{}
 	}
 	l := &t.lesson
@@ -105,17 +106,17 @@ func (t *threshold) plainStep() scan.PlainStep {
 	if len(l.steps) == 0 {
 		return scan.PlainStep{}
 	}
-	return scan.PlainStep{Size: l.steps[0].Size, Bias: l.steps[0].Size * t.biasSquare}
+	return scan.PlainStep{Size: l.steps[0].Size, Bias: l.steps[0].Size * t.biasSquare, Scaled: scaled, Clock: &t.m.Clock}
 }
 
 func (t *threshold) Learn(order []uint32, from, to int) error {
 	t.rows += to - from
 	for from < to {
-		place, verdict, steps := t.scanner.Scan(order, from, to, t.lesson.steps)
+		place, verdict, own := t.scanner.Scan(order, from, to, t.lesson.steps)
 		t.lesson.steps = t.lesson.steps[:0]
 		t.m.Clock.Tick(place - from)
-		t.updates += steps
-		t.mistakes += steps
+		t.updates += own.Steps
+		t.mistakes += own.Mistakes
 		if place == to {
 			break
 		}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -31,7 +32,12 @@ func (c *Clock) Tick(rows int) { c.Steps += uint64(rows) }
 // Time returns t.
 func (c *Clock) Time() int64 { return int64(c.Steps - c.setBack) }
 
-func sumOfSquares(t int64) float64 { return float64(t) * float64(t+1) * float64(2*t+1) }
+// At returns the time so many rows ago, and the factor of S.
+func (c *Clock) At(rowsAgo int) (time, factor float64) {
+	return float64(c.Time() - int64(rowsAgo)), c.factor
+}
+
+func sumOfSquares(t int64) float64 { return kernel.SumOfSquares(float64(t)) }
 
 // Age returns S, by which a change made on the next row is multiplied in the lag.
 func (c *Clock) Age() float64 {

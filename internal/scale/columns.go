@@ -127,6 +127,9 @@ func (c *Columns) Direct(x *feature.Row, d *Direction) {
 	d.Shift, d.squares = kernel.Direction(d.scaled.Values, x.Values, c.standards)
 }
 
+// Standards returns how to standardise each column. The memory is the scale's own.
+func (c *Columns) Standards() []kernel.Standard { return c.standards }
+
 // SizeOf implements [Scale].
 func (c *Columns) SizeOf(d *Direction) float64 { return d.squares }
 

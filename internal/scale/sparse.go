@@ -27,6 +27,10 @@ type Sparse struct {
 	common, committedCommon float64
 	centred                 bool    // only a model with a bias can be
 	rows                    float64 // observed so far, even in mid-call
+
+	// ordinary marks, by slot, features that are simply divided by the common
+	// magnitude. It spares a long call their records, and is empty in a short one.
+	ordinary []bool
 }
 
 // A record is what is known of one feature. Its fields are those of [modelfile.Magnitudes].
@@ -72,6 +76,7 @@ func (s *Sparse) standard(r *record) (centre, spread float64) {
 
 // Observe implements [Scale].
 func (s *Sparse) Observe(survey *Survey) error {
+	s.ordinary = nil
 	if len(s.records.Data) == 0 && survey.onlyOnes() {
 		s.common, s.rows = 1, s.rows+float64(survey.Rows.Len())
 		return s.Tally.Observe(survey)
@@ -87,18 +92,42 @@ func (s *Sparse) Observe(survey *Survey) error {
 	if err != nil {
 		return err
 	}
+	if features := survey.Weights.Shape().Features; survey.Rows.Len() > max(1, features/(survey.Rows.Size()+1)) {
+		s.markOrdinary(features)
+	}
 	return s.add(survey, s)
 }
+
+func (s *Sparse) markOrdinary(features int) {
+	s.ordinary = make([]bool, features)
+	for slot := range s.ordinary {
+		centre, spread := s.standardOf(uint32(slot))
+		s.ordinary[slot] = centre == 0 && spread == s.common
+	}
+}
+
+func (s *Sparse) isOrdinary(slot uint32) bool { return int(slot) < len(s.ordinary) && s.ordinary[slot] }
 
 func (s *Sparse) measure(x *feature.Row) (squares float64, nonZero int) {
 	for i, v := range x.Values {
 		if v != 0 {
-			centre, spread := s.standardOf(x.Slots[i])
-			z := kernel.Within((v-centre)/spread, 0, kernel.Fence)
+			centre, spread := 0.0, s.common
+			if !s.isOrdinary(x.Slots[i]) {
+				centre, spread = s.standardOf(x.Slots[i])
+			}
+			z := fenced((v - centre) / spread)
 			squares, nonZero = squares+float64(z*z), nonZero+1
 		}
 	}
 	return squares, nonZero
+}
+
+// fenced clamps a standardised value. As few are wild, a branch is the quickest way.
+func fenced(z float64) float64 {
+	if math.Abs(z) > kernel.Fence {
+		return math.Copysign(kernel.Fence, z)
+	}
+	return z
 }
 
 func (s *Survey) onlyOnes() bool {
@@ -192,20 +221,32 @@ func (s *Sparse) Direct(x *feature.Row, d *Direction) {
 		return
 	}
 	values := slices.Grow(d.scaled.Values[:0], len(x.Values))[:len(x.Values)]
-	shift, squares := 0.0, 0.0
-	for i, v := range x.Values {
-		values[i] = 0
-		if v != 0 {
-			centre, spread := s.standardOf(x.Slots[i])
-			inverse := 1 / spread
-			z := (v - centre) * inverse
-			clamped := kernel.Clamp(z, -kernel.Fence, kernel.Fence)
-			values[i] = clamped * inverse
-			shift, squares = shift+float64(values[i]*centre), squares+float64(clamped*z)
+	shift, squares, inverse, slots := 0.0, 0.0, 1/s.common, x.Slots[:len(values)]
+	for i := 0; i < len(values); i++ {
+		// The usual case has a loop to itself, which calls nothing and so stays in registers.
+		for ; i < len(values) && s.isOrdinary(slots[i]) && math.Abs(x.Values[i]*inverse) <= kernel.Fence; i++ {
+			z := x.Values[i] * inverse
+			values[i], squares = z*inverse, squares+float64(z*z)
+		}
+		if i < len(values) {
+			value, itsShift, itsSquare := s.direct(slots[i], x.Values[i])
+			values[i], shift, squares = value, shift+itsShift, squares+itsSquare
 		}
 	}
 	d.scaled.Slots, d.scaled.Values = x.Slots, values
 	d.Along, d.Shift, d.squares = &d.scaled, shift, squares
+}
+
+// direct returns one entry of a direction, and its parts of the shift and the size.
+func (s *Sparse) direct(slot uint32, v float64) (value, shift, square float64) {
+	if v == 0 {
+		return 0, 0, 0
+	}
+	centre, spread := s.standardOf(slot)
+	inverse := 1 / spread
+	z := (v - centre) * inverse
+	value = fenced(z) * inverse
+	return value, float64(value * centre), float64(fenced(z) * z)
 }
 
 // SizeOf implements [Scale].
@@ -261,7 +302,7 @@ func (s *Sparse) Load(from *modelfile.File, slotAt func(int) int) error {
 
 // Clone implements [Scale].
 func (s *Sparse) Clone() Scale {
-	return &Sparse{*s.clone(), s.records.Clone(), s.common, s.common, s.centred, s.rows}
+	return &Sparse{*s.clone(), s.records.Clone(), s.common, s.common, s.centred, s.rows, nil}
 }
 
 // Commit implements [Scale].
@@ -276,5 +317,6 @@ func (s *Sparse) Commit() {
 func (s *Sparse) Undo() {
 	s.Tally.Undo()
 	s.records.Undo()
+	s.ordinary = nil
 	s.common, s.rows = s.committedCommon, float64(s.total.Rows)
 }

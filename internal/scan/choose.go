@@ -15,7 +15,7 @@ type Chooser struct {
 }
 
 // NewChooser returns a chooser. step is the plain step if that is what the
-// caller would take on every mistake, and otherwise zero.
+// caller would take every time, and otherwise zero.
 func NewChooser(t Task, step PlainStep) *Chooser {
 	if _, ok := t.Weights.(grid); !ok {
 		return &Chooser{task: t, sweep: NewEvery(t.Rows)}

@@ -38,7 +38,7 @@ func NewNear(t Task, m *model.Model, step *kernel.Entries) *Near {
 }
 
 // Scan implements [Scanner].
-func (n *Near) Scan(order []uint32, from, to int, taken []weights.Step) (place int, v kernel.Verdict, steps int) {
+func (n *Near) Scan(order []uint32, from, to int, taken []weights.Step) (place int, v kernel.Verdict, own Tally) {
 	if len(taken) > 0 {
 		n.follow(taken, from)
 	}
@@ -50,10 +50,10 @@ func (n *Near) Scan(order []uint32, from, to int, taken []weights.Step) (place i
 	for place = from; place < to; place++ {
 		n.block.ScoresOf(place-n.start, n.scores)
 		if v := kernel.Judge(n.scores, int(n.task.Classes[order[place]]), 0, doubt); !v.Clears(n.task.Margin) {
-			return place, v, 0
+			return place, v, own
 		}
 	}
-	return to, Unknown(), 0
+	return to, Unknown(), own
 }
 
 // follow takes a step into the terms, and into the block's scores from a place on.

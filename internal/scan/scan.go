@@ -18,8 +18,11 @@ type Scanner interface {
 	// it cannot clear, or to, and its verdict on that row. Only a [Stepping]
 	// sweep takes steps on the way. taken is what the caller has done to the
 	// weights since the last scan.
-	Scan(order []uint32, from, to int, taken []weights.Step) (place int, v kernel.Verdict, steps int)
+	Scan(order []uint32, from, to int, taken []weights.Step) (place int, v kernel.Verdict, own Tally)
 }
+
+// A Tally counts the steps that a scanner has taken, and those of them that were for a wrong answer.
+type Tally struct{ Steps, Mistakes int }
 
 // Unknown is the verdict on a row that has not been scored.
 func Unknown() kernel.Verdict { return kernel.Verdict{Rival: -1} }
@@ -46,7 +49,7 @@ func NewEvery(rows feature.Rows) *Every {
 func (e *Every) Prefetch(order []uint32, place int) { e.ahead.Prefetch(order, place) }
 
 // Scan implements [Scanner].
-func (e *Every) Scan(order []uint32, from, _ int, _ []weights.Step) (place int, v kernel.Verdict, steps int) {
+func (e *Every) Scan(order []uint32, from, _ int, _ []weights.Step) (place int, v kernel.Verdict, own Tally) {
 	e.Prefetch(order, from)
-	return from, Unknown(), 0
+	return from, Unknown(), own
 }

@@ -25,8 +25,8 @@ func TestScannersStopAtTheFirstMistake(t *testing.T) {
 	task := newTask(50, 20, 1)
 	task.Classes[30] = 1
 	for _, s := range []Scanner{NewSweep(task), NewSketched(task)} {
-		place, v, steps := s.Scan(feature.Sequence(50), 5, 50, nil)
-		require.Equal(t, [2]int{30, 0}, [2]int{place, steps})
+		place, v, own := s.Scan(feature.Sequence(50), 5, 50, nil)
+		require.Equal(t, [2]int{30, 0}, [2]int{place, own.Steps})
 		require.InDelta(t, -1, v.Lead, v.Doubt)
 		place, _, _ = s.Scan(feature.Sequence(50), 31, 40, nil)
 		require.Equal(t, 40, place)
@@ -34,7 +34,7 @@ func TestScannersStopAtTheFirstMistake(t *testing.T) {
 }
 
 func TestTricksAreChosenOnlyWhereTheyPay(t *testing.T) {
-	plain := PlainStep{1, 1}
+	plain := PlainStep{Size: 1, Bias: 1}
 	require.IsType(t, Stepping{}, NewChooser(newTask(100, 8, 1), plain).Choose(10, 0, 0))
 	require.IsType(t, &Sweep{}, NewChooser(newTask(100, 8, 1), PlainStep{}).Choose(10, 0, 0))
 	require.IsType(t, &Sweep{}, NewChooser(newTask(100, 400, 1), plain).Choose(10, 0, 0))

@@ -48,7 +48,7 @@ func (s *Sketched) pack(neuron int) {
 }
 
 // Scan implements [Scanner].
-func (s *Sketched) Scan(order []uint32, from, to int, taken []weights.Step) (place int, v kernel.Verdict, steps int) {
+func (s *Sketched) Scan(order []uint32, from, to int, taken []weights.Step) (place int, v kernel.Verdict, own Tally) {
 	for _, step := range taken {
 		s.pack(step.Neuron)
 	}
@@ -60,15 +60,15 @@ func (s *Sketched) Scan(order []uint32, from, to int, taken []weights.Step) (pla
 			continue
 		}
 		if !s.task.Rows.Read(row, &s.x) {
-			return place, Unknown(), 0
+			return place, Unknown(), own
 		}
 		kernel.Prefetch(s.x.Values)
 		if !v.Settles(s.task.Margin) {
 			v = s.refine(v, class)
 		}
-		return place, v, 0
+		return place, v, own
 	}
-	return to, Unknown(), 0
+	return to, Unknown(), own
 }
 
 // estimate sets the scores for the row at a place.

@@ -172,6 +172,12 @@ func (d *Dense) Refit() {
 	}
 }
 
+// KeepAll readies the store for changes to any of its values, made from outside.
+func (d *Dense) KeepAll() {
+	d.grid.KeepAll()
+	d.edition++
+}
+
 // Expose points a sweep at the values, until the store next grows.
 func (d *Dense) Expose(s *kernel.Sweep) {
 	s.Weights, s.Envelope, s.Stride = d.array.Data, d.envelope, d.stride()

@@ -70,11 +70,7 @@ func (s *Sparse) Add(c *Change) {
 		x = &noEntries
 	}
 	for _, step := range c.Steps {
-		biasStep := float64(step.Size * c.BiasInput)
-		s.addToPlane(step.Neuron, x, step.Size, biasStep)
-		if s.planes == ValueAndLag {
-			s.addToPlane(step.Neuron+s.toLag, x, step.Size*c.Age, float64(biasStep*c.Age))
-		}
+		s.addToNeuron(step, x, c)
 	}
 }
 
@@ -91,13 +87,18 @@ func (s *Sparse) addToBlocks(x *kernel.Entries) {
 	}
 }
 
-// addToPlane changes the numbers that lie at the given place in their blocks.
-func (s *Sparse) addToPlane(place int, x *kernel.Entries, step, biasStep float64) {
-	stride := s.stride()
+func (s *Sparse) addToNeuron(step Step, x *kernel.Entries, c *Change) {
+	stride, place, biasStep := s.stride(), step.Neuron, float64(step.Size*c.BiasInput)
 	s.array.KeepSlots(stride+place, stride, x.Slots, 1)
 	s.array.Keep(place, 1)
-	if len(x.Slots) > 0 {
-		kernel.Scatter(s.array.Data[stride+place:], stride, x, step)
+	first := s.array.Data[min(stride+place, len(s.array.Data)):]
+	if s.planes == ValueOnly {
+		kernel.Scatter(first, stride, x, step.Size)
+	} else {
+		s.array.KeepSlots(stride+place+s.toLag, stride, x.Slots, 1)
+		s.array.Keep(place+s.toLag, 1)
+		kernel.ScatterTwice(first, stride, s.toLag, x, step.Size, step.Size*c.Age)
+		s.array.Data[place+s.toLag] += float64(biasStep * c.Age)
 	}
 	s.array.Data[place] += biasStep
 }

@@ -165,16 +165,22 @@ func (a isa) standardise() {
 	VMOVSD(outgrown, address(Return("outgrown")))
 }
 
+// direct returns the direction of v, and adds its part to shifts.
+func (a isa) direct(v vector, by reg.Register, shifts vector) vector {
+	d := a.clamp(v, a.field(by, low), a.field(by, high))
+	each(VSUBPD, a.field(by, centre), d, d)
+	each(VMULPD, a.field(by, gain), d, d)
+	each(VADDPD, a.apply(VMULPD, a.field(by, centre), d), shifts, shifts)
+	return d
+}
+
 func (a isa) direction() {
 	dst, x, by := base("dst"), base("x"), base("by")
 	shifts, squares := a.zero(), a.zero()
 	a.span(length("x")).walk(func(i reg.Register, load loader) {
 		v := load(x)
-		d := a.clamp(v, a.field(by, low), a.field(by, high))
-		each(VSUBPD, a.field(by, centre), d, d)
-		each(VMULPD, a.field(by, gain), d, d)
+		d := a.direct(v, by, shifts)
 		each(VMOVUPD, d, a.at(dst, i))
-		each(VADDPD, a.apply(VMULPD, a.field(by, centre), d), shifts, shifts)
 		each(VSUBPD, a.field(by, centre), v, v)
 		each(VMULPD, d, v, v)
 		each(VADDPD, v, squares, squares)

@@ -17,6 +17,7 @@ func main() {
 
 	kernel("dot", isa.dot)
 	kernel("sweep", isa.sweep)
+	kernel("descend", isa.descend)
 	kernel("dots", isa.dots)
 	kernel("add", isa.add)
 	kernel("measure", isa.measure)

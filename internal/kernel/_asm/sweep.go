@@ -82,7 +82,7 @@ func (s *sweeper) emit() {
 	} else {
 		x, rest := s.denseRow(header, ahead)
 		v = s.judgeDense(x, rest, class)
-		step = func(neuron reg.Register, sign Mem) { s.stepDense(x, neuron, sign) }
+		step = func(neuron reg.Register, sign Mem) { s.stepAnyDense(x, neuron, sign) }
 	}
 
 	// The first branch is the one that cannot be predicted, so it waits for as little as it can.
@@ -96,11 +96,16 @@ func (s *sweeper) emit() {
 	Label(behind)
 	CMPQ(s.field("Step"), U8(0))
 	JEQ(LabelRef(s.report))
-	VMULSD(signs, v.lead, gap)
+	s.reportUnlessOver(scalar(subtract, v.lead, fetch(s.field("Margin"))), v.doubt)
+	VANDPD(noSign, v.lead, gap)
 	s.reportUnlessOver(gap, v.doubt)
+	TESTQ(v.rival, v.rival)
+	JS(LabelRef(s.report))
+	wrong := GP64()
+	VMOVQ(v.lead, wrong)
+	SHRQ(U8(63), wrong)
+	ADDQ(wrong, s.field("Mistakes"))
 	if s.many {
-		TESTQ(v.rival, v.rival)
-		JS(LabelRef(s.report))
 		step(v.rival, signs)
 		step(class, signs.Offset(8))
 	} else {
@@ -130,10 +135,15 @@ func (s *sweeper) reportUnlessOver(gap, doubt reg.Register) {
 	JLS(LabelRef(s.report))
 }
 
+func (s *sweeper) rowAt(place reg.Register) reg.Register {
+	row := GP64()
+	MOVL(Mem{Base: s.base("Order"), Index: place, Scale: 4}, row.As32())
+	return row
+}
+
 // locate returns the header and the class of the row at a place in the order.
 func (s *sweeper) locate(place reg.Register) (header, class Mem) {
-	row, at := GP64(), GP64()
-	MOVL(Mem{Base: s.base("Order"), Index: place, Scale: 4}, row.As32())
+	row, at := s.rowAt(place), GP64()
 	LEAQ(Mem{Base: row, Index: row, Scale: 2}, at)
 	if s.rows == sparseRows { // two slices
 		ADDQ(at, at)

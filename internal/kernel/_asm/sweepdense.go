@@ -54,6 +54,20 @@ func (s span) bias(neuron reg.Register) Mem {
 	return Mem{Base: neuron, Index: s.body, Scale: 8, Disp: 64}
 }
 
+// stepAnyDense takes the scaled step if there is one, and otherwise the plain one.
+func (s *sweeper) stepAnyDense(x, neuron reg.Register, sign Mem) {
+	done := label("done")
+	if !s.many {
+		CMPQ(address(s.state.Field("Scaled").Field("By").Len()), U8(0))
+		unless(JEQ, func() {
+			s.stepThreshold(x, sign)
+			JMP(LabelRef(done))
+		})
+	}
+	s.stepDense(x, neuron, sign)
+	Label(done)
+}
+
 // stepDense is kernel.Step with no lag.
 func (s *sweeper) stepDense(x, neuron reg.Register, sign Mem) {
 	w := s.base("Weights")

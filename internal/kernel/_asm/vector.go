@@ -228,7 +228,7 @@ func constants() {
 	infinity = table("infinity", f(math.Inf(1)), f(math.Inf(-1)))
 	series := library.ExpSeries()
 	for i, value := range append(series[:13], 3, 4, 8, 0.125, 1.0/64, 0x1p-36, 0x1p-500, 0x1p-1022, 0x1p52,
-		library.Log2E, library.Rounder, library.Ln2High, library.Ln2Low) {
+		library.Underflow, -library.Underflow, library.Log2E, library.Rounder, library.Ln2High, library.Ln2Low) {
 		numbers[value] = table(fmt.Sprint("number", i), f(value))
 	}
 }
