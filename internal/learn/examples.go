@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/kernel"
 )
 
 // Examples is the rows of one call, and what to learn from each.
@@ -113,4 +114,13 @@ func (e *Examples) weightedFraction(list []uint32, of func(place int) (part, who
 		parts, wholes = parts+float64(weight*float64(part)), wholes+float64(weight*float64(whole))
 	}
 	return parts / cmp.Or(wholes, 1)
+}
+
+// prefetch starts loading what is to be learned from a row.
+func (e *Examples) prefetch(row uint32) {
+	if len(e.Targets) > 0 {
+		kernel.Prefetch(e.Targets[row:][:1])
+	} else {
+		kernel.Prefetch(e.Classes[row:][:1])
+	}
 }

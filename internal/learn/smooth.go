@@ -160,6 +160,7 @@ func (s *smooth) Learn(order []uint32, from, to int) (err error) {
 	}
 	for place := from; place < to; place++ {
 		s.ahead.Prefetch(order, place)
+		s.examples.prefetch(order[min(place+8, len(order)-1)])
 		if err := s.learnRow(int(order[place])); err != nil {
 			return err
 		}

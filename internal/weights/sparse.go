@@ -11,8 +11,10 @@ import (
 // then their lags. The biases have the first block.
 type Sparse struct {
 	grid
-	room  int // for neurons, in one plane of a block
-	steps stepPlanes
+	room int // for neurons, in one plane of a block
+
+	steps     stepPlanes
+	blockStep []float64 // the same, laid out as a block
 }
 
 // NewSparse returns a store with no neurons and no features.
@@ -64,43 +66,47 @@ func (s *Sparse) Used(slot int) bool { return s.anyAt(s.at(0, slot), 1) }
 
 // Add implements [Store].
 func (s *Sparse) Add(c *Change) {
-	x := c.Direction
 	if s.steps.gather(c, s.shape.Neurons) {
-		s.addToBlocks(x)
-		x = &noEntries
+		s.addToBlocks(c.Direction)
+	} else if len(c.Direction.Slots) > 0 {
+		for _, step := range c.Steps {
+			s.addToNeuron(step, c.Direction, c.Age)
+		}
 	}
 	for _, step := range c.Steps {
-		s.addToNeuron(step, x, c)
+		biasStep := float64(step.Size * c.BiasInput)
+		s.array.Keep(step.Neuron, 1)
+		s.array.Data[step.Neuron] += biasStep
+		if s.planes == ValueAndLag {
+			s.array.Keep(step.Neuron+s.toLag, 1)
+			s.array.Data[step.Neuron+s.toLag] += float64(biasStep * c.Age)
+		}
 	}
 }
-
-var noEntries kernel.Entries
 
 // addToBlocks takes the gathered steps, with one visit to each feature. A vector
-// that reaches past a plane's end adds only zeros there.
+// that reaches past a block's end adds only zeros there.
 func (s *Sparse) addToBlocks(x *kernel.Entries) {
 	stride := s.stride()
+	s.blockStep = Scores(s.blockStep, 2*s.room)
+	clear(s.blockStep)
+	copy(s.blockStep, s.steps.values)
+	copy(s.blockStep[s.room:], s.steps.lags)
 	s.array.KeepSlots(stride, stride, x.Slots, stride)
 	for i, slot := range x.Slots {
-		block := s.array.Data[s.at(0, int(slot)):]
-		s.steps.addTo(block, block[s.room:][:s.toLag], x.Values[i])
+		kernel.Add(s.array.Data[s.at(0, int(slot)):], nil, nil, s.blockStep[:stride], x.Values[i], 0)
 	}
 }
 
-func (s *Sparse) addToNeuron(step Step, x *kernel.Entries, c *Change) {
-	stride, place, biasStep := s.stride(), step.Neuron, float64(step.Size*c.BiasInput)
-	s.array.KeepSlots(stride+place, stride, x.Slots, 1)
-	s.array.Keep(place, 1)
-	first := s.array.Data[min(stride+place, len(s.array.Data)):]
+func (s *Sparse) addToNeuron(step Step, x *kernel.Entries, age float64) {
+	stride, first := s.stride(), s.at(step.Neuron, 0)
+	s.array.KeepSlots(first, stride, x.Slots, 1)
 	if s.planes == ValueOnly {
-		kernel.Scatter(first, stride, x, step.Size)
-	} else {
-		s.array.KeepSlots(stride+place+s.toLag, stride, x.Slots, 1)
-		s.array.Keep(place+s.toLag, 1)
-		kernel.ScatterTwice(first, stride, s.toLag, x, step.Size, step.Size*c.Age)
-		s.array.Data[place+s.toLag] += float64(biasStep * c.Age)
+		kernel.Scatter(s.array.Data[first:], stride, x, step.Size)
+		return
 	}
-	s.array.Data[place] += biasStep
+	s.array.KeepSlots(first+s.toLag, stride, x.Slots, 1)
+	kernel.ScatterTwice(s.array.Data[first:], stride, s.toLag, x, step.Size, step.Size*age)
 }
 
 // Set implements [Store].
