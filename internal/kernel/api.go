@@ -2,8 +2,8 @@ package kernel
 
 import "unsafe"
 
-// Dot estimates w·x, and returns the sum of the products' magnitudes as its
-// mass. x must not be empty.
+// Dot estimates w·x, and returns at least the sum of the products' magnitudes
+// as its mass. x must not be empty.
 func Dot(w, x []float64) (sum, mass float64) { return dot(w, x, x) }
 
 // Dots estimates the score of x under each of len(scores) neurons, which lie

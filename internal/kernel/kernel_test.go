@@ -100,9 +100,13 @@ func TestEstimateIsWithinDoubt(t *testing.T) {
 func TestDotReadsNoFurtherThanItsInput(t *testing.T) {
 	property(t, func(t *testing.T, s source, n int) {
 		w, x := guarded(t, s.values(n)), guarded(t, s.values(n))
-		wantSum, wantMass := dotGo(w, x, nil)
+		wantMass := 0.0
+		for i := range x {
+			wantMass += math.Abs(w[i] * x[i])
+		}
 		if sum, mass := Dot(w, x); wantMass < 0x1p1022 {
-			require.InDeltaSlice(t, []float64{wantSum, wantMass}, []float64{sum, mass}, Doubt(n, wantMass))
+			require.InDelta(t, Exact(w, x), sum, Doubt(n, wantMass))
+			require.GreaterOrEqual(t, mass, wantMass-Doubt(n, wantMass))
 		}
 		require.True(t, Finite(x))
 	})
@@ -212,7 +216,7 @@ func (s source) slots(n, features int) []uint32 {
 func TestGather(t *testing.T) {
 	property(t, func(t *testing.T, s source, n int) {
 		const features = 20
-		for _, count := range []int{3, 8, 9, 20} {
+		for _, count := range []int{3, 8, 9, 20, 33, 41} {
 			blocks := guarded(t, s.values((features+1)*2*count+Width))
 			slots, values := guarded(t, s.slots(n-1, features)), guarded(t, s.values(n-1))
 			for _, lag := range []int{0, count} {

@@ -5,14 +5,22 @@ import "math"
 // The functions here define what each kernel computes. Go may fuse a*b + c
 // into one rounding; float64(a*b) + c forbids it.
 
+// dotGo adds products in pairs, which halves the chain of dependent additions. It bounds
+// the mass by the Cauchy-Schwarz inequality, as squares cost less than magnitudes do.
 func dotGo(w, x, _ []float64) (sum, mass float64) {
 	w = w[:len(x)]
-	for i, v := range x {
-		p := w[i] * v
-		sum += p
-		mass += math.Abs(p)
+	squares := 0.0
+	for i := 1; i < len(x); i += 2 {
+		p, q := w[i-1]*x[i-1], w[i]*x[i]
+		sum, squares = sum+(p+q), squares+(p*p+q*q)
 	}
-	return sum, mass
+	if last := len(x) - 1; last%2 == 0 {
+		p := w[last] * x[last]
+		sum, squares = sum+p, squares+p*p
+	}
+	const underflow = 0x1p-1022 // is more than any square has lost
+	n := float64(len(x))
+	return sum, math.Sqrt(n * (squares + n*underflow))
 }
 
 func dotsGo(scores, neurons []float64, stride int, envelope, x []float64) (mass float64) {
