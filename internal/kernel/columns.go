@@ -143,13 +143,17 @@ func standardiseGo(to []Standard, from []Tracks, centring, follow float64) (squa
 }
 
 func directionGo(dst, x []float64, by []Standard) (shift, squares float64) {
-	var shifts, sum stripes
+	return finishDirection(dst, x, by, new([2]stripes))
+}
+
+// finishDirection goes on from the stripes of an earlier part's shift and squares.
+func finishDirection(dst, x []float64, by []Standard, sums *[2]stripes) (shift, squares float64) {
 	for j, v := range x {
 		s, i := &by[j/Width], j%Width
 		d, offset := float64((Clamp(v, s.Low[i], s.High[i])-s.Centre[i])*s.Gain[i]), v-s.Centre[i]
 		dst[j] = d
-		shifts[i] += float64(d * s.Centre[i])
-		sum[i] += float64(d * offset)
+		sums[0][i] += float64(d * s.Centre[i])
+		sums[1][i] += float64(d * offset)
 	}
-	return shifts.total(), sum.total()
+	return sums[0].total(), sums[1].total()
 }

@@ -6,6 +6,8 @@
 // register numbers in Go's order, the destination last.
 #define FADD2(m, n, d) WORD $(0x4E60D400 | (m)<<16 | (n)<<5 | (d))
 #define FMUL2(m, n, d) WORD $(0x6E60DC00 | (m)<<16 | (n)<<5 | (d))
+#define FSUB2(m, n, d) WORD $(0x4EE0D400 | (m)<<16 | (n)<<5 | (d))
+#define FMIN2(m, n, d) WORD $(0x4EE0F400 | (m)<<16 | (n)<<5 | (d))
 #define FMAX2(m, n, d) WORD $(0x4E60F400 | (m)<<16 | (n)<<5 | (d))
 #define FABS2(n, d)    WORD $(0x4EE0F800 | (n)<<5 | (d))
 #define FADDP(n, d)    WORD $(0x7E70D800 | (n)<<5 | (d))
@@ -188,4 +190,134 @@ group:
 	VST1.P [V20.D2, V21.D2, V22.D2, V23.D2], 64(R0)
 	VST1.P [V24.D2, V25.D2, V26.D2, V27.D2], 64(R0)
 	VST1   [V28.D2, V29.D2, V30.D2, V31.D2], (R0)
+	RET
+
+// FOUR applies an instruction to three runs of four registers.
+#define FOUR(op, m, n, d) \
+	op(m, n, d);       \
+	op(m+1, n+1, d+1); \
+	op(m+2, n+2, d+2); \
+	op(m+3, n+3, d+3)
+
+// TIMES multiplies a run of four registers by one.
+#define TIMES(by, run) \
+	FMUL2(by, run, run);     \
+	FMUL2(by, run+1, run+1); \
+	FMUL2(by, run+2, run+2); \
+	FMUL2(by, run+3, run+3)
+
+#define CLEAR(a, b, c, d) \
+	FMOVD ZR, a; \
+	FMOVD ZR, b; \
+	FMOVD ZR, c; \
+	FMOVD ZR, d
+
+// NEURON adds the products of V16 and V17 with the next four weights at p to two sums.
+#define NEURON(p, a, b) \
+	VLD1.P 32(p), [V18.D2, V19.D2]; \
+	VFMLA  V16.D2, V18.D2, a;       \
+	VFMLA  V17.D2, V19.D2, b
+
+// func dotFour(sums *[4]float64, neurons []float64, stride int, x []float64)
+TEXT ·dotFour(SB), NOSPLIT, $0-64
+	MOVD sums+0(FP), R0
+	MOVD neurons_base+8(FP), R1
+	MOVD stride+32(FP), R5
+	MOVD x_base+40(FP), R6
+	MOVD x_len+48(FP), R7
+	ADD  R5<<3, R1, R2
+	ADD  R5<<3, R2, R3
+	ADD  R5<<3, R3, R4
+	CLEAR(F0, F1, F2, F3)
+	CLEAR(F4, F5, F6, F7)
+	CBZ  R7, done
+
+four:
+	VLD1.P 32(R6), [V16.D2, V17.D2]
+	NEURON(R1, V0.D2, V4.D2)
+	NEURON(R2, V1.D2, V5.D2)
+	NEURON(R3, V2.D2, V6.D2)
+	NEURON(R4, V3.D2, V7.D2)
+	SUBS   $4, R7
+	BGT    four
+
+done:
+	FOUR(FADD2, 4, 0, 0)
+	FADDP(0, 0)
+	FADDP(1, 1)
+	FADDP(2, 2)
+	FADDP(3, 3)
+	FSTPD (F0, F1), (R0)
+	FSTPD (F2, F3), 16(R0)
+	RET
+
+// func gatherEight(sums *[8]float64, first []float64, stride, lag int, share float64, slots []uint32, values []float64)
+TEXT ·gatherEight(SB), NOSPLIT, $0-104
+	MOVD  sums+0(FP), R0
+	MOVD  first_base+8(FP), R1
+	MOVD  stride+32(FP), R2
+	MOVD  lag+40(FP), R3
+	FMOVD share+48(FP), F4
+	MOVD  slots_base+56(FP), R4
+	MOVD  slots_len+64(FP), R5
+	MOVD  values_base+80(FP), R6
+	VDUP  V4.D[0], V4.D2
+	LSL   $3, R2
+	CLEAR(F0, F1, F2, F3)
+	CBZ   R5, done
+
+entry:
+	MOVWU.P 4(R4), R7
+	MADD    R2, R1, R7, R7
+	VLD1    (R7), [V16.D2, V17.D2, V18.D2, V19.D2]
+	CBZ     R3, weigh
+	ADD     R3<<3, R7
+	VLD1    (R7), [V20.D2, V21.D2, V22.D2, V23.D2]
+	TIMES(4, 20)
+	FOUR(FSUB2, 20, 16, 16)
+
+weigh:
+	VLD1R.P 8(R6), [V5.D2]
+	TIMES(5, 16)
+	FOUR(FADD2, 16, 0, 0)
+	SUBS    $1, R5
+	BGT     entry
+
+done:
+	VST1 [V0.D2, V1.D2, V2.D2, V3.D2], (R0)
+	RET
+
+// func directBlocks(dst, x []float64, by []Standard, sums *[2]stripes)
+TEXT ·directBlocks(SB), NOSPLIT, $0-80
+	MOVD dst_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD x_len+32(FP), R2
+	MOVD by_base+48(FP), R3
+	MOVD sums+72(FP), R4
+	CLEAR(F0, F1, F2, F3)
+	CLEAR(F4, F5, F6, F7)
+	CBZ  R2, done
+
+block:
+	VLD1.P 64(R1), [V8.D2, V9.D2, V10.D2, V11.D2]
+	VLD1.P 64(R3), [V16.D2, V17.D2, V18.D2, V19.D2] // Low
+	VLD1.P 64(R3), [V20.D2, V21.D2, V22.D2, V23.D2] // High
+	VLD1.P 64(R3), [V24.D2, V25.D2, V26.D2, V27.D2] // Centre
+	VLD1.P 64(R3), [V28.D2, V29.D2, V30.D2, V31.D2] // Gain
+	FOUR(FMAX2, 16, 8, 16)
+	FOUR(FMIN2, 20, 16, 16)
+	FOUR(FSUB2, 24, 16, 16)
+	FOUR(FMUL2, 28, 16, 16)
+	VST1.P [V16.D2, V17.D2, V18.D2, V19.D2], 64(R0)
+	FOUR(FSUB2, 24, 8, 8)
+	FOUR(FMUL2, 16, 8, 8)
+	FOUR(FADD2, 8, 4, 4)
+	FOUR(FMUL2, 16, 24, 24)
+	FOUR(FADD2, 24, 0, 0)
+	SUBS   $8, R2
+	BGT    block
+
+done:
+	VST1.P [V0.D2, V1.D2, V2.D2, V3.D2], 64(R4)
+	VST1   [V4.D2, V5.D2, V6.D2, V7.D2], (R4)
 	RET

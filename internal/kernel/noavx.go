@@ -2,21 +2,15 @@
 
 package kernel
 
-// On arm64, sweepGo and dotsGo get their speed from the NEON dot and add.
+// On arm64, sweepGo and descendGo get their speed from the NEON kernels that they call.
 
 func sweep(s *Sweep) { sweepGo(s) }
-
-func dots(scores, neurons []float64, stride int, envelope, x []float64) (mass float64) {
-	return dotsGo(scores, neurons, stride, envelope, x)
-}
 
 func top(scores []float64, skip int) (index int, best, second float64) { return topGo(scores, skip) }
 
 func measure(x []float64) (squares float64, nonZero int) { return measureGo(x) }
 
 func widen(dst []float64, x []float32) { widenGo(dst, x) }
-
-func gather(scores []float64, b *Blocks, x *Entries) (finite bool) { return gatherGo(scores, b, x) }
 
 func packingPays() bool { return false }
 
@@ -32,10 +26,6 @@ func track(to, from []Tracks, x []float64, share float64) (squares float64) {
 
 func standardise(to []Standard, from []Tracks, centring, follow float64) (squares, outgrown float64) {
 	return standardiseGo(to, from, centring, follow)
-}
-
-func direction(dst, x []float64, by []Standard) (shift, squares float64) {
-	return directionGo(dst, x, by)
 }
 
 func softmax(scores []float64, best, factor, cutoff float64) {
