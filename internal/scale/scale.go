@@ -63,8 +63,10 @@ type Direction struct {
 	Along *kernel.Entries
 	Shift float64 // to be taken from the bias's input
 
-	squares float64
-	scaled  kernel.Entries
+	squares   float64
+	scaled    kernel.Entries
+	standards []standard // of one sparse row
+	places    []uint32   // 0, 1, 2, ...
 }
 
 // A Bias gives the square of the constant input that a bias stands for, from a

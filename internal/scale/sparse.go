@@ -28,10 +28,13 @@ type Sparse struct {
 	centred                 bool    // only a model with a bias can be
 	rows                    float64 // observed so far, even in mid-call
 
-	// ordinary marks, by slot, features that are simply divided by the common
-	// magnitude. It spares a long call their records, and is empty in a short one.
-	ordinary []bool
+	// For a long call, every feature's standard is worked out once. Most share the first.
+	standards  []standard
+	standardAt []uint32 // by slot; empty in a short call
 }
+
+// A standard says how to standardise a feature.
+type standard struct{ centre, spread, inverse float64 }
 
 // A record is what is known of one feature. Its fields are those of [modelfile.Magnitudes].
 type record [fields]float64
@@ -76,7 +79,7 @@ func (s *Sparse) standard(r *record) (centre, spread float64) {
 
 // Observe implements [Scale].
 func (s *Sparse) Observe(survey *Survey) error {
-	s.ordinary = nil
+	s.standards, s.standardAt = nil, nil
 	if len(s.records.Data) == 0 && survey.onlyOnes() {
 		s.common, s.rows = 1, s.rows+float64(survey.Rows.Len())
 		return s.Tally.Observe(survey)
@@ -93,29 +96,30 @@ func (s *Sparse) Observe(survey *Survey) error {
 		return err
 	}
 	if features := survey.Weights.Shape().Features; survey.Rows.Len() > max(1, features/(survey.Rows.Size()+1)) {
-		s.markOrdinary(features)
+		s.tabulate(features)
 	}
 	return s.add(survey, s)
 }
 
-func (s *Sparse) markOrdinary(features int) {
-	s.ordinary = make([]bool, features)
-	for slot := range s.ordinary {
-		centre, spread := s.standardOf(uint32(slot))
-		s.ordinary[slot] = centre == 0 && spread == s.common
+func (s *Sparse) tabulate(features int) {
+	s.standards, s.standardAt = []standard{{0, s.common, 1 / s.common}}, make([]uint32, features)
+	for slot := range s.standardAt {
+		if own := s.standardOf(uint32(slot)); own != s.standards[0] {
+			s.standardAt[slot], s.standards = uint32(len(s.standards)), append(s.standards, own)
+		}
 	}
 }
-
-func (s *Sparse) isOrdinary(slot uint32) bool { return int(slot) < len(s.ordinary) && s.ordinary[slot] }
 
 func (s *Sparse) measure(x *feature.Row) (squares float64, nonZero int) {
 	for i, v := range x.Values {
 		if v != 0 {
-			centre, spread := 0.0, s.common
-			if !s.isOrdinary(x.Slots[i]) {
-				centre, spread = s.standardOf(x.Slots[i])
+			var by standard
+			if slot := x.Slots[i]; int(slot) < len(s.standardAt) {
+				by = s.standards[s.standardAt[slot]]
+			} else {
+				by = s.standardOf(slot)
 			}
-			z := fenced((v - centre) / spread)
+			z := fenced((v - by.centre) / by.spread)
 			squares, nonZero = squares+float64(z*z), nonZero+1
 		}
 	}
@@ -124,8 +128,11 @@ func (s *Sparse) measure(x *feature.Row) (squares float64, nonZero int) {
 
 // fenced clamps a standardised value. As few are wild, a branch is the quickest way.
 func fenced(z float64) float64 {
-	if math.Abs(z) > kernel.Fence {
-		return math.Copysign(kernel.Fence, z)
+	if z > kernel.Fence {
+		return kernel.Fence
+	}
+	if z < -kernel.Fence {
+		return -kernel.Fence
 	}
 	return z
 }
@@ -206,12 +213,13 @@ func (s *Sparse) follow(r *record, slot uint32, v float64, survey *Survey) {
 	r[anchor] += float64((spread - r[anchor]) * anchorPace)
 }
 
-func (s *Sparse) standardOf(slot uint32) (centre, spread float64) {
+func (s *Sparse) standardOf(slot uint32) standard {
 	r, none := s.record(slot), ones()
 	if r == nil {
 		r = &none
 	}
-	return s.standard(r)
+	centre, spread := s.standard(r)
+	return standard{centre, spread, 1 / spread}
 }
 
 // Direct implements [Scale].
@@ -221,32 +229,35 @@ func (s *Sparse) Direct(x *feature.Row, d *Direction) {
 		return
 	}
 	values := slices.Grow(d.scaled.Values[:0], len(x.Values))[:len(x.Values)]
-	shift, squares, inverse, slots := 0.0, 0.0, 1/s.common, x.Slots[:len(values)]
-	for i := 0; i < len(values); i++ {
-		// The usual case has a loop to itself, which calls nothing and so stays in registers.
-		for ; i < len(values) && s.isOrdinary(slots[i]) && math.Abs(x.Values[i]*inverse) <= kernel.Fence; i++ {
-			z := x.Values[i] * inverse
-			values[i], squares = z*inverse, squares+float64(z*z)
+	standards, at, slots := s.standards, s.standardAt, x.Slots
+	if at == nil { // so make a table for this row alone
+		d.standards = d.standards[:0]
+		for _, slot := range x.Slots {
+			d.standards = append(d.standards, s.standardOf(slot))
 		}
-		if i < len(values) {
-			value, itsShift, itsSquare := s.direct(slots[i], x.Values[i])
-			values[i], shift, squares = value, shift+itsShift, squares+itsSquare
+		for len(d.places) < len(slots) {
+			d.places = append(d.places, uint32(len(d.places)))
 		}
+		standards, at, slots = d.standards, d.places, d.places
 	}
-	d.scaled.Slots, d.scaled.Values = x.Slots, values
-	d.Along, d.Shift, d.squares = &d.scaled, shift, squares
+	d.scaled.Slots, d.scaled.Values, d.Along = x.Slots, values, &d.scaled
+	d.Shift, d.squares = direct(values, x.Values, slots, at, standards)
 }
 
-// direct returns one entry of a direction, and its parts of the shift and the size.
-func (s *Sparse) direct(slot uint32, v float64) (value, shift, square float64) {
-	if v == 0 {
-		return 0, 0, 0
+// direct sets the values of a direction, and returns its shift and size.
+func direct(values, x []float64, slots, at []uint32, standards []standard) (shift, squares float64) {
+	values, slots = values[:len(x)], slots[:len(x)]
+	for i, v := range x {
+		values[i] = 0
+		if v != 0 {
+			by := &standards[at[slots[i]]]
+			z := (v - by.centre) * by.inverse
+			clamped := fenced(z)
+			value := clamped * by.inverse
+			values[i], shift, squares = value, shift+float64(value*by.centre), squares+float64(clamped*z)
+		}
 	}
-	centre, spread := s.standardOf(slot)
-	inverse := 1 / spread
-	z := (v - centre) * inverse
-	value = fenced(z) * inverse
-	return value, float64(value * centre), float64(fenced(z) * z)
+	return shift, squares
 }
 
 // SizeOf implements [Scale].
@@ -259,7 +270,8 @@ func (s *Sparse) SizeOf(d *Direction) float64 {
 
 // Standard implements [Scale].
 func (s *Sparse) Standard(slot int) (centre, spread float64) {
-	return s.standardOf(uint32(slot))
+	by := s.standardOf(uint32(slot))
+	return by.centre, by.spread
 }
 
 // Describes implements [Scale].
@@ -302,7 +314,7 @@ func (s *Sparse) Load(from *modelfile.File, slotAt func(int) int) error {
 
 // Clone implements [Scale].
 func (s *Sparse) Clone() Scale {
-	return &Sparse{*s.clone(), s.records.Clone(), s.common, s.common, s.centred, s.rows, nil}
+	return &Sparse{*s.clone(), s.records.Clone(), s.common, s.common, s.centred, s.rows, nil, nil}
 }
 
 // Commit implements [Scale].
@@ -317,6 +329,6 @@ func (s *Sparse) Commit() {
 func (s *Sparse) Undo() {
 	s.Tally.Undo()
 	s.records.Undo()
-	s.ordinary = nil
+	s.standards, s.standardAt = nil, nil
 	s.common, s.rows = s.committedCommon, float64(s.total.Rows)
 }
