@@ -241,11 +241,12 @@ func (c *config) length(rows uint64) train.Length {
 		return train.Length{Most: 1000}
 	}
 	most := 10
-	if c.validation > 0 {
+	switch {
+	case c.validation > 0:
 		most = 100
-	} else if c.kernel {
+	case c.kernel:
 		most = kernelEpochs(rows)
-	} else if c.kind == recordKind && rows < 10_000 { // whose rarer categories come up only a few times
+	case c.kind == recordKind && rows < 10_000: // whose rarer categories come up only a few times
 		most = 20
 	}
 	if rows < 100 && (!c.kernel || rows < 40) { // ten epochs are too few steps to get anywhere

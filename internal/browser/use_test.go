@@ -25,8 +25,8 @@ const (
 	caption = `document.querySelector("output").value`
 )
 
-func boundaryOfAND(t *testing.T, width int) *browser.Page {
-	return open(t, page(t, gate(t, 0, 0, 0, 1)[:1]), plotly, width)
+func boundaryOfAND(t *testing.T) *browser.Page {
+	return open(t, page(t, gate(t, 0, 0, 0, 1)[:1]), plotly, desktop)
 }
 
 func planeOfAND(t *testing.T, width int, names ...string) *browser.Page {
@@ -41,7 +41,7 @@ func press(p *browser.Page, title string) {
 }
 
 func TestTheKeyboardWorksTheControls(t *testing.T) {
-	p := boundaryOfAND(t, desktop)
+	p := boundaryOfAND(t)
 	final := p.MustEval(`() => ` + line).Str()
 	require.NotEmpty(t, final)
 	tabTo := func(selector string) {
@@ -69,7 +69,7 @@ func TestTheKeyboardWorksTheControls(t *testing.T) {
 }
 
 func TestInterruptingPlayIsNoError(t *testing.T) {
-	p := boundaryOfAND(t, desktop)
+	p := boundaryOfAND(t)
 	p.MustEval(`async () => {
 		const [play, pause] = document.querySelectorAll(".controls button"), slider = document.querySelector("input");
 		for (let i = 0; i < 10; i++) {
@@ -82,7 +82,7 @@ func TestInterruptingPlayIsNoError(t *testing.T) {
 }
 
 func TestTheShadeIsWhereTheModelFires(t *testing.T) {
-	p := boundaryOfAND(t, desktop)
+	p := boundaryOfAND(t)
 	for _, reach := range []float64{0.001, 0.7, 50} { // around a point of the line 2x + y = 2
 		assert.Zero(t, p.MustEval(`async reach => {
 			const plot = `+plot+`;
@@ -95,7 +95,7 @@ func TestTheShadeIsWhereTheModelFires(t *testing.T) {
 }
 
 func TestTheBoundaryGoesOnWhenZoomedOut(t *testing.T) {
-	p := boundaryOfAND(t, desktop)
+	p := boundaryOfAND(t)
 	assert.Contains(t, p.MustElement("figcaption").MustText(), "A point on the line does not fire")
 	for range 3 {
 		press(p, "Zoom out")
@@ -134,7 +134,7 @@ func TestASwipeScrollsThePage(t *testing.T) {
 }
 
 func TestADownloadHasItsTitleAndNoControls(t *testing.T) {
-	p := boundaryOfAND(t, desktop)
+	p := boundaryOfAND(t)
 	p.MustEval(`() => { HTMLAnchorElement.prototype.click = function () { fetch(this.href).then(r => r.text()).then(text => { window[this.download] = text; }); }; }`)
 	press(p, "Download as SVG")
 	p.MustWait(`() => !!window["Decision-boundary.svg"]`)

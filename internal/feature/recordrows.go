@@ -220,13 +220,14 @@ func (s *schema) indicateName(j int, name string, r *Row, open bool) {
 
 // indicate adds to r the feature whose key it holds, unless that is unknown and must stay so.
 func (s *schema) indicate(r *Row, open bool) {
-	if slot, ok := s.features.find(view(r.key)); ok {
+	switch slot, known := s.features.find(view(r.key)); {
+	case known:
 		r.indicators = append(r.indicators, slot)
-	} else if open && r.unknown != nil {
+	case open && r.unknown != nil:
 		r.unknown.add(string(r.key))
-	} else if open && s.limit.Allows(s.Len()+1) {
+	case open && s.limit.Allows(s.Len()+1):
 		r.indicators = append(r.indicators, s.features.add(view(r.key)))
-	} else {
+	default:
 		r.metUnknown = true
 	}
 }

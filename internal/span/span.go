@@ -16,7 +16,7 @@ type Span struct {
 // Parse splits a label.
 func Parse(label string) (mark byte, kind string, ok bool) {
 	head, kind, _ := strings.Cut(label, "-")
-	if len(head) != 1 || !strings.Contains("BIES", head) && label != "O" {
+	if len(head) != 1 || !strings.ContainsAny(head, "BIES") && label != "O" {
 		return 0, "", false
 	}
 	return head[0], kind, true
@@ -45,5 +45,7 @@ func Append[L ~string](spans []Span, labels []L) (all []Span, bad int) {
 // IsStray reports whether a label is an I- that does not go on from the label
 // before it, which is "" at the start of a sequence.
 func IsStray(before, label string) bool {
-	return strings.HasPrefix(label, "I-") && before != label && !(strings.HasPrefix(before, "B-") && before[2:] == label[2:])
+	kind, inside := strings.CutPrefix(label, "I-")
+	begun, begins := strings.CutPrefix(before, "B-")
+	return inside && before != label && (!begins || begun != kind)
 }
