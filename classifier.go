@@ -83,9 +83,8 @@ func (c *Classifier[X, L]) method() learn.Method {
 // Train learns the labels y from the rows x, going on from what the classifier
 // already knows. It neither changes nor keeps x and y.
 //
-// Without [WithEpochs], it runs ten epochs (more on very few rows), or stops
-// after one that takes no step.
-// Mistakes left over are no error. The history has no snapshots.
+// Without [WithEpochs], it stops after an epoch that takes no step, or at the cap
+// of [WithMaxEpochs]. Mistakes left over are no error. The history has no snapshots.
 //
 // Bad input changes nothing, not even the classes or the features. After
 // [ErrDiverged] the model is as the last complete epoch left it.

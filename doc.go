@@ -3,9 +3,10 @@
 //
 // A [Perceptron] is one neuron. [Perceptron.Train] returns the [History] of its
 // loss and weights, which [PlotBoundary] and its kin turn into figures. A
-// [Classifier] takes any labels and dense, sparse or named features, and
-// [Evaluate] says how well it did. Both learn online through Update, and save
-// and load through [encoding/json].
+// [Classifier] takes any labels and dense, sparse or named features, or the records
+// of [ReadCSV], and [Evaluate] says how well it did. [WithKernel] lets it learn
+// curves, and [Classifier.Merge] joins models from many machines. A [Tagger] labels
+// sequences. All learn online through Update, and save and load through [encoding/json].
 //
 // # The rule
 //

@@ -18,7 +18,13 @@ func digest[X perceptron.Input](t *testing.T, c *perceptron.Classifier[X, float6
 	return hash(mapped(c.Classes(), func(class float64) string {
 		features, bias, err := c.Weights(class)
 		require.NoError(t, err)
-		return fmt.Sprint(mapped(features, func(f perceptron.Feature) string { return fmt.Sprint(f.Index, f.Name, f.Weight) }), bias)
+		return fmt.Sprint(mapped(features, func(f perceptron.Feature) string {
+			index := int64(f.Index)
+			if f.Name == "" {
+				index = int64(uint32(f.Index)) // which is negative as an int of 32 bits
+			}
+			return fmt.Sprint(index, f.Name, f.Weight)
+		}), bias)
 	}))
 }
 

@@ -223,8 +223,7 @@ func WithEpochs(n int) TrainOption {
 
 // WithMaxEpochs trains until an epoch takes no step, or a smooth activation's
 // loss levels off, but for at most n epochs. It replaces [WithEpochs]. The
-// default is 1000 for a [Perceptron] and 10 for a [Classifier]: 100 with
-// [WithValidation], and more while it has been given few rows, as docs/training.md says.
+// default depends on the model and the number of rows, as docs/training.md says.
 func WithMaxEpochs(n int) TrainOption {
 	return trainOption{option{"WithMaxEpochs", anyKind, want(n > 0, "1 or more", n),
 		func(c *config) { c.epochs, c.maxEpochs = 0, n }}}
