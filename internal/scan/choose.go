@@ -8,10 +8,10 @@ import (
 
 // A Chooser picks the fastest scanner for each epoch of a task.
 type Chooser struct {
-	task             Task
-	sweep            Scanner
-	sketched         *Sketched // nil unless in use
-	maySketch, plain bool
+	task      Task
+	sweep     Scanner
+	sketched  *Sketched // nil unless in use
+	maySketch bool
 }
 
 // NewChooser returns a chooser. step is the plain step if that is what the
@@ -22,8 +22,8 @@ func NewChooser(t Task, step PlainStep) *Chooser {
 	}
 	sweep := NewSweep(t)
 	_, dense := t.Weights.(*weights.Dense)
-	c := &Chooser{task: t, sweep: sweep, maySketch: dense && t.Rows.Size() <= sketch.MaxWidth && kernel.PackingPays(), plain: step.Size != 0}
-	if c.plain && steppingPays(t, sweep.grid) {
+	c := &Chooser{task: t, sweep: sweep, maySketch: dense && t.Rows.Size() <= sketch.MaxWidth && kernel.PackingPays()}
+	if step.Size != 0 && steppingPays(t, sweep.grid) {
 		c.sweep = NewStepping(sweep, step)
 	}
 	return c
@@ -53,10 +53,10 @@ func (c *Chooser) Choose(epochsLeft, rows, steps int) Scanner {
 
 	// Packing a row on every visit pays if it spares weights that outgrow the
 	// first-level cache. Keeping the rows packed pays if they are long, outgrow
-	// the second-level cache, and are seldom needed whole, or if their steps are
-	// plain and they cost as much to pack as to score.
+	// the second-level cache, and are seldom needed whole, or if they cost as
+	// much to pack as to score.
 	manyWeights := neurons >= 8 && width >= 64 && neurons*width >= 6<<10 && c.task.Rows.Len() >= 32
-	worthKeeping := width >= 512 && steps < rows/12 || c.plain && manyWeights && neurons < 16
+	worthKeeping := width >= 512 && steps < rows/12 || manyWeights && neurons < 16
 	keepRows := worthKeeping && epochsLeft >= 6 && len(c.task.Rows.Table().Float64) > (1<<18)/width
 	if c.sketched == nil && (manyWeights || keepRows) {
 		c.sketched = NewSketched(c.task)

@@ -40,6 +40,6 @@ func TestTricksAreChosenOnlyWhereTheyPay(t *testing.T) {
 	require.IsType(t, &Sweep{}, NewChooser(newTask(100, 400, 1), plain).Choose(10, 0, 0))
 	if kernel.PackingPays() {
 		require.True(t, NewChooser(newTask(500, 800, 10), plain).Choose(10, 0, 0).(*Sketched).sketch.Kept())
-		require.False(t, NewChooser(newTask(500, 800, 10), PlainStep{}).Choose(10, 0, 0).(*Sketched).sketch.Kept())
+		require.False(t, NewChooser(newTask(500, 800, 20), PlainStep{}).Choose(10, 0, 0).(*Sketched).sketch.Kept())
 	}
 }
