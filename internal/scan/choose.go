@@ -29,16 +29,8 @@ func NewChooser(t Task, step PlainStep) *Chooser {
 	return c
 }
 
-// steppingPays reports whether rows are so short that leaving the kernel for a
-// step costs a fifth of the time, and so many as to repay a copy of the weights
-// for each epoch's undo.
-func steppingPays(t Task, g grid) bool {
-	short := t.Rows.Size() <= 12
-	if _, dense := g.(*weights.Dense); dense {
-		short = t.Rows.Size()*(1+t.Weights.Shape().Neurons/kernel.Group) <= 256
-	}
-	return short && t.Rows.Len() > g.Size()/(4*t.Rows.Size()+16)
-}
+// steppingPays reports whether rows are so many as to repay a copy of the weights for each epoch's undo.
+func steppingPays(t Task, g grid) bool { return t.Rows.Len() > g.Size()/(4*t.Rows.Size()+16) }
 
 // Choose returns the scanner for the next epoch, given how many rows the last
 // one had and how many of those took a step.

@@ -37,7 +37,7 @@ func TestTricksAreChosenOnlyWhereTheyPay(t *testing.T) {
 	plain := PlainStep{Size: 1, Bias: 1}
 	require.IsType(t, Stepping{}, NewChooser(newTask(100, 8, 1), plain).Choose(10, 0, 0))
 	require.IsType(t, &Sweep{}, NewChooser(newTask(100, 8, 1), PlainStep{}).Choose(10, 0, 0))
-	require.IsType(t, &Sweep{}, NewChooser(newTask(100, 400, 1), plain).Choose(10, 0, 0))
+	require.IsType(t, &Sweep{}, NewChooser(newTask(1, 8, 40), plain).Choose(10, 0, 0))
 	if kernel.PackingPays() {
 		require.True(t, NewChooser(newTask(500, 800, 10), plain).Choose(10, 0, 0).(*Sketched).sketch.Kept())
 		require.False(t, NewChooser(newTask(500, 800, 20), PlainStep{}).Choose(10, 0, 0).(*Sketched).sketch.Kept())
