@@ -1,7 +1,5 @@
 package kernel
 
-import "math"
-
 // Scaled is what a [Sweep] needs to step a lone dense neuron that is scaled and averaged.
 type Scaled struct {
 	By         []Standard // empty for a neuron that is not
@@ -54,8 +52,8 @@ func descendGo(s *Sweep) {
 	for m := &s.Smooth; s.Pos < s.End; s.Pos++ {
 		s.Prefetch(s.Order, s.Pos)
 		row := s.Order[s.Pos]
-		x, doubt := s.estimate(row)
-		if math.IsNaN(doubt) || len(x.Values) != s.table.Width || !IsFinite(s.Scores[0]) {
+		x, _ := s.estimate(row)
+		if len(x.Values) != s.table.Width || !IsFinite(s.Scores[0]) {
 			return
 		}
 		m.Score, m.Output = s.Scores[0], s.Scores[0]-s.Threshold
