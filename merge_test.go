@@ -67,6 +67,41 @@ func TestMergeOfEachInput(t *testing.T) {
 	}
 }
 
+// checkOddShards merges shards that are tiny, untouched, streamed, pruned or corrected.
+func checkOddShards[X perceptron.Input](t *testing.T, form func([]float64) X) {
+	for seed := range uint64(40) {
+		random := seeded(seed)
+		x, y := gaussian(seed, 60, 5, 2+random.IntN(4))
+		p := newPupil(t, form, perceptron.WithAveraging(seed%3 > 0), perceptron.WithActivation([]perceptron.Activation{perceptron.Step, perceptron.Sigmoid}[seed%2]))
+		for range 4 {
+			var shards []*perceptron.Classifier[X, float64]
+			for range random.IntN(4) {
+				s, from, n := pupil[X]{p.Clone(), t, form}, random.IntN(55), 1+random.IntN(5)
+				switch d := (table{x[from:][:n], y[from:][:n]}); random.IntN(4) {
+				case 1:
+					s.stream(d)
+				case 2:
+					require.NoError(t, s.train(d).Prune(3))
+				case 3:
+					require.NoError(t, s.train(d).Correct(form(x[0]), y[1]))
+				}
+				shards = append(shards, s.Classifier)
+			}
+			require.NoError(t, p.Merge(shards...))
+			loaded := pupil[X]{decoded[*perceptron.Classifier[X, float64]](t, []byte(saved(t, p))), t, form}
+			next := table{x[:random.IntN(3)], y}
+			require.Equal(t, saved(t, p.stream(next)), saved(t, loaded.stream(next)), "seed %d", seed)
+		}
+	}
+}
+
+func TestMergeOfOddShardsLoadsAndGoesOn(t *testing.T) {
+	checkOddShards(t, asDense)
+	checkOddShards(t, asHashed)
+	checkOddShards(t, asNamed)
+	checkOddShards(t, asRecord)
+}
+
 func TestMergeAveragesEachWeightOverTheShardsThatChangedIt(t *testing.T) {
 	type weights = map[string][]perceptron.Feature
 	given := func(a, b, c, d float64) *perceptron.Classifier[[]string, string] {

@@ -1,5 +1,5 @@
 // Package kernel owns the arithmetic: the inner loops of training and prediction, for
-// AVX-512, AVX2 and NEON, with a portable twin of each in portable.go.
+// AVX-512, AVX2 and NEON, each with a portable twin whose name ends in Go.
 //
 // Kernels are of two sorts. An exact kernel gives the same bits on every CPU.
 // An estimate sums in whatever order suits the CPU and also reports the mass of

@@ -2,7 +2,6 @@ package scale
 
 import (
 	"math"
-	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
@@ -32,9 +31,6 @@ type Sparse struct {
 	standards  []standard
 	standardAt []uint32 // by slot; empty in a short call
 }
-
-// A standard says how to standardise a feature.
-type standard struct{ centre, spread, inverse float64 }
 
 // A record is what is known of one feature. Its fields are those of [modelfile.Magnitudes].
 type record [fields]float64
@@ -99,42 +95,6 @@ func (s *Sparse) Observe(survey *Survey) error {
 		s.tabulate(features)
 	}
 	return s.add(survey, s)
-}
-
-func (s *Sparse) tabulate(features int) {
-	s.standards, s.standardAt = []standard{{0, s.common, 1 / s.common}}, make([]uint32, features)
-	for slot := range s.standardAt {
-		if own := s.standardOf(uint32(slot)); own != s.standards[0] {
-			s.standardAt[slot], s.standards = uint32(len(s.standards)), append(s.standards, own)
-		}
-	}
-}
-
-func (s *Sparse) measure(x *feature.Row) (squares float64, nonZero int) {
-	for i, v := range x.Values {
-		if v != 0 {
-			var by standard
-			if slot := x.Slots[i]; int(slot) < len(s.standardAt) {
-				by = s.standards[s.standardAt[slot]]
-			} else {
-				by = s.standardOf(slot)
-			}
-			z := fenced((v - by.centre) / by.spread)
-			squares, nonZero = squares+float64(z*z), nonZero+1
-		}
-	}
-	return squares, nonZero
-}
-
-// fenced clamps a standardised value. As few are wild, a branch is the quickest way.
-func fenced(z float64) float64 {
-	if z > kernel.Fence {
-		return kernel.Fence
-	}
-	if z < -kernel.Fence {
-		return -kernel.Fence
-	}
-	return z
 }
 
 func (s *Survey) onlyOnes() bool {
@@ -211,67 +171,6 @@ func (s *Sparse) follow(r *record, slot uint32, v float64, survey *Survey) {
 		r[anchor] = min(r[anchor], spread)
 	}
 	r[anchor] += float64((spread - r[anchor]) * anchorPace)
-}
-
-func (s *Sparse) standardOf(slot uint32) standard {
-	r, none := s.record(slot), ones()
-	if r == nil {
-		r = &none
-	}
-	centre, spread := s.standard(r)
-	return standard{centre, spread, 1 / spread}
-}
-
-// Direct implements [Scale].
-func (s *Sparse) Direct(x *feature.Row, d *Direction) {
-	if len(s.records.Data) == 0 {
-		s.Tally.Direct(x, d)
-		return
-	}
-	values := slices.Grow(d.scaled.Values[:0], len(x.Values))[:len(x.Values)]
-	standards, at, slots := s.standards, s.standardAt, x.Slots
-	if at == nil { // so make a table for this row alone
-		d.standards = d.standards[:0]
-		for _, slot := range x.Slots {
-			d.standards = append(d.standards, s.standardOf(slot))
-		}
-		for len(d.places) < len(slots) {
-			d.places = append(d.places, uint32(len(d.places)))
-		}
-		standards, at, slots = d.standards, d.places, d.places
-	}
-	d.scaled.Slots, d.scaled.Values, d.Along = x.Slots, values, &d.scaled
-	d.Shift, d.squares = direct(values, x.Values, slots, at, standards)
-}
-
-// direct sets the values of a direction, and returns its shift and size.
-func direct(values, x []float64, slots, at []uint32, standards []standard) (shift, squares float64) {
-	values, slots = values[:len(x)], slots[:len(x)]
-	for i, v := range x {
-		values[i] = 0
-		if v != 0 {
-			by := &standards[at[slots[i]]]
-			z := (v - by.centre) * by.inverse
-			clamped := fenced(z)
-			value := clamped * by.inverse
-			values[i], shift, squares = value, shift+float64(value*by.centre), squares+float64(clamped*z)
-		}
-	}
-	return shift, squares
-}
-
-// SizeOf implements [Scale].
-func (s *Sparse) SizeOf(d *Direction) float64 {
-	if d.Along != &d.scaled {
-		return s.Tally.SizeOf(d)
-	}
-	return d.squares
-}
-
-// Standard implements [Scale].
-func (s *Sparse) Standard(slot int) (centre, spread float64) {
-	by := s.standardOf(uint32(slot))
-	return by.centre, by.spread
 }
 
 // Describes implements [Scale].
