@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/apache/beam/sdks/v2 v2.79.0
-	github.com/perceptron/perceptron v0.0.0-20270102140504-6f5e6b39a4a6
+	github.com/perceptron/perceptron v0.0.0-20270102145628-55ea8212d95e
 	github.com/stretchr/testify v1.12.1
 )
 
