@@ -52,7 +52,7 @@ func (c *Classifier[X, L]) Merge(shards ...*Classifier[X, L]) error {
 		}
 	})
 	return c.replace(labels, func(f *modelfile.File) error {
-		f.Calibration.Stale = c.model.Calibration != modelfile.Calibration{}
+		f.Calibration = c.model.Calibration.Outdated()
 		return mix.Mix(f, models[0], models[1:], labels.Len(), c.config.maxFeatures)
 	})
 }

@@ -38,6 +38,7 @@ func init() {
 	register.DoFn3x0[[]byte, int, func(int, []byte)](&dealFn{})
 	register.Emitter2[int, []byte]()
 	register.Iter1[[]byte]()
+	register.Function1x1(asText)
 }
 
 // Register tells Beam of the types that [Train] needs for rows of one kind. Call
@@ -86,7 +87,5 @@ func Train[X Input, L perceptron.Label](s beam.Scope, rows beam.PCollection, sha
 	}
 	return beam.ParDo(s, asText, model), nil
 }
-
-func init() { register.Function1x1(asText) }
 
 func asText(model []byte) string { return string(model) }

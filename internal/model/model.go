@@ -103,11 +103,7 @@ func (m *Model) Undo() {
 }
 
 // OutdateCalibration notes that the scores no longer mean what they did.
-func (m *Model) OutdateCalibration() {
-	if m.Calibration.Sharpness > 0 {
-		m.Calibration = modelfile.Calibration{Stale: true}
-	}
-}
+func (m *Model) OutdateCalibration() { m.Calibration = m.Calibration.Outdated() }
 
 // Admit gives slots to the new features of rows, and weights to those and to
 // any new classes.

@@ -96,6 +96,14 @@ type Calibration struct {
 	Stale     bool    `json:"stale,omitempty"`     // there was one, but training has gone on
 }
 
+// Outdated returns the calibration of a model whose scores no longer mean what they did.
+func (c Calibration) Outdated() Calibration {
+	if c.Sharpness > 0 {
+		return Calibration{Stale: true}
+	}
+	return c
+}
+
 // A Neuron is the weights that predict and, if they are an average, its makings.
 type Neuron struct {
 	Bias    *float64 `json:"bias"`

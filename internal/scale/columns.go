@@ -145,16 +145,10 @@ func (c *Columns) Standard(slot int) (centre, spread float64) {
 // Describes implements [Scale].
 func (c *Columns) Describes(int) bool { return true }
 
-// pairUp visits each statistic of a column, and its list in a file.
-func (c *Columns) pairUp(f *modelfile.Columns, j int, visit func(value *float64, list *modelfile.Numbers)) {
+// statisticsOf returns a column's statistics, in the order of [modelfile.Columns.Lists].
+func (c *Columns) statisticsOf(j int) [7]*float64 {
 	t, i := &c.tracks[j/kernel.Width], j%kernel.Width
-	visit(&t.Median[i], &f.Median)
-	visit(&t.Width[i], &f.Width)
-	visit(&t.Last[i], &f.Last)
-	visit(&t.Pace[i], &f.Pace)
-	visit(&t.Mean[i], &f.Mean)
-	visit(&t.Variance[i], &f.Variance)
-	visit(&t.Anchor[i], &f.Anchor)
+	return [...]*float64{&t.Median[i], &t.Width[i], &t.Last[i], &t.Pace[i], &t.Mean[i], &t.Variance[i], &t.Anchor[i]}
 }
 
 // Save implements [Scale].
@@ -163,8 +157,11 @@ func (c *Columns) Save(to *modelfile.File, _ []uint32) {
 		return
 	}
 	to.Training.Columns = &modelfile.Columns{Rows: c.rows}
+	lists := to.Training.Columns.Lists()
 	for j := range c.width {
-		c.pairUp(to.Training.Columns, j, func(value *float64, list *modelfile.Numbers) { *list = append(*list, *value) })
+		for k, value := range c.statisticsOf(j) {
+			*lists[k] = append(*lists[k], *value)
+		}
 	}
 }
 
@@ -176,8 +173,11 @@ func (c *Columns) Load(from *modelfile.File, _ func(int) int) error {
 	}
 	c.statistics = newStatistics(len(f.Mean))
 	c.rows = f.Rows
+	lists := f.Lists()
 	for j := range c.width {
-		c.pairUp(f, j, func(value *float64, list *modelfile.Numbers) { *value = (*list)[j] + 0 })
+		for k, value := range c.statisticsOf(j) {
+			*value = (*lists[k])[j] + 0
+		}
 	}
 	c.squares, _ = kernel.Standardise(c.standards, c.tracks, c.bias, 0)
 	if !kernel.IsFinite(c.squares) {
