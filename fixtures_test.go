@@ -52,6 +52,12 @@ func checkFixture[X perceptron.Input, L perceptron.Label](t *testing.T, name str
 		assert.Equal(t, want, must(c.Probabilities(f.Rows[i]))(t))
 	}
 	checkNothingLost(t, string(f.Model), saved(t, c))
+	require.NoError(t, c.Clone().Prune(3))
+	_, _, weightsErr := c.Weights(f.Predictions[0])
+	_, _, explainErr := c.Explain(f.Rows[0], f.Predictions[0])
+	linear := outlook{faults: when(strings.Contains(name, "kernel"), perceptron.ErrOption)}
+	linear.check(t, weightsErr)
+	linear.check(t, explainErr)
 	must(c.Train(f.Rows, f.Predictions))(t)
 }
 

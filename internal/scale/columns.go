@@ -135,6 +135,9 @@ func (c *Columns) SizeOf(d *Direction) float64 { return d.squares }
 
 // Standard implements [Scale].
 func (c *Columns) Standard(slot int) (centre, spread float64) {
+	if slot >= c.width { // as when weights were given, and no row has come yet
+		return 0, 1
+	}
 	s, i := &c.standards[slot/kernel.Width], slot%kernel.Width
 	if s.Gain[i] == 0 {
 		return s.Centre[i], 0
