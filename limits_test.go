@@ -130,3 +130,13 @@ func TestSizeLimitsAreRefusedBeforeAllocating(t *testing.T) {
 	assert.Equal(t, before, saved(t, c))
 	assert.Empty(t, d.Classes())
 }
+
+func TestScatteredRecordsAreRefusedBeforeTheirColumnsAreRead(t *testing.T) {
+	x, y := make([]record, 30_000), make([]int, 30_000)
+	for i := range x {
+		x[i] = record{fmt.Sprint(i % 9000): "v"}
+	}
+	c := must(perceptron.NewClassifier[record, int]())(t)
+	// Reading the columns takes seconds, and looks at the context a hundred thousand times.
+	refused(t, errorOf(c.TrainContext(&impatient{t.Context(), 100}, x, y)), perceptron.ErrTooLarge, "9000 columns")
+}

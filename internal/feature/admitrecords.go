@@ -3,7 +3,6 @@ package feature
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 
 	"github.com/perceptron/perceptron/internal/fault"
@@ -19,10 +18,6 @@ func (r *recordRows) Admit(ctx context.Context, _ int) error {
 		return err
 	}
 	s := r.schema
-	if cells := int64(len(r.x)) * int64(len(s.columns)); cells > max(1<<24, 16*int64(r.census.keys)) {
-		return fmt.Errorf("%w: %d records have %d columns between them, but few each; give features that are mostly absent as a list of strings",
-			fault.ErrTooLarge, len(r.x), len(s.columns))
-	}
 	if s.limit.needsTally(s.Len(), len(r.x), int(s.limit)) {
 		r.admitCommonest(&watch)
 	}

@@ -34,15 +34,13 @@ const fewestIDs = 20
 
 func (s *sight) holdsIDs() bool { return s.texts >= fewestIDs && 20*s.fresh >= 19*s.texts }
 
-// kind returns what a new column should be, or "" if its values do not tell yet.
+// kind returns what a new column should be.
 func (s *sight) kind() string {
 	switch {
 	case s.first == cell.Quantity, s.numbers > 19*s.words && s.first == cell.Text: // so that a stray word is refused
 		return modelfile.Quantity
 	case s.first == cell.Names:
 		return modelfile.Bag
-	case s.first == cell.Missing && s.numerals == 0:
-		return ""
 	case s.holdsIDs():
 		return modelfile.Ignored
 	}
@@ -75,12 +73,15 @@ func (r *recordRows) takeCensus(ctx context.Context, watch *fault.Watch) error {
 	if err != nil {
 		return err
 	}
+	if err := r.checkCells(len(newKeys)); err != nil {
+		return err
+	}
 	c.open = c.open[:0]
 	for j := range s.columns {
 		var seen sight
 		if kind := s.columns[j].Kind; len(r.x) >= fewestIDs && (kind == modelfile.Category || kind == modelfile.Ignored) {
 			seen, err = r.look(string(s.columns[j].Name), j, watch)
-			if kind == modelfile.Ignored && seen.texts >= fewestIDs && seen.kind() == modelfile.Category && s.limit.Allows(s.Len()+1) {
+			if kind == modelfile.Ignored && seen.texts >= fewestIDs && seen.words+seen.numerals > 0 && seen.kind() == modelfile.Category && s.limit.Allows(s.Len()+1) {
 				s.setKind(j, modelfile.Category)
 			}
 		}
@@ -90,12 +91,15 @@ func (r *recordRows) takeCensus(ctx context.Context, watch *fault.Watch) error {
 		c.open = append(c.open, !seen.holdsIDs())
 	}
 	for _, key := range newKeys {
+		if !s.limit.Allows(s.Len() + 2) {
+			break
+		}
 		seen, err := r.look(key, len(s.columns), watch)
 		if err != nil {
 			return err
 		}
 		// A key that is another's in a different case is left for encode to refuse.
-		if _, taken := s.lookUp(key, &r.row); !taken && seen.kind() != "" && s.limit.Allows(s.Len()+2) {
+		if _, taken := s.lookUp(key, &r.row); !taken {
 			s.setKind(s.addColumn(key), seen.kind())
 			c.open = append(c.open, true)
 		}
@@ -103,7 +107,22 @@ func (r *recordRows) takeCensus(ctx context.Context, watch *fault.Watch) error {
 	return nil
 }
 
-// newKeys counts the keys of the records, and returns those that are not columns, sorted.
+// checkCells refuses records that have few of their columns each. It comes before
+// any work that takes time for each record and column.
+func (r *recordRows) checkCells(newKeys int) error {
+	s := r.schema
+	if s.limit > 0 {
+		newKeys = min(newKeys, int(s.limit)-s.Len())
+	}
+	columns := len(s.columns) + newKeys
+	if int64(len(r.x))*int64(columns) > max(1<<24, 16*int64(r.census.keys)) {
+		return fmt.Errorf("%w: %d records have %d columns between them, but few each; give features that are mostly absent as a list of strings",
+			fault.ErrTooLarge, len(r.x), columns)
+	}
+	return nil
+}
+
+// newKeys counts the keys of the records, and returns, sorted, those that are not columns and have a value.
 func (r *recordRows) newKeys(ctx context.Context) (keys []string, err error) {
 	r.census.keys = 0
 	for _, x := range r.x {
@@ -133,17 +152,23 @@ func (r *recordRows) newKeys(ctx context.Context) (keys []string, err error) {
 func distinctKeys(records []record) (keys []string) {
 	var seen nameTable
 	for _, x := range records {
-		for key := range x {
+		for key, v := range x {
 			if seen.buckets == nil {
 				seen = newNameTable()
 			}
-			if _, ok := seen.find(key); !ok {
+			if _, ok := seen.find(key); !ok && tellsKind(v) {
 				seen.add(key)
 				keys = append(keys, key)
 			}
 		}
 	}
 	return keys
+}
+
+// tellsKind reports whether a value is more than missing, or a mark for that.
+func tellsKind(v any) bool {
+	kind, _, text := cell.Read(v)
+	return kind != cell.Missing && (kind != cell.Text || !cell.MarksMissing(text))
 }
 
 func (r *recordRows) isColumn(key string) bool {
