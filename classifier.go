@@ -39,8 +39,12 @@ func NewClassifier[X Input, L Label](opts ...Option) (*Classifier[X, L], error) 
 	if err != nil {
 		return nil, err
 	}
+	return freshClassifier[X, L](c), nil
+}
+
+func freshClassifier[X Input, L Label](c *config) *Classifier[X, L] {
 	labels := new(label.Set[L])
-	return newClassifier[X](c, labels, newClassifierModel[X](c, labels)), nil
+	return newClassifier[X](c, labels, newClassifierModel[X](c, labels))
 }
 
 func newClassifierModel[X Input](c *config, labels model.Labels) *model.Model {
@@ -103,7 +107,7 @@ func (c *Classifier[X, L]) TrainContext(ctx context.Context, x []X, y []L, opts 
 	if err != nil {
 		return History{}, err
 	}
-	x, y = counted(call, x), counted(call, y)
+	x, y = among(x, call.rowNumbers), among(y, call.rowNumbers)
 	return call.transact(func() error {
 		classes, err := c.labels.NumberAll(ctx, y)
 		if err != nil {

@@ -62,9 +62,11 @@ func (o optional[T]) or(fallback T) T {
 	return fallback
 }
 
+func defaultConfig(kind modelKind) *config { return &config{kind: kind, space: learn.Linear{}} }
+
 // newConfig applies a constructor's options.
 func newConfig(kind modelKind, opts []Option) (*config, error) {
-	c := &config{kind: kind, space: learn.Linear{}}
+	c := defaultConfig(kind)
 	if err := applyOptions(c, opts); err != nil {
 		return nil, err
 	}
@@ -118,23 +120,28 @@ func (c *config) activationName() string {
 	return c.activation.String()
 }
 
-func (c *config) checkSampleWeights(rows int) error {
+// weightedRows checks any sample weights, and lists the rows whose weight is not 0.
+// It returns nil if that is all of them.
+func (c *config) weightedRows(rows int) ([]uint32, error) {
 	if !c.sampleWeights.set {
-		return nil
+		return nil, nil
 	}
 	all := c.sampleWeights.value
 	if len(all) != rows {
-		return fmt.Errorf("%w: WithSampleWeights has %d weights for %d rows (%w)", ErrOption, len(all), rows, ErrShape)
+		return nil, fmt.Errorf("%w: WithSampleWeights has %d weights for %d rows (%w)", ErrOption, len(all), rows, ErrShape)
 	}
 	for i, w := range all {
 		if w < 0 || !kernel.IsFinite(w) {
-			return fmt.Errorf("%w: WithSampleWeights: row %d has weight %v, want a finite number from 0 up", ErrOption, i, w)
+			return nil, fmt.Errorf("%w: WithSampleWeights: row %d has weight %v, want a finite number from 0 up", ErrOption, i, w)
 		}
 	}
-	if slices.Max(all) == 0 {
-		return fmt.Errorf("%w: WithSampleWeights: every weight is 0", ErrOption)
+	switch {
+	case slices.Max(all) == 0:
+		return nil, fmt.Errorf("%w: WithSampleWeights: every weight is 0", ErrOption)
+	case slices.Min(all) > 0:
+		return nil, nil
 	}
-	return nil
+	return slices.DeleteFunc(feature.Sequence(rows), func(row uint32) bool { return all[row] == 0 }), nil
 }
 
 // isTextbook reports whether averaging, scaling and shuffling are off by default.

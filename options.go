@@ -247,8 +247,8 @@ func WithProgress(report func(Progress) error) TrainOption {
 }
 
 // WithSampleWeights multiplies each row's step by its weight. Weights must be 0
-// or more, and not all 0. A row of weight 0 is left out altogether. Only Train
-// takes this option, not a constructor.
+// or more, and not all 0. A row of weight 0 is left out altogether. Train and
+// [CrossValidate] take this option, and a constructor does not.
 //
 // Where the margin or the rate comes from the data, only the ratios of the
 // weights matter. A heavy row then takes several ordinary steps in an epoch in

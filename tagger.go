@@ -94,7 +94,7 @@ func (t *Tagger[L]) TrainContext(ctx context.Context, x [][][]string, y [][]L, o
 		return History{}, err
 	}
 	return call.transact(func() error {
-		method, e, err := t.admit(ctx, counted(call, x), counted(call, y))
+		method, e, err := t.admit(ctx, among(x, call.rowNumbers), among(y, call.rowNumbers))
 		if err != nil {
 			return err
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
@@ -48,7 +47,7 @@ func (p *Perceptron) TrainContext(ctx context.Context, x [][]float64, y []float6
 	if err != nil {
 		return History{}, err
 	}
-	x, y = counted(call, x), counted(call, y)
+	x, y = among(x, call.rowNumbers), among(y, call.rowNumbers)
 	call.recorder.follow(p.neuron, call.snapshots, y, call.rowNumbers)
 	h, err := call.transact(func() error {
 		e := &learn.Examples{Rows: rowsOf(p.model, x), Targets: y}
@@ -126,21 +125,20 @@ func newCall(ctx context.Context, defaults *config, m *model.Model, rows, target
 	if err := applyOptions(&c.config, opts); err != nil {
 		return nil, err
 	}
-	if err := c.checkSampleWeights(rows); err != nil {
+	weighted, err := c.weightedRows(rows)
+	if err != nil {
 		return nil, err
 	}
-	if slices.Contains(c.sampleWeights.value, 0) {
-		c.rowNumbers = slices.DeleteFunc(feature.Sequence(rows), func(row uint32) bool { return c.sampleWeights.value[row] == 0 })
-	}
+	c.rowNumbers = weighted
 	return c, fault.Stopped(ctx)
 }
 
-// counted returns a list, which has an item for each row, less the rows of weight 0.
-func counted[T any](c *call, list []T) []T {
-	if c.rowNumbers == nil {
-		return list
+// among returns the items of the listed rows. With a nil list of rows, it returns them all.
+func among[T any](items []T, rows []uint32) []T {
+	if rows == nil {
+		return items
 	}
-	return pick(list, c.rowNumbers)
+	return pick(items, rows)
 }
 
 // transact makes the call's change to the model, and returns its history.
@@ -151,7 +149,7 @@ func (c *call) transact(change func() error) (History, error) {
 
 // run trains on examples whose rows have been admitted.
 func (c *call) run(method learn.Method, e *learn.Examples) error {
-	e.Weights = counted(c, c.sampleWeights.value)
+	e.Weights = among(c.sampleWeights.value, c.rowNumbers)
 	if c.balanced {
 		e.Balance()
 	}

@@ -86,3 +86,19 @@ func TestValidationIsWeighted(t *testing.T) {
 		assert.Equal(t, y, must(c.PredictBatch(x))(t))
 	}
 }
+
+func TestCrossValidateTakesSampleWeights(t *testing.T) {
+	// The rows all look alike, so the heavier class is always the answer.
+	x, y := make([][]float64, 90), slices.Repeat([]int{0, 0, 1}, 30)
+	for i := range x {
+		x[i] = []float64{1}
+	}
+	weights := slices.Repeat([]float64{1, 1, 9}, 30)
+	x[0], weights[0] = nil, 0
+	report := must(perceptron.CrossValidate(x, y, 3, perceptron.WithSampleWeights(weights)))(t)
+	assert.Equal(t, []perceptron.Confusion[int]{{Want: 0, Got: 1, Count: 59}, {Want: 1, Got: 1, Count: 30}}, report.Confusion)
+
+	x[50] = []float64{math.NaN()}
+	refused(t, errorOf(perceptron.CrossValidate(x, y, 3, perceptron.WithSampleWeights(weights))), perceptron.ErrNotFinite, "row 50,")
+	refused(t, errorOf(perceptron.CrossValidate(x, y, 3, perceptron.WithSampleWeights(weights[1:]))), perceptron.ErrOption, "89 weights for 90 rows")
+}

@@ -33,8 +33,8 @@ func Renumber(err error, numbers []uint32) error {
 	args := slices.Clone(e.args)
 	for i, arg := range args {
 		if row, ok := arg.(Row); ok {
-			args[i] = numbers[row]
+			args[i] = Row(numbers[row])
 		}
 	}
-	return fmt.Errorf(e.format, args...)
+	return Errorf(e.format, args...)
 }
