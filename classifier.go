@@ -156,7 +156,7 @@ func (c *Classifier[X, L]) withRow(x X, y L, change func(*updater[X]) error) err
 		if err != nil {
 			return err
 		}
-		if err := c.model.Admit(context.Background(), u.Rows); err != nil {
+		if err := c.model.Admit(context.Background(), u.rows); err != nil {
 			return err
 		}
 		return change(u)

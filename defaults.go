@@ -155,10 +155,16 @@ func (c *config) isScaled() bool {
 func (c *config) isPadded() bool { return c.padded.or(!c.kernel && c.kind != taggerKind) }
 func (c *config) hasNames() bool { return c.kind&(namedKind|taggerKind) != 0 }
 
-// measuresRows reports whether anything depends on the size of the rows. The
-// textbook perceptron makes no pass before its first epoch.
-func (c *config) measuresRows() bool {
-	return c.kind != perceptronKind || c.isScaled() || c.activation.smooth() && c.rate == 0
+// observe takes rows into a model's scale, if anything depends on their size. The
+// textbook perceptron makes no pass before its first epoch. x is space for a row.
+func (c *config) observe(m *model.Model, s *scale.Survey, x *feature.Row) error {
+	switch {
+	case c.isScaled():
+		return m.ObserveScaled(s, x)
+	case c.kind != perceptronKind || c.activation.smooth() && c.rate == 0:
+		return m.Observe(s)
+	}
+	return nil
 }
 
 // tunesItself reports whether the margin or the rate comes from the data.

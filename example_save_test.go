@@ -29,7 +29,7 @@ func ExamplePerceptron_MarshalJSON() {
 	}
 	fmt.Println(loaded.Predict([]float64{1, 1}))
 	// Output:
-	// {"version":2,"model":"Perceptron","input":"float64","activation":"Step","threshold":0,"columns":2,"neurons":[{"bias":-2,"weights":[2,1]}],"options":{"bias_padding":true,"averaging":false,"scaling":false,"shuffle":false,"seed":0,"snapshots":"PerEpoch"},"training":{"steps":0}}
+	// {"version":3,"model":"Perceptron","input":"float64","activation":"Step","threshold":0,"columns":2,"neurons":[{"bias":-2,"weights":[2,1]}],"options":{"bias_padding":true,"averaging":false,"scaling":false,"shuffle":false,"seed":0,"snapshots":"PerEpoch"},"training":{"steps":0}}
 	// 1 <nil>
 }
 

@@ -32,13 +32,22 @@ func readFixture[X perceptron.Input, L perceptron.Label](t *testing.T, name stri
 	return f
 }
 
-// checkNothingLost compares a file with what its model saves now. Only version 1's
-// scale changes its form; TestVersion1ScaleIsMigrated covers that.
+// checkNothingLost compares a file with what its model saves now, but for what a
+// migration changes. The tests of the migrations cover that.
 func checkNothingLost(t *testing.T, file, again string) {
+	unmigrated := func(text string) string {
+		for pattern, with := range map[string]string{
+			`"version":\d`: `"version":0`, `"(scale|columns)":(\{"rows":\d+),"mean"[^}]*`: `"columns":$2`, `"last":\[[^]]*],`: ``,
+		} {
+			text = regexp.MustCompile(pattern).ReplaceAllString(text, with)
+		}
+		return text
+	}
 	if strings.Contains(file, `"version":1`) {
-		scale := regexp.MustCompile(`"(scale|columns)":(\{"rows":\d+),[^}]*`)
-		file = scale.ReplaceAllString(strings.Replace(file, `"version":1`, `"version":2`, 1), `"scale":$2`)
-		again = scale.ReplaceAllString(again, `"scale":$2`)
+		again = regexp.MustCompile(`("columns":\{"rows":\d+),[^}]*`).ReplaceAllString(again, `$1`)
+	}
+	if !strings.Contains(file, `"version":3`) {
+		file, again = unmigrated(file), unmigrated(again)
 	}
 	assert.JSONEq(t, file, again, "nothing is lost")
 }
@@ -118,4 +127,11 @@ func TestVersion2KeepsOpening(t *testing.T) {
 	require.NotEmpty(t, f.Rows)
 	assert.Equal(t, f.Predictions, must(tagger.PredictBatch(f.Rows))(t))
 	checkNothingLost(t, string(f.Model), saved(t, tagger))
+}
+
+func TestVersion2LosesItsLastRow(t *testing.T) {
+	var c perceptron.Classifier[record, float64]
+	f := readFixture[record, float64](t, "v2/record.json", &c)
+	require.Contains(t, string(f.Model), `"last":[-0.37587472796440125,-0.39229294657707214,-0.817148745059967,4]`)
+	assert.Contains(t, saved(t, c), `"last":[-0.3759765625,-0.392578125,-0.8173828125,4]`)
 }

@@ -5,10 +5,12 @@
 package perceptron_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -137,6 +139,18 @@ func TestScatteredRecordsAreRefusedBeforeTheirColumnsAreRead(t *testing.T) {
 		x[i] = record{fmt.Sprint(i % 9000): "v"}
 	}
 	c := must(perceptron.NewClassifier[record, int]())(t)
-	// Reading the columns takes seconds, and looks at the context a hundred thousand times.
-	refused(t, errorOf(c.TrainContext(&impatient{t.Context(), 100}, x, y)), perceptron.ErrTooLarge, "9000 columns")
+	ctx := &watched{Context: t.Context()}
+	refused(t, errorOf(c.TrainContext(ctx, x, y)), perceptron.ErrTooLarge, "9000 columns")
+	assert.Less(t, ctx.looks.Load(), int64(100), "reading the columns takes seconds, and a hundred thousand looks")
+}
+
+// A watched context counts the looks at it, which follow the work that a call does.
+type watched struct {
+	context.Context
+	looks atomic.Int64
+}
+
+func (c *watched) Done() <-chan struct{} {
+	c.looks.Add(1)
+	return c.Context.Done()
 }

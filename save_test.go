@@ -79,8 +79,8 @@ func TestBadFilesLeaveTheReceiverUnchanged(t *testing.T) {
 	c := trainedClassifier(t, [][]string{{"a"}, {"b"}, {"c", "b"}}, []int8{1, 2, 3}, perceptron.WithMargin(0))
 	good := saved(t, c)
 	for _, edit := range [][3]string{
-		{`"version":2`, `"version":3,"classes":7`, "format version 3"},
-		{`"version":2,`, ``, "not a saved model"},
+		{`"version":3`, `"version":4,"classes":7`, "format version 4"},
+		{`"version":3,`, ``, "not a saved model"},
 		{`"Classifier"`, `"Perceptron"`, `"Perceptron" model`},
 		{`"named"`, `"sparse"`, `"sparse" input`},
 		{`"int8"`, `"string"`, `"string" labels`},

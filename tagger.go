@@ -10,6 +10,7 @@ import (
 	"github.com/perceptron/perceptron/internal/chain"
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/learn"
 	"github.com/perceptron/perceptron/internal/model"
@@ -117,7 +118,7 @@ func (t *Tagger[L]) Update(x [][]string, y []L) (guess []L, err error) {
 		if err != nil {
 			return err
 		}
-		if err := t.model.Observe(&scale.Survey{Context: ctx, Rows: e.Rows}); err != nil {
+		if err := t.model.Observe(&scale.Survey{Context: ctx, Rows: gap.Rows{Rows: e.Rows}}); err != nil {
 			return err
 		}
 		t.config.forget(t.model)

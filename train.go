@@ -7,6 +7,7 @@ import (
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/learn"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/scale"
@@ -156,10 +157,8 @@ func (c *call) run(method learn.Method, e *learn.Examples) error {
 	if err := c.space.Prepare(c.ctx, e); err != nil {
 		return err
 	}
-	if c.measuresRows() {
-		if err := c.model.Observe(c.survey(e.Rows)); err != nil {
-			return err
-		}
+	if err := c.observe(e); err != nil {
+		return err
 	}
 	split, err := c.split(e)
 	if err != nil {
@@ -181,10 +180,18 @@ func (c *call) run(method learn.Method, e *learn.Examples) error {
 	return err
 }
 
-func (c *call) survey(rows feature.Rows) *scale.Survey {
-	return &scale.Survey{Context: c.ctx, Rows: rows, Shuffle: func() ([]uint32, error) {
+// observe takes the examples into the model's scale, and fills their gaps.
+func (c *call) observe(e *learn.Examples) error {
+	m, rows := c.model, e.Rows
+	err := c.config.observe(m, &scale.Survey{Context: c.ctx, Rows: gap.Rows{Rows: rows}, Shuffle: func() ([]uint32, error) {
 		return train.Permutation(c.ctx, rows.Len(), c.seed, train.SurveyStream)
-	}}
+	}}, new(feature.Row))
+	if err != nil {
+		return err
+	}
+	m.Gaps.Lean(rows, e.Classes, m.Scale.Bulk)
+	e.Rows, err = gap.Filled(c.ctx, rows, m.Gaps)
+	return err
 }
 
 func (c *call) split(e *learn.Examples) (train.Split, error) {
@@ -210,23 +217,26 @@ type updater[X Input] struct {
 	learner learn.Learner
 	classes int // that the learner was made for
 	survey  scale.Survey
+	x       feature.Row
 }
 
 func newUpdater[X Input](m *model.Model) *updater[X] {
 	u := new(updater[X])
 	u.bind(m)
 	u.Examples = learn.Examples{Rows: u.rows, Classes: make([]uint16, 1), Targets: make([]float64, 1)}
-	u.survey = scale.Survey{Context: context.Background(), Rows: u.Rows}
+	u.survey = scale.Survey{Context: context.Background(), Rows: gap.Rows{Rows: u.rows}}
 	return u
 }
 
 // observe readies the scale and the clock for the row.
 func (u *updater[X]) observe(c *config, m *model.Model) error {
 	c.forget(m)
-	if !c.measuresRows() {
-		return nil
+	err := c.observe(m, &u.survey, &u.x)
+	u.Rows = u.rows
+	if len(m.Gaps) > 0 {
+		u.Rows = &u.survey.Rows
 	}
-	return m.Observe(&u.survey)
+	return err
 }
 
 // learn learns from the row, which must have been admitted.

@@ -3,11 +3,9 @@ package feature
 import (
 	"cmp"
 	"context"
-	"math"
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/kernel"
-	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/parallel"
 )
 
@@ -82,48 +80,4 @@ func (r *recordRows) encodeKnown(ctx context.Context, first int) {
 			}
 		}
 	})
-}
-
-// followMedians moves each quantity's usual value. It takes the rows in long
-// strides, since sorted ones would look like a drift.
-func (r *recordRows) followMedians(watch *fault.Watch) error {
-	rows := r.cache.rows
-	stride := goldenStride(len(rows))
-	const enough = 4096 // values of a column
-	at, whole := 0, 0
-	for n := 0; n < len(rows) && whole < enough; n++ {
-		values := rows[at].Values[:r.quantities]
-		if kernel.Finite(values) {
-			whole++
-		}
-		for j := 0; len(values) > 0; j++ {
-			if c := &r.schema.columns[j]; c.Kind == modelfile.Quantity {
-				follow(&c.Median, values[0])
-				values = values[1:]
-			}
-		}
-		at = int((int64(at) + int64(stride)) % int64(len(rows)))
-		if err := watch.After(r.quantities); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func follow(m *modelfile.Median, v float64) {
-	if !(math.Abs(v) < 0x1p500) { // missing, or about to be refused
-		return
-	}
-	m.Count++
-	if m.Count == 1 {
-		m.Usual = v + 0
-	}
-	m.Usual, m.Width = kernel.FollowMedian(m.Usual, m.Width, v+0, kernel.PaceAt(float64(m.Count)))
-}
-
-func gcd(a, b int) int {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
 }

@@ -135,7 +135,7 @@ const (
 // sample returns rows from all over the call.
 func (c *CodedRows) sample(classes []uint16) (s code.Sample, err error) {
 	var r Row
-	rows, counts := spreadOut(c.Len(), min(c.Len(), sampleSize, max(256, 1<<22/c.keeper.base.Len()))), make([]int, c.keeper.base.Len())
+	rows, counts := SpreadOut(c.Len(), min(c.Len(), sampleSize, max(256, 1<<22/c.keeper.base.Len()))), make([]int, c.keeper.base.Len())
 	for _, i := range rows {
 		if !c.readBase(i, &r) {
 			return s, c.firstFault()
@@ -189,23 +189,4 @@ func (c *CodedRows) firstFault() (err error) {
 		err = c.Check(i)
 	}
 	return err
-}
-
-// spreadOut returns n of the numbers below total, in long strides that follow no pattern in the rows.
-func spreadOut(total, n int) []int {
-	stride := goldenStride(total)
-	picked := make([]int, n)
-	for i := range picked {
-		picked[i] = int(int64(i) * int64(stride) % int64(total))
-	}
-	return picked
-}
-
-// goldenStride returns a stride that comes to each of n places once, and to all parts of them early.
-func goldenStride(n int) int {
-	stride := int(0.618 * float64(n))
-	for gcd(stride, n) != 1 {
-		stride++
-	}
-	return stride
 }

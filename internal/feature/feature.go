@@ -71,8 +71,10 @@ type Rows interface {
 // caller's, and must not be changed.
 type Row struct {
 	kernel.Entries
-	Quantities int // of a record: how many entries come before its indicators
+	Quantities int   // of a record: how many entries come before its indicators
+	Gaps       []int // the entries that [Row.FillIn] has replaced
 
+	filled            []float64 // space for a row that has gaps
 	values, ones      []float64 // space for rows that need converting
 	slots, indicators []uint32
 	key               []byte
@@ -82,6 +84,15 @@ type Row struct {
 	similarities []float64
 
 	unknown *tally[string] // unless nil, counts such values in place of admitting them
+}
+
+// FillIn replaces the value of an entry, and leaves the caller's row as it is.
+func (r *Row) FillIn(entry int, v float64) {
+	if len(r.Gaps) == 0 {
+		r.filled = append(r.filled[:0], r.Values...)
+		r.Values = r.filled
+	}
+	r.Values[entry], r.Gaps = v, append(r.Gaps, entry)
 }
 
 func checkValues[T float32 | float64](row int, values []T, column func(int) uint32) error {

@@ -73,11 +73,13 @@ func PaceAt(n float64) float64 {
 	return 1 / math.Sqrt(n+3)
 }
 
-// FollowMedian moves a median, and the width of the distances from it, towards a value.
+// FollowMedian moves a median, and the width of the distances from it, towards a value as [Coarse] leaves it.
 func FollowMedian(median, width, v, pace float64) (newMedian, newWidth float64) {
-	if v != median { // or a very common value would take the width to 0
-		width = Approach(width, math.Abs(v-median), pace)
+	if v == median { // or a very common value would take the width to 0
+		return median, width
 	}
+	v = Coarse(v, median, width, median)
+	width = Approach(width, math.Abs(v-median), pace)
 	return Within(v, median, width*pace), width
 }
 

@@ -90,6 +90,13 @@ func packedDots(scores, scales, biases []float64, neurons []int16, stride int, x
 	}
 }
 
+func coarsen(dst []float64, far []uint8, x []float64, by []Tracks) (anyFar bool) {
+	if useAVX2 {
+		return coarsenAVX(dst, far, x, by)
+	}
+	return coarsenGo(dst, far, x, by)
+}
+
 func track(to, from []Tracks, x []float64, share float64) (squares float64) {
 	if useAVX2 {
 		return trackAVX(to, from, x, share)

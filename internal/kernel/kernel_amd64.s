@@ -41,6 +41,9 @@ DATA infinity<>+0(SB)/8, $0x7ff0000000000000
 DATA infinity<>+8(SB)/8, $0xfff0000000000000
 GLOBL infinity<>(SB), RODATA|NOPTR, $16
 
+DATA exponent<>+0(SB)/8, $0x7ff0000000000000
+GLOBL exponent<>(SB), RODATA|NOPTR, $8
+
 DATA number0<>+0(SB)/8, $0x3de6124613a86d09
 GLOBL number0<>(SB), RODATA|NOPTR, $8
 
@@ -124,6 +127,9 @@ GLOBL number26<>(SB), RODATA|NOPTR, $8
 
 DATA number27<>+0(SB)/8, $0x3dea39ef35793c76
 GLOBL number27<>(SB), RODATA|NOPTR, $8
+
+DATA number28<>+0(SB)/8, $0x4298000000000000
+GLOBL number28<>(SB), RODATA|NOPTR, $8
 
 // func dotAVX(w []float64, x []float64, ahead []float64) (sum float64, mass float64)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
@@ -8942,6 +8948,133 @@ done15:
 	VMOVUPD      Y2, (AX)(R9*8)
 
 skip13:
+	VZEROUPPER
+	RET
+
+// func coarsenAVX(dst []float64, far []uint8, x []float64, by []Tracks) (anyFar bool)
+// Requires: AVX
+TEXT ·coarsenAVX(SB), NOSPLIT, $0-97
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    far_base+24(FP), CX
+	MOVQ    x_base+48(FP), DX
+	MOVQ    by_base+72(FP), BX
+	XORL    SI, SI
+	MOVQ    x_len+56(FP), DI
+	LEAQ    -1(DI), R8
+	ANDQ    $-8, R8
+	MOVQ    R8, R9
+	SUBQ    DI, R9
+	LEAQ    tailMasks<>+0(SB), DI
+	VMOVUPD 64(DI)(R9*8), Y0
+	VMOVUPD 96(DI)(R9*8), Y1
+	XORL    DI, DI
+	CMPQ    DI, R8
+	JGE     done2
+
+loop1:
+	VMOVUPD      (DX)(DI*8), Y2
+	VMOVUPD      32(DX)(DI*8), Y3
+	VSUBPD       (BX), Y2, Y4
+	VSUBPD       32(BX), Y3, Y5
+	VBROADCASTSD noSign<>+0(SB), Y6
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y6, Y5, Y5
+	VMOVUPD      64(BX), Y6
+	VMOVUPD      96(BX), Y7
+	VBROADCASTSD number15<>+0(SB), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VCMPPD       $0x01, Y4, Y6, Y6
+	VMOVMSKPD    Y6, R9
+	VCMPPD       $0x01, Y5, Y7, Y7
+	VMOVMSKPD    Y7, R10
+	SHLL         $0x04, R10
+	ORL          R10, R9
+	MOVB         R9, (CX)
+	ORL          R9, SI
+	INCQ         CX
+	VMAXPD       64(BX), Y4, Y4
+	VMAXPD       96(BX), Y5, Y5
+	VBROADCASTSD exponent<>+0(SB), Y6
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y6, Y5, Y5
+	VBROADCASTSD number28<>+0(SB), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VADDPD       Y4, Y2, Y6
+	VADDPD       Y5, Y3, Y7
+	VSUBPD       Y4, Y6, Y6
+	VSUBPD       Y5, Y7, Y7
+	VCMPPD       $0x00, (BX), Y6, Y4
+	VCMPPD       $0x00, 32(BX), Y7, Y5
+	VCMPPD       $0x00, 128(BX), Y6, Y8
+	VCMPPD       $0x00, 160(BX), Y7, Y9
+	VANDPD       Y8, Y4, Y4
+	VANDPD       Y9, Y5, Y5
+	VCMPPD       $0x00, (BX), Y2, Y8
+	VCMPPD       $0x00, 32(BX), Y3, Y9
+	VORPD        Y8, Y4, Y4
+	VORPD        Y9, Y5, Y5
+	VBLENDVPD    Y4, Y2, Y6, Y6
+	VBLENDVPD    Y5, Y3, Y7, Y7
+	VMOVUPD      Y6, (AX)(DI*8)
+	VMOVUPD      Y7, 32(AX)(DI*8)
+	ADDQ         $0x000001c0, BX
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, R8
+	JL           loop1
+
+done2:
+	VMASKMOVPD   (DX)(R8*8), Y0, Y0
+	VMASKMOVPD   32(DX)(R8*8), Y1, Y1
+	VSUBPD       (BX), Y0, Y2
+	VSUBPD       32(BX), Y1, Y3
+	VBROADCASTSD noSign<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y2
+	VANDPD       Y4, Y3, Y3
+	VMOVUPD      64(BX), Y4
+	VMOVUPD      96(BX), Y5
+	VBROADCASTSD number15<>+0(SB), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VCMPPD       $0x01, Y2, Y4, Y4
+	VMOVMSKPD    Y4, DX
+	VCMPPD       $0x01, Y3, Y5, Y5
+	VMOVMSKPD    Y5, DI
+	SHLL         $0x04, DI
+	ORL          DI, DX
+	MOVB         DL, (CX)
+	ORL          DX, SI
+	INCQ         CX
+	VMAXPD       64(BX), Y2, Y2
+	VMAXPD       96(BX), Y3, Y3
+	VBROADCASTSD exponent<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y2
+	VANDPD       Y4, Y3, Y3
+	VBROADCASTSD number28<>+0(SB), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	VADDPD       Y2, Y0, Y4
+	VADDPD       Y3, Y1, Y5
+	VSUBPD       Y2, Y4, Y4
+	VSUBPD       Y3, Y5, Y5
+	VCMPPD       $0x00, (BX), Y4, Y2
+	VCMPPD       $0x00, 32(BX), Y5, Y3
+	VCMPPD       $0x00, 128(BX), Y4, Y6
+	VCMPPD       $0x00, 160(BX), Y5, Y7
+	VANDPD       Y6, Y2, Y2
+	VANDPD       Y7, Y3, Y3
+	VCMPPD       $0x00, (BX), Y0, Y6
+	VCMPPD       $0x00, 32(BX), Y1, Y7
+	VORPD        Y6, Y2, Y2
+	VORPD        Y7, Y3, Y3
+	VBLENDVPD    Y2, Y0, Y4, Y4
+	VBLENDVPD    Y3, Y1, Y5, Y5
+	VMOVUPD      Y4, (AX)(R8*8)
+	VMOVUPD      Y5, 32(AX)(R8*8)
+	ADDQ         $0x000001c0, BX
+	TESTQ        SI, SI
+	SETNE        anyFar+96(FP)
 	VZEROUPPER
 	RET
 

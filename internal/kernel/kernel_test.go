@@ -169,6 +169,13 @@ func TestColumnKernelsMatchTheirTwins(t *testing.T) {
 			for j := range x {
 				x[j] *= 0x1p-12 * float64(1+row%5/4*40) // small enough to square, and now and then past the fences
 			}
+			if row%3 == 2 { // a value that repeats, and one that is next to it
+				x[0], x[n-1] = want[0].Median[0], math.Nextafter(want[blocks-1].Median[(n-1)%Width], 1)
+			}
+			wantCoarse, coarse, wantFar, far := make([]float64, n), s.padded(t, n), make([]uint8, blocks), guarded(t, make([]uint8, blocks))
+			require.Equal(t, coarsenGo(wantCoarse, wantFar, x, want), Coarsen(coarse, far, x, got))
+			require.Equal(t, wantFar, far)
+			sameBits(t, wantCoarse, coarse)
 			share, centring := 1/float64(row+1), float64(row%2)
 			require.Equal(t, trackGo(want, want, x, share), Track(spare, got, x, share))
 			got, spare = spare, got

@@ -20,6 +20,10 @@ func packedDots(scores, scales, biases []float64, neurons []int16, stride int, x
 	packedDotsGo(scores, scales, biases, neurons, stride, x, unit)
 }
 
+func coarsen(dst []float64, far []uint8, x []float64, by []Tracks) (anyFar bool) {
+	return coarsenGo(dst, far, x, by)
+}
+
 func track(to, from []Tracks, x []float64, share float64) (squares float64) {
 	return trackGo(to, from, x, share)
 }

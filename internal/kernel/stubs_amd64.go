@@ -38,6 +38,9 @@ func packedDotsAVX(scores, scales, biases []float64, neurons []int16, stride int
 func prefetch(p *byte, bytes int)
 
 //go:noescape
+func coarsenAVX(dst []float64, far []uint8, x []float64, by []Tracks) (anyFar bool)
+
+//go:noescape
 func trackAVX(to, from []Tracks, x []float64, share float64) (squares float64)
 
 //go:noescape

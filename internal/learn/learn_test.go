@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/model"
@@ -38,7 +39,7 @@ func setUp[X any](t *testing.T, e feature.EncoderOf[X], w weights.Store, x []X, 
 	require.NoError(t, err)
 	examples := &Examples{Rows: e.Rows(x), Classes: classes, Targets: []float64{3}}
 	require.NoError(t, m.Admit(t.Context(), examples.Rows))
-	require.NoError(t, m.Observe(&scale.Survey{Rows: examples.Rows}))
+	require.NoError(t, m.Observe(&scale.Survey{Rows: gap.Rows{Rows: examples.Rows}}))
 	return m, examples
 }
 
@@ -119,7 +120,7 @@ func scaledSetUp(t *testing.T, seed uint64) (*model.Model, *Examples) {
 	})
 	e.Rows = encoder.Rows(x)
 	require.NoError(t, m.Admit(t.Context(), e.Rows))
-	require.NoError(t, m.Observe(&scale.Survey{Context: t.Context(), Rows: e.Rows, Shuffle: func() ([]uint32, error) { return feature.Sequence(len(x)), nil }}))
+	require.NoError(t, m.Observe(&scale.Survey{Context: t.Context(), Rows: gap.Rows{Rows: e.Rows}, Shuffle: func() ([]uint32, error) { return feature.Sequence(len(x)), nil }}))
 	return m, e
 }
 

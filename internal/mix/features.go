@@ -7,6 +7,7 @@ import (
 
 	"github.com/perceptron/perceptron/internal/cell"
 	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/parallel"
 )
@@ -184,4 +185,19 @@ func (m *median) add(of modelfile.Median, isBase bool) {
 
 func (m *median) result() modelfile.Median {
 	return modelfile.Median{Usual: m.usual.value, Width: m.width.value, Count: m.inBase + m.gained}
+}
+
+// uniteGaps gives the result every shard's gaps, each filled as the first shard that has it fills it.
+func (m *mixer) uniteGaps() {
+	var gaps gap.List
+	for _, s := range m.shards {
+		for _, g := range s.Gaps {
+			if at := s.positions[g.At]; at != dropped {
+				gaps = gaps.With(gap.Gap{Slot: at, Filling: g.Filling})
+			}
+		}
+	}
+	for _, g := range gaps {
+		m.result.Gaps = append(m.result.Gaps, modelfile.Gap{At: g.Slot, Filling: g.Filling})
+	}
 }

@@ -38,6 +38,7 @@ func Mix(result *modelfile.File, base *Model, shards []*Model, classes, limit in
 		return err
 	}
 	m.mixTraining()
+	m.uniteGaps()
 	return m.mixNeurons(classes)
 }
 

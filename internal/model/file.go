@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 
+	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -31,6 +32,10 @@ func (m *Model) save(f *modelfile.File, lists func(slot int, used bool) bool) {
 	f.Calibration, f.StrayInside = m.Calibration, m.StrayInside
 	m.Clock.save(f.Training)
 	m.Scale.Save(f, slots)
+	f.Gaps = m.Gaps.Save(slots)
+	if m.Opening != nil {
+		f.Training.Opening = m.Opening.Save(slots)
+	}
 
 	shown := m.Clock.Shown()
 	f.Neurons = make([]modelfile.Neuron, shape.Neurons)
@@ -71,6 +76,11 @@ func (m *Model) Load(f *modelfile.File) error {
 		return modelfile.Invalid("%w", err)
 	}
 	m.Clock.load(f.Training)
+	m.Gaps = gap.Load(f.Gaps, slotAt)
+	if len(f.Training.Opening) > 0 {
+		m.Opening = new(gap.Opening)
+		m.Opening.Load(f.Training.Opening, slotAt)
+	}
 	m.Calibration, m.Given, m.StrayInside = f.Calibration, f.Training.Given, f.StrayInside
 	if err := m.Scale.Load(f, slotAt); err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/weights"
@@ -29,6 +30,8 @@ type Parts struct {
 	Readout Readout
 	Scale   scale.Scale
 	Clock   Clock
+	Gaps    gap.List
+	Opening *gap.Opening // nil unless the first rows are still coming, one at a time
 
 	Threshold   float64 // that a lone neuron's score must exceed to fire
 	Calibration modelfile.Calibration
@@ -56,6 +59,9 @@ func New(p Parts) *Model {
 func (m *Model) Clone(readout Readout) *Model {
 	p := m.Parts
 	p.Encoder, p.Weights, p.Readout, p.Scale = p.Encoder.Clone(), p.Weights.Clone(), readout, p.Scale.Clone()
+	if p.Opening != nil {
+		p.Opening = &gap.Opening{Array: p.Opening.Clone()}
+	}
 	return New(p)
 }
 
@@ -87,6 +93,9 @@ func (m *Model) Commit() {
 	m.Weights.Commit()
 	m.Readout.Commit()
 	m.Scale.Commit()
+	if m.Opening != nil {
+		m.Opening.Commit()
+	}
 	m.Clock.keepInRange(m.Weights)
 	m.committed = m.Parts
 	m.edition++
@@ -100,6 +109,9 @@ func (m *Model) Undo() {
 	m.Weights.Undo()
 	m.Readout.Undo()
 	m.Scale.Undo()
+	if m.Opening != nil {
+		m.Opening.Undo()
+	}
 }
 
 // OutdateCalibration notes that the scores no longer mean what they did.
@@ -143,10 +155,10 @@ func CheckShape(s weights.Shape) error {
 
 // Observe takes admitted rows into the scale.
 func (m *Model) Observe(s *scale.Survey) error {
-	s.Weights, s.Given = m.Weights, m.Given
+	s.Rows.Gaps, s.Weights, s.Given = &m.Gaps, m.Weights, m.Given
 	err := m.Scale.Observe(s)
 	if err != nil && errors.Is(err, scale.ErrUnmeasured) {
-		return whyUnmeasured(s.Rows)
+		return whyUnmeasured(s.Rows.Rows)
 	}
 	return err
 }

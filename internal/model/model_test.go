@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/scale"
@@ -35,7 +36,7 @@ func (f fixture) teach(class int, name string) {
 	rows := f.names.Rows([][]string{{name}})
 	var x feature.Row
 	require.NoError(f.t, f.Admit(f.t.Context(), rows))
-	require.NoError(f.t, f.Observe(&scale.Survey{Rows: rows}))
+	require.NoError(f.t, f.Observe(&scale.Survey{Rows: gap.Rows{Rows: rows}}))
 	require.True(f.t, rows.Read(0, &x))
 	f.Weights.Add(&weights.Change{Steps: []weights.Step{{Size: 2}}, Direction: &x.Entries})
 	f.Clock.Tick(1)

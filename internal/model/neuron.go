@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -12,6 +13,7 @@ import (
 // calls through no interface, so that a row can stay on its caller's stack.
 type Neuron struct {
 	clock     *Clock
+	gaps      *gap.List
 	weights   *weights.Dense
 	inputs    int
 	threshold float64
@@ -19,7 +21,7 @@ type Neuron struct {
 
 // Neuron returns the model's one dense neuron.
 func (m *Model) Neuron() *Neuron {
-	return &Neuron{&m.Clock, m.Weights.(*weights.Dense), m.Encoder.Len(), m.Threshold}
+	return &Neuron{&m.Clock, &m.Gaps, m.Weights.(*weights.Dense), m.Encoder.Len(), m.Threshold}
 }
 
 // Inputs returns the length of a row.
@@ -33,18 +35,38 @@ func (n *Neuron) Vector() (weights []float64, bias float64) {
 // Score returns the exact score of x, which is the given row of a call.
 func (n *Neuron) Score(row int, x []float64) (float64, error) {
 	if len(x) == n.inputs {
-		w, bias := n.Vector()
-		if score := kernel.Exact(w, x) + bias; kernel.IsFinite(score) {
+		if score := n.exact(x); kernel.IsFinite(score) {
 			return score, nil
 		}
 	}
 	return 0, overflow(row, feature.CheckDense(row, x, n.inputs))
 }
 
+func (n *Neuron) exact(x []float64) (score float64) {
+	w, bias := n.Vector()
+	if !n.hasGap(x) {
+		return kernel.Exact(w, x) + bias
+	}
+	for j, v := range x { // which a filled copy would take off its caller's stack
+		v, _ = n.gaps.Read(j, v)
+		score += float64(w[j] * v)
+	}
+	return score + bias
+}
+
+func (n *Neuron) hasGap(x []float64) bool {
+	for _, g := range *n.gaps {
+		if x[g.Slot] == g.Value {
+			return true
+		}
+	}
+	return false
+}
+
 // Excess returns the score less the threshold, to within rounding and with the
 // exact sign. It prefetches the row ahead.
 func (n *Neuron) Excess(row int, x, ahead []float64) (float64, error) {
-	if len(x) == n.inputs {
+	if len(x) == n.inputs && !n.hasGap(x) {
 		score, doubt := kernel.EstimateOne(n.weights.Neuron(n.clock.Shown(), 0), x, ahead, n.threshold)
 		if excess := score - n.threshold; math.Abs(excess) > doubt {
 			return excess, nil

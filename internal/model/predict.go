@@ -15,6 +15,7 @@ func (m *Model) Classify(rows feature.Rows, i int, r *Reader) (class int, err er
 	if !rows.Read(i, &r.X) {
 		return 0, rows.Check(i)
 	}
+	m.Gaps.Fill(&r.X)
 	class, finite := m.winner(m.Clock.Shown(), r)
 	if !finite {
 		return 0, overflow(i, rows.Check(i))
@@ -27,6 +28,7 @@ func (m *Model) Scores(rows feature.Rows, i int, r *Reader) ([]float64, error) {
 	if !rows.Read(i, &r.X) {
 		return nil, rows.Check(i)
 	}
+	m.Gaps.Fill(&r.X)
 	if !m.Weights.Exact(m.Clock.Shown(), &r.X.Entries, r.Scores) {
 		return nil, overflow(i, rows.Check(i))
 	}

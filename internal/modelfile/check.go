@@ -31,7 +31,7 @@ func (f *File) Check(t Traits) error {
 			return Invalid("neuron %d %s", k, problem)
 		}
 	}
-	return f.checkTraining(t.Scaled)
+	return cmp.Or(f.checkTraining(t.Scaled), f.checkGaps())
 }
 
 func (f *File) dense() bool { return f.Input == Float64 || f.Input == Float32 }

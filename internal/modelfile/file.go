@@ -15,7 +15,7 @@ import (
 )
 
 // Version is the version of the format that this package writes.
-const Version = 2
+const Version = 3
 
 // The kinds of model.
 const (
@@ -55,6 +55,7 @@ type File struct {
 	Threshold  *float64          `json:"threshold,omitempty"`
 	Classes    []json.RawMessage `json:"classes,omitempty"`
 	Features
+	Gaps        []Gap       `json:"gaps,omitempty"`
 	Neurons     []Neuron    `json:"neurons,omitempty"`
 	StrayInside bool        `json:"stray_inside,omitempty"`
 	Calibration Calibration `json:"calibration,omitzero"`

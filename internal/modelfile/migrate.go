@@ -3,6 +3,8 @@ package modelfile
 import (
 	"math"
 	"slices"
+
+	"github.com/perceptron/perceptron/internal/kernel"
 )
 
 // scaleV1 is how version 1 described dense rows.
@@ -16,6 +18,22 @@ type scaleV1 struct {
 
 // migrate brings a file up to the present version.
 func (f *File) migrate() error {
+	if f.Version == 2 && f.Training.Columns != nil {
+		f.Training.Columns.forgetLastRow()
+	}
+	return f.migrateScale()
+}
+
+// forgetLastRow rounds the last row that version 2 saved, so that it is not saved again.
+func (c *Columns) forgetLastRow() {
+	if haveLength(len(c.Last), c.Median, c.Width) {
+		for j, v := range c.Last {
+			c.Last[j] = kernel.Coarse(v, c.Median[j], c.Width[j], v)
+		}
+	}
+}
+
+func (f *File) migrateScale() error {
 	old := f.Training.Scale
 	if old == nil {
 		return nil

@@ -32,7 +32,7 @@ func checkOutline(data []byte) error {
 				continue
 			}
 			items++
-			if items > mostItems && string(key) != "names" && string(key) != "indices" {
+			if items > mostItems && string(key) != "names" && string(key) != "indices" && string(key) != "gaps" {
 				return Invalid("%w: %.20q has over %d items", fault.ErrTooLarge, key, mostItems)
 			}
 		case 'n':

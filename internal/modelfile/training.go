@@ -11,6 +11,7 @@ type Training struct {
 	Size       *Size       `json:"size,omitempty"`
 	Columns    *Columns    `json:"columns,omitempty"`
 	Magnitudes *Magnitudes `json:"magnitudes,omitempty"`
+	Opening    []Ends      `json:"opening,omitempty"`
 
 	Scale *scaleV1 `json:"scale,omitempty"` // only until it is migrated
 }
@@ -30,17 +31,18 @@ type Size struct {
 
 // Columns describes dense rows. Each list is a field of kernel.Tracks, with a value for each column.
 type Columns struct {
-	Rows     uint64  `json:"rows"`
-	Median   Numbers `json:"median,omitempty"`
-	Width    Numbers `json:"width,omitempty"`
-	Last     Numbers `json:"last,omitempty"`
-	Pace     Numbers `json:"pace,omitempty"`
-	Mean     Numbers `json:"mean,omitempty"`
-	Variance Numbers `json:"variance,omitempty"`
-	Anchor   Numbers `json:"anchor,omitempty"`
+	Rows     uint64   `json:"rows"`
+	Median   Numbers  `json:"median,omitempty"`
+	Width    Numbers  `json:"width,omitempty"`
+	Last     Numbers  `json:"last,omitempty"`
+	Pace     Numbers  `json:"pace,omitempty"`
+	Mean     Numbers  `json:"mean,omitempty"`
+	Variance Numbers  `json:"variance,omitempty"`
+	Anchor   Numbers  `json:"anchor,omitempty"`
+	Suspect  Suspects `json:"suspect,omitempty"`
 }
 
-// Lists returns the lists of numbers, in their order.
+// Lists returns the lists of statistics, in their order.
 func (c *Columns) Lists() []*Numbers {
 	return []*Numbers{&c.Median, &c.Width, &c.Last, &c.Pace, &c.Mean, &c.Variance, &c.Anchor}
 }
@@ -54,9 +56,21 @@ type Magnitudes struct {
 	Median    Numbers  `json:"median,omitempty"`
 	Width     Numbers  `json:"width,omitempty"`
 	Anchor    Numbers  `json:"anchor,omitempty"`
+	Suspect   Suspects `json:"suspect,omitempty"`
 }
 
-// Lists returns the lists of numbers, in their order.
+// Suspects has what each feature remembers of its latest far values. Those past its end remember none.
+type Suspects []uint32
+
+// Append appends the suspect of the nth feature, counted from 0. Zeros at the end are left out.
+func (s Suspects) Append(n int, suspect float64) Suspects {
+	if suspect == 0 {
+		return s
+	}
+	return append(append(s, make(Suspects, n-len(s))...), uint32(suspect))
+}
+
+// Lists returns the lists of statistics, in their order.
 func (m *Magnitudes) Lists() []*Numbers {
 	return []*Numbers{&m.Count, &m.Magnitude, &m.Median, &m.Width, &m.Anchor}
 }
@@ -100,7 +114,7 @@ func (f *File) checkTraining(scaled bool) error {
 const largest = 0x1p504
 
 func (c *Columns) check(n int) error {
-	if !haveLength(n, c.Median, c.Width, c.Last, c.Pace, c.Mean, c.Variance, c.Anchor) {
+	if !haveLength(n, c.Median, c.Width, c.Last, c.Pace, c.Mean, c.Variance, c.Anchor) || len(c.Suspect) > n {
 		return Invalid("the scale must describe %d columns", n)
 	}
 	if c.Rows == 0 || c.Rows > mostSteps || !within(0, 0.5, c.Pace) || !within(0, largest, c.Width, c.Anchor) ||
@@ -112,7 +126,7 @@ func (c *Columns) check(n int) error {
 
 func (m *Magnitudes) check(features int) error {
 	n := len(m.At)
-	if !haveLength(n, m.Count, m.Magnitude, m.Median, m.Width, m.Anchor) || !positions(m.At, features) {
+	if !haveLength(n, m.Count, m.Magnitude, m.Median, m.Width, m.Anchor) || len(m.Suspect) > n || !positions(m.At, features) {
 		return Invalid(`"magnitudes" must have lists of one length, for positions that are in order and in range`)
 	}
 	if !within(0, largest, m.Width, Numbers{m.Common}) || !within(0x1p-500, largest, m.Magnitude) || !within(0x1p-600, largest, m.Anchor) ||

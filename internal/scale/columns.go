@@ -2,9 +2,11 @@ package scale
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/weights"
@@ -19,6 +21,10 @@ type Columns struct {
 	spare   statistics // the committed ones while changed; otherwise only memory
 	changed bool
 	bias    float64 // 1, or 0 if there is none, and so no centring
+
+	coarse []float64    // space for one row
+	far    []uint8      // and for marks on its far values
+	held   [][7]float64 // the statistics of the columns in which it has gaps
 }
 
 type statistics struct {
@@ -27,12 +33,13 @@ type statistics struct {
 	rows      uint64
 	tracks    []kernel.Tracks
 	standards []kernel.Standard
-	squares   float64 // the mean size of a row
+	suspects  []float64 // by column; see [gap.List.Sight]
+	squares   float64   // the mean size of a row
 }
 
 func newStatistics(width int) statistics {
 	blocks := kernel.Pad(width) / kernel.Width
-	return statistics{width: width, tracks: make([]kernel.Tracks, blocks), standards: make([]kernel.Standard, blocks)}
+	return statistics{width: width, tracks: make([]kernel.Tracks, blocks), standards: make([]kernel.Standard, blocks), suspects: make([]float64, width)}
 }
 
 // NewColumns returns the scale of no rows. Only a model with a bias can be
@@ -54,6 +61,10 @@ func (c *Columns) observe(s *Survey, width int, slots []uint32) error {
 	c.statistics, c.spare, c.changed = c.spare, c.statistics, true
 	c.slots = append(c.slots[:0], slots...)
 	old := &c.spare
+	clear(c.suspects[copy(c.suspects, old.suspects):])
+	if len(c.coarse) != width {
+		c.coarse, c.far = make([]float64, width, kernel.Pad(width)), make([]uint8, len(c.tracks))
+	}
 	from, count := old.tracks, float64(min(old.rows, memory))
 	started := old.width == width
 	err := s.each(func(x *feature.Row) bool {
@@ -64,7 +75,7 @@ func (c *Columns) observe(s *Survey, width int, slots []uint32) error {
 			from, started = c.start(old, x.Values[:width]), true
 		}
 		count++
-		squares := kernel.Track(c.tracks, from, x.Values[:width], 1/count)
+		squares := c.track(x, from, 1/count, s.Rows.Gaps)
 		from = c.tracks
 		return squares <= mostSquares
 	})
@@ -78,6 +89,40 @@ func (c *Columns) observe(s *Survey, width int, slots []uint32) error {
 		c.shrink(s, old)
 	}
 	return nil
+}
+
+// track takes a row into the statistics, but for its gaps. It returns the sum of the row's squares.
+func (c *Columns) track(x *feature.Row, from []kernel.Tracks, share float64, gaps *gap.List) (squares float64) {
+	if kernel.Coarsen(c.coarse, c.far, x.Values[:c.width], from) {
+		c.sightFar(x, from, gaps)
+	}
+	c.held = c.held[:0]
+	for _, j := range x.Gaps {
+		var held [7]float64
+		for k, value := range statisticsOf(from, j) {
+			held[k] = *value
+		}
+		c.held = append(c.held, held)
+	}
+	squares = kernel.Track(c.tracks, from, c.coarse, share)
+	for i, j := range x.Gaps {
+		for k, value := range statisticsOf(c.tracks, j) {
+			*value = c.held[i][k]
+		}
+	}
+	return squares
+}
+
+// sightFar shows the list of gaps each value that is marked as far.
+func (c *Columns) sightFar(x *feature.Row, from []kernel.Tracks, gaps *gap.List) {
+	for block, marks := range c.far {
+		for ; marks != 0; marks &= marks - 1 {
+			lane := bits.TrailingZeros8(marks)
+			if j := block*kernel.Width + lane; from[block].Width[lane] > 0 && !slices.Contains(x.Gaps, j) {
+				gaps.Sight(&c.suspects[j], c.slot(j), x.Values[j], from[block].Median[lane], from[block].Width[lane])
+			}
+		}
+	}
 }
 
 // start readies the tracks for a row that has new columns.
@@ -145,12 +190,26 @@ func (c *Columns) Standard(slot int) (centre, spread float64) {
 	return s.Centre[i], 1 / math.Sqrt(s.Gain[i])
 }
 
+// Bulk implements [Scale].
+func (c *Columns) Bulk(slot int) (middle, width float64) {
+	t, i := &c.tracks[slot/kernel.Width], slot%kernel.Width
+	return t.Mean[i], t.Width[i]
+}
+
+// Restart implements [Scale].
+func (c *Columns) Restart(slot int, middle, width float64) {
+	t, i := &c.tracks[slot/kernel.Width], slot%kernel.Width
+	t.Median[i], t.Last[i], t.Mean[i] = middle, middle, middle
+	t.Width[i], t.Anchor[i], t.Variance[i] = width, width, width*width/4
+	c.squares, _ = kernel.Standardise(c.standards, c.tracks, c.bias, 0)
+}
+
 // Describes implements [Scale].
 func (c *Columns) Describes(int) bool { return true }
 
 // statisticsOf returns a column's statistics, in the order of [modelfile.Columns.Lists].
-func (c *Columns) statisticsOf(j int) [7]*float64 {
-	t, i := &c.tracks[j/kernel.Width], j%kernel.Width
+func statisticsOf(tracks []kernel.Tracks, j int) [7]*float64 {
+	t, i := &tracks[j/kernel.Width], j%kernel.Width
 	return [...]*float64{&t.Median[i], &t.Width[i], &t.Last[i], &t.Pace[i], &t.Mean[i], &t.Variance[i], &t.Anchor[i]}
 }
 
@@ -159,13 +218,15 @@ func (c *Columns) Save(to *modelfile.File, _ []uint32) {
 	if c.rows == 0 {
 		return
 	}
-	to.Training.Columns = &modelfile.Columns{Rows: c.rows}
-	lists := to.Training.Columns.Lists()
+	f := &modelfile.Columns{Rows: c.rows}
+	lists := f.Lists()
 	for j := range c.width {
-		for k, value := range c.statisticsOf(j) {
+		for k, value := range statisticsOf(c.tracks, j) {
 			*lists[k] = append(*lists[k], *value)
 		}
+		f.Suspect = f.Suspect.Append(j, c.suspects[j])
 	}
+	to.Training.Columns = f
 }
 
 // Load implements [Scale].
@@ -178,9 +239,12 @@ func (c *Columns) Load(from *modelfile.File, _ func(int) int) error {
 	c.rows = f.Rows
 	lists := f.Lists()
 	for j := range c.width {
-		for k, value := range c.statisticsOf(j) {
+		for k, value := range statisticsOf(c.tracks, j) {
 			*value = (*lists[k])[j] + 0
 		}
+	}
+	for j, suspect := range f.Suspect {
+		c.suspects[j] = float64(suspect)
 	}
 	c.squares, _ = kernel.Standardise(c.standards, c.tracks, c.bias, 0)
 	if !kernel.IsFinite(c.squares) {
@@ -194,7 +258,7 @@ func (c *Columns) Clone() Scale { return c.clone() }
 
 func (c *Columns) clone() *Columns {
 	clone := &Columns{statistics: c.statistics, bias: c.bias}
-	clone.slots = slices.Clone(c.slots)
+	clone.slots, clone.suspects = slices.Clone(c.slots), slices.Clone(c.suspects)
 	clone.tracks, clone.standards = slices.Clone(c.tracks), slices.Clone(c.standards)
 	return clone
 }

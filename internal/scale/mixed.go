@@ -65,6 +65,20 @@ func (m *Mixed) Standard(slot int) (centre, spread float64) {
 	return 0, 1
 }
 
+// column returns the column of the quantity in a slot.
+func (m *Mixed) column(slot int) int {
+	j, _ := slices.BinarySearch(m.columns.slots, uint32(slot))
+	return j
+}
+
+// Bulk implements [Scale], for a quantity.
+func (m *Mixed) Bulk(slot int) (middle, width float64) { return m.columns.Bulk(m.column(slot)) }
+
+// Restart implements [Scale], for a quantity.
+func (m *Mixed) Restart(slot int, middle, width float64) {
+	m.columns.Restart(m.column(slot), middle, width)
+}
+
 // Describes implements [Scale]. The encoder saves every quantity in any case.
 func (m *Mixed) Describes(int) bool { return false }
 

@@ -7,6 +7,7 @@
 //
 // Statistics and steps see a value clamped between two fences, so that a wild one
 // does little harm. Scores see it as it is, so that a model is exactly its weights.
+// A wild value that keeps coming is a gap, which package gap deals with.
 // A weight learned while its feature looked narrow is too large once the feature
 // proves wide. So an anchor follows each feature's extent slowly, and when the
 // extent outgrows it, the weight shrinks.
@@ -45,6 +46,10 @@ type Scale interface {
 	SizeOf(d *Direction) float64
 	// Standard returns a feature's usual value, and what it is divided by: 0 if it never varies.
 	Standard(slot int) (centre, spread float64)
+	// Bulk returns the middle of a feature's values, and their width.
+	Bulk(slot int) (middle, width float64)
+	// Restart sets those, in place of what a gap has made of them. It must follow Observe.
+	Restart(slot int, middle, width float64)
 
 	// Describes reports whether there is anything to save about a feature.
 	Describes(slot int) bool

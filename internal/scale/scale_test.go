@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -22,7 +23,7 @@ func observe[X any](t *testing.T, s Scale, e feature.EncoderOf[X], w weights.Sto
 		w = w.Grow(shape)
 	}
 	inOrder := func() ([]uint32, error) { return feature.Sequence(len(x)), nil }
-	require.NoError(t, s.Observe(&Survey{Context: t.Context(), Rows: rows, Shuffle: inOrder, Weights: w}))
+	require.NoError(t, s.Observe(&Survey{Context: t.Context(), Rows: gap.Rows{Rows: rows, Gaps: new(gap.List)}, Shuffle: inOrder, Weights: w}))
 	return w
 }
 

@@ -41,6 +41,7 @@ const (
 	median           // as in [kernel.Tracks], while the feature is in nearly every row
 	width
 	anchor
+	suspect // see [gap.List.Sight]
 	fields
 )
 
@@ -120,19 +121,28 @@ func (s *Sparse) observeRow(x *feature.Row, survey *Survey) {
 	if v := x.Values[uint64(uint32(int64(s.rows))*2654435769)*uint64(len(x.Values))>>32]; v != 0 {
 		s.common = kernel.Approach(s.common, sizeOf(v), kernel.PaceAt(s.rows))
 	}
+	gaps := x.Gaps
 	for i, v := range x.Values {
 		slot := x.Slots[i]
-		if r := s.record(slot); r != nil && v != 0 {
+		r := s.record(slot)
+		switch {
+		case len(gaps) > 0 && gaps[0] == i:
+			gaps = gaps[1:]
+			if r != nil { // the feature is there, but its value says nothing
+				s.records.Keep(int(slot)*fields, fields)
+				r[count]++
+			}
+		case r != nil && v != 0:
 			s.records.Keep(int(slot)*fields, fields)
 			s.follow(r, slot, v, survey)
-		} else if v != 0 && v != 1 {
+		case v != 0 && v != 1:
 			s.start(slot, v, survey)
 		}
 	}
 }
 
-// sizeOf returns |v|, but enough for a gain to be finite.
-func sizeOf(v float64) float64 { return max(math.Abs(v), 0x1p-500) }
+// sizeOf returns |v| to a few digits, but enough for a gain to be finite.
+func sizeOf(v float64) float64 { return kernel.Blur(max(math.Abs(v), 0x1p-500)) }
 
 // start gives a feature its record.
 func (s *Sparse) start(slot uint32, v float64, survey *Survey) {
@@ -148,7 +158,7 @@ func (s *Sparse) start(slot uint32, v float64, survey *Survey) {
 		s.follow(r, slot, v, survey)
 		return
 	}
-	*r = record{count: 1, magnitude: sizeOf(v), median: v}
+	*r = record{count: 1, magnitude: sizeOf(v), median: kernel.Blur(v)}
 	_, r[anchor] = s.standard(r)
 }
 
@@ -158,9 +168,15 @@ func (s *Sparse) follow(r *record, slot uint32, v float64, survey *Survey) {
 	pace := kernel.PaceAt(r[count])
 	r[magnitude] = kernel.Approach(r[magnitude], sizeOf(v), pace)
 	if s.isColumn(r) {
+		if r[width] == 0 && r[median] == kernel.Blur(v) { // the first value was saved to a few digits, and this one bears it out
+			r[median] = v
+		}
 		r[median], r[width] = kernel.FollowMedian(r[median], r[width], v+0, pace)
 	}
 	centre, spread := s.standard(r)
+	if isFar(v-centre, spread, centre) {
+		survey.Rows.Gaps.Sight(&r[suspect], int(slot), v, centre, spread)
+	}
 	if spread > mostGrowth*r[anchor] {
 		if survey.mayShrink(r[count]) {
 			weights.Shrink(survey.Weights, int(slot), shrinkage(r[anchor], spread), centre)
@@ -171,6 +187,25 @@ func (s *Sparse) follow(r *record, slot uint32, v float64, survey *Survey) {
 		r[anchor] = min(r[anchor], spread)
 	}
 	r[anchor] += float64((spread - r[anchor]) * anchorPace)
+}
+
+// isFar reports whether a value's offset is beyond the fences. Those of a feature that
+// is not centred are wider, as the count of a word is often many times its usual one.
+func isFar(offset, spread, centre float64) bool {
+	fence := spread * kernel.Fence
+	return math.Abs(offset) > fence && (centre != 0 || math.Abs(offset) > 4*fence)
+}
+
+// Bulk implements [Scale].
+func (s *Sparse) Bulk(slot int) (middle, width float64) { return s.Standard(slot) }
+
+// Restart implements [Scale].
+func (s *Sparse) Restart(slot int, middle, reach float64) {
+	if r := s.record(uint32(slot)); r != nil {
+		s.records.Keep(slot*fields, fields)
+		r[magnitude], r[median], r[width] = sizeOf(math.Abs(middle)+reach), middle, reach
+		_, r[anchor] = s.standard(r)
+	}
 }
 
 // Describes implements [Scale].
@@ -186,6 +221,7 @@ func (s *Sparse) Save(to *modelfile.File, slots []uint32) {
 	lists := f.Lists()
 	for position, slot := range slots {
 		if r := s.record(slot); r != nil {
+			f.Suspect = f.Suspect.Append(len(f.At), r[suspect])
 			f.At = append(f.At, uint32(position))
 			for field, list := range lists {
 				*list = append(*list, r[field])
@@ -205,6 +241,9 @@ func (s *Sparse) Load(from *modelfile.File, slotAt func(int) int) error {
 			s.records.Grow(max(len(s.records.Data), at+fields))
 			for field, list := range lists {
 				s.records.Data[at+field] = (*list)[i]
+			}
+			if i < len(f.Suspect) {
+				s.records.Data[at+suspect] = float64(f.Suspect[i])
 			}
 		}
 	}

@@ -87,7 +87,7 @@ func direct(values, x []float64, slots, at []uint32, standards []standard) (shif
 			by := &standards[at[slots[i]]]
 			z := (v - by.centre) * by.inverse
 			clamped := fenced(z)
-			value := clamped * by.inverse
+			value := kernel.Blur(clamped * by.inverse) // or a weight would be the value of the one row that has its feature
 			values[i], shift, squares = value, shift+float64(value*by.centre), squares+float64(clamped*z)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -18,7 +19,7 @@ const mostSquares = 0x1p1000
 // A Survey is the admitted rows of one call, on their way into a scale.
 type Survey struct {
 	Context context.Context
-	Rows    feature.Rows
+	Rows    gap.Rows // whose list of gaps the scale may add to
 	// Shuffle lists the rows in a random order. It is not called for one row.
 	Shuffle func() ([]uint32, error)
 	Weights weights.Store

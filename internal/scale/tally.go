@@ -34,7 +34,7 @@ func (*Tally) measure(x *feature.Row) (squares float64, nonZero int) { return ke
 
 func (t *Tally) add(s *Survey, m measurer) error {
 	if n := s.Rows.Len(); n <= group {
-		addTo(&t.total, measureRange(m, s.Rows, 0, n, &s.x))
+		addTo(&t.total, measureRange(m, &s.Rows, 0, n, &s.x))
 	} else {
 		addTo(&t.total, measureGroups(m, s))
 		if err := fault.Stopped(s.Context); err != nil {
@@ -58,7 +58,7 @@ func addTo(total *modelfile.Size, part modelfile.Size) {
 const group = 256
 
 func measureGroups(m measurer, s *Survey) (total modelfile.Size) {
-	rows, ctx, n := s.Rows, s.Context, s.Rows.Len()
+	rows, ctx, n := &s.Rows, s.Context, s.Rows.Len()
 	groups := make([]modelfile.Size, (n-1)/group+1)
 	parallel.Over(len(groups), group*min(rows.Size()+16, 1<<16)).Each(func(lo, hi int) {
 		var x feature.Row
@@ -103,6 +103,12 @@ func (t *Tally) SizeOf(d *Direction) float64 {
 
 // Standard implements [Scale].
 func (t *Tally) Standard(int) (centre, spread float64) { return 0, 1 }
+
+// Bulk implements [Scale].
+func (t *Tally) Bulk(int) (middle, width float64) { return 0, 1 }
+
+// Restart implements [Scale].
+func (t *Tally) Restart(int, float64, float64) {}
 
 // Describes implements [Scale].
 func (t *Tally) Describes(int) bool { return false }

@@ -30,6 +30,7 @@ func main() {
 	kernel("gather", isa.gather)
 	kernel("pack", isa.pack)
 	kernel("packedDots", isa.packedDots)
+	narrowKernel("coarsen", coarsen)
 	narrowKernel("top", top)
 	narrowKernel("widen", widen)
 

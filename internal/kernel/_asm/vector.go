@@ -216,7 +216,7 @@ func word(m Mem) reg.Register {
 func float(param string) Mem { return address(Param(param)) }
 
 // Read-only data.
-var tailMasks, noSign, signs, laneNumbers, infinity Mem
+var tailMasks, noSign, signs, laneNumbers, infinity, exponent Mem
 
 func constants() {
 	const ones = math.MaxUint64
@@ -226,9 +226,10 @@ func constants() {
 	signs = table("signs", f(-1), f(1))
 	laneNumbers = table("laneNumbers", 0, 1, 2, 3, 4)
 	infinity = table("infinity", f(math.Inf(1)), f(math.Inf(-1)))
+	exponent = table("exponent", library.ExponentBits)
 	series := library.ExpSeries()
 	for i, value := range append(series[:13], 3, 4, 8, 0.125, 1.0/64, 0x1p-36, 0x1p-500, 0x1p-1022, 0x1p52,
-		library.Underflow, -library.Underflow, library.Log2E, library.Rounder, library.Ln2High, library.Ln2Low) {
+		library.Underflow, -library.Underflow, library.Log2E, library.Rounder, library.Ln2High, library.Ln2Low, library.CoarseRounder) {
 		numbers[value] = table(fmt.Sprint("number", i), f(value))
 	}
 }

@@ -1,0 +1,27 @@
+package feature
+
+// SpreadOut returns n of the numbers below total, in long strides that follow no pattern in the rows.
+func SpreadOut(total, n int) []int {
+	stride := goldenStride(total)
+	picked := make([]int, n)
+	for i := range picked {
+		picked[i] = int(int64(i) * int64(stride) % int64(total))
+	}
+	return picked
+}
+
+// goldenStride returns a stride that comes to each of n places once, and to all parts of them early.
+func goldenStride(n int) int {
+	stride := int(0.618 * float64(n))
+	for gcd(stride, n) != 1 {
+		stride++
+	}
+	return stride
+}
+
+func gcd(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}

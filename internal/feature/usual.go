@@ -1,0 +1,92 @@
+package feature
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/modelfile"
+)
+
+// followMedians moves each quantity's usual value. It takes the rows in long
+// strides, since sorted ones would look like a drift.
+func (r *recordRows) followMedians(watch *fault.Watch) error {
+	rows := r.cache.rows
+	stride := goldenStride(len(rows))
+	const enough = 4096 // values of a column
+	at, whole := 0, 0
+	for n := 0; n < len(rows) && whole < enough; n++ {
+		values := rows[at].Values[:r.quantities]
+		if kernel.Finite(values) {
+			whole++
+		}
+		for j := 0; len(values) > 0; j++ {
+			if c := &r.schema.columns[j]; c.Kind == modelfile.Quantity {
+				follow(&c.Median, values[0])
+				values = values[1:]
+			}
+		}
+		at = int((int64(at) + int64(stride)) % int64(len(rows)))
+		if err := watch.After(r.quantities); err != nil {
+			return err
+		}
+	}
+	r.hideLoneValues()
+	return nil
+}
+
+func follow(m *modelfile.Median, v float64) {
+	if !(math.Abs(v) < 0x1p500) { // missing, or about to be refused
+		return
+	}
+	m.Count++
+	if m.Count == 1 || m.Width == 0 && m.Usual != v && m.Usual == fewDigits(v) {
+		m.Usual = v + 0
+	}
+	m.Usual, m.Width = kernel.FollowMedian(m.Usual, m.Width, v+0, kernel.PaceAt(float64(m.Count)))
+}
+
+// hideLoneValues rounds the value of a new quantity that only a row or two have, as
+// that would be saved as its usual value. A model's first few rows are left as they are.
+func (r *recordRows) hideLoneValues() {
+	s := r.schema
+	old := len(s.committed.columns)
+	if old == 0 && len(r.x) < fewestIDs {
+		return
+	}
+	quantity := r.quantities
+	for j := len(s.columns) - 1; j >= old; j-- {
+		c := &s.columns[j]
+		if c.Kind != modelfile.Quantity {
+			continue
+		}
+		quantity--
+		if c.Count > 2 || c.Width > 0 {
+			continue
+		}
+		value := c.Usual
+		c.Usual = fewDigits(value)
+		for _, row := range r.cache.rows {
+			if row.Values[quantity] == value {
+				row.Values[quantity] = c.Usual
+			}
+		}
+	}
+}
+
+// fewDigits rounds to four decimal digits, which leaves a constant such as 0.1 or 2024 as it is.
+func fewDigits(v float64) float64 {
+	var room [16]byte
+	rounded, _ := strconv.ParseFloat(view(strconv.AppendFloat(room[:0], v, 'e', 3, 64)), 64) // v is far from overflow
+	return rounded
+}
+
+// SetUsual sets the usual value of the quantity in a slot, and its width.
+func (s *schema) SetUsual(slot int, usual, width float64) {
+	for j := range s.columns {
+		if c := &s.columns[j]; c.Kind == modelfile.Quantity && int(c.value) == slot {
+			c.Usual, c.Width = usual, width
+		}
+	}
+}

@@ -1,0 +1,148 @@
+// Package gap owns the numbers that stand for "not known", such as -9999.
+//
+// A gap is a value that lies far outside the rest of its column and repeats exactly.
+// Taken as a quantity it would widen the column, and decide the score of every row
+// that holds it. So a scaled model keeps a list of its gaps, leaves them out of its
+// statistics, and reads each as an ordinary value, its fill, both to learn and to predict.
+//
+// Gaps are found in two ways. [List.Sight] notices a far value that comes again and
+// again in a column whose width is known. But a gap that is common from the start would
+// never let the width be known. So [List.Search] also looks at the two ends of each
+// column in a sample of a call's rows, and an [Opening] at those of a stream's first rows.
+package gap
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/modelfile"
+)
+
+// A Gap is a value of the feature in a slot, and what it is read as.
+type Gap struct {
+	Slot int
+	modelfile.Filling
+}
+
+// A List is gaps in the order of their slots and values. A change makes a new list,
+// so that an old one can be kept for an undo, or shared with a clone.
+type List []Gap
+
+// of returns the gaps of a slot.
+func (l List) of(slot int) List {
+	start, _ := slices.BinarySearchFunc(l, slot, func(g Gap, slot int) int { return g.Slot - slot })
+	end := start
+	for end < len(l) && l[end].Slot == slot {
+		end++
+	}
+	return l[start:end]
+}
+
+// Read returns what a value in a slot is read as, and whether it is a gap.
+func (l List) Read(slot int, v float64) (value float64, isGap bool) {
+	for _, g := range l.of(slot) {
+		if g.Value == v {
+			return g.Fill, true
+		}
+	}
+	return v, false
+}
+
+// Fill replaces the gaps of a row that has just been read.
+func (l List) Fill(x *feature.Row) {
+	x.Gaps = x.Gaps[:0]
+	if len(l) == 0 {
+		return
+	}
+	if x.Slots == nil && len(x.Values) > 0 { // a column is its own slot
+		for _, g := range l {
+			if x.Values[g.Slot] == g.Value {
+				x.FillIn(g.Slot, g.Fill)
+			}
+		}
+		return
+	}
+	for i, slot := range x.Slots {
+		if fill, isGap := l.Read(int(slot), x.Values[i]); isGap {
+			x.FillIn(i, fill)
+		}
+	}
+}
+
+// With returns the list with one more gap, unless it has that one or the slot has no room.
+func (l List) With(g Gap) List {
+	at, found := slices.BinarySearchFunc(l, g, func(a, b Gap) int { return cmp.Or(a.Slot-b.Slot, cmp.Compare(a.Value, b.Value)) })
+	if found || len(l.of(g.Slot)) == modelfile.MaxGaps {
+		return l
+	}
+	return slices.Insert(slices.Clone(l), at, g)
+}
+
+func newGap(slot int, value, fill float64) Gap {
+	return Gap{slot, modelfile.Filling{Value: value + 0, Fill: fill}}
+}
+
+// Sight notes a value that is beyond its column's fences, and reports whether it has
+// made it a gap. That takes 16 far values in a row that are the same, or 4 if they are
+// very far: a heavy tail has repeats too. suspect is the column's memory of its far
+// values: a count, and a short hash that does not give the value away.
+func (l *List) Sight(suspect *float64, slot int, v, middle, width float64) (isGap bool) {
+	const most = 16
+	hash := (math.Float64bits(v) ^ math.Float64bits(v)>>32) * 0x9e3779b97f4a7c15 >> 48
+	sightings := uint64(1)
+	if known := uint64(*suspect); known/most == hash {
+		sightings += known % most
+	}
+	if sightings < most && (sightings < 4 || math.Abs(v-middle) <= kernel.Fence*kernel.Fence*width) {
+		*suspect = float64(hash*most + sightings)
+		return false
+	}
+	*l, *suspect = l.With(newGap(slot, v, middle)), 0
+	return true
+}
+
+// A Bulk gives the middle and the width of a slot's values, its gaps aside.
+type Bulk func(slot int) (middle, width float64)
+
+// Follow keeps each fill in its place in a column that moves, and forgets the gaps
+// that their columns have grown to include, as after a change of unit.
+func (l *List) Follow(bulk Bulk) {
+	place := func(g Gap) (fill float64, isFar, hasMoved bool) {
+		middle, width := bulk(g.Slot)
+		fill = middle + float64(g.Lean*width)
+		return fill, math.Abs(g.Value-middle) > kernel.Fence/2*width, math.Abs(fill-g.Fill) > width/8
+	}
+	if !slices.ContainsFunc(*l, func(g Gap) bool { _, isFar, hasMoved := place(g); return hasMoved || !isFar }) {
+		return
+	}
+	var next List
+	for _, g := range *l {
+		if fill, isFar, _ := place(g); isFar {
+			g.Fill = fill
+			next = append(next, g)
+		}
+	}
+	*l = next
+}
+
+// Save lists the gaps of the given slots, which are in a file's order.
+func (l List) Save(slots []uint32) (saved []modelfile.Gap) {
+	for position := 0; position < len(slots) && len(saved) < len(l); position++ {
+		for _, g := range l.of(int(slots[position])) {
+			saved = append(saved, modelfile.Gap{At: position, Filling: g.Filling})
+		}
+	}
+	return saved
+}
+
+// Load is the inverse of [List.Save].
+func Load(saved []modelfile.Gap, slotAt func(position int) int) (l List) {
+	for _, g := range saved {
+		l = append(l, Gap{slotAt(g.At), g.Filling})
+	}
+	slices.SortStableFunc(l, func(a, b Gap) int { return a.Slot - b.Slot })
+	return l
+}

@@ -1,0 +1,103 @@
+package gap
+
+import (
+	"slices"
+
+	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/journal"
+	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/modelfile"
+)
+
+// Searched is how many rows it takes to show any gap that is common enough to hide its column's width.
+const Searched = 128
+
+// Search adds the gaps that a sample of admitted rows shows.
+func (l *List) Search(rows feature.Rows) {
+	if rows.Len() < fewestOthers+fewestCopies {
+		return
+	}
+	var x feature.Row
+	var columns []ends
+	var slots []uint32             // of the columns, if the rows are not dense
+	places := make(map[uint32]int) // and the inverse
+	for _, i := range feature.SpreadOut(rows.Len(), min(rows.Len(), Searched)) {
+		if !rows.Read(i, &x) || !kernel.Finite(x.Values) {
+			return // and the scale says what is wrong
+		}
+		for j, v := range x.Values {
+			if isIndicator(&x, j) {
+				continue
+			}
+			if x.Slots != nil {
+				slot := x.Slots[j]
+				if _, seen := places[slot]; !seen {
+					places[slot], slots = len(slots), append(slots, slot)
+				}
+				j = places[slot]
+			}
+			if j == len(columns) {
+				columns = append(slices.Grow(columns, len(x.Values)-min(j, len(x.Values))), ends{})
+			}
+			columns[j].add(v)
+		}
+	}
+	for j := range columns {
+		values, _ := columns[j].lists()
+		for _, v := range values {
+			if middle, _, isGap := columns[j].isGap(v); isGap {
+				*l = l.With(newGap((&kernel.Entries{Slots: slots}).Slot(j), v, middle))
+			}
+		}
+	}
+}
+
+// isIndicator reports whether an entry says no more than that its feature is present or absent.
+func isIndicator(x *feature.Row, entry int) bool {
+	return x.Slots != nil && entry >= x.Quantities && (x.Values[entry] == 0 || x.Values[entry] == 1)
+}
+
+// An Opening is [List.Search] for a model whose first rows come one at a time. It
+// is saved until they have all come, and so holds their values only to a few digits.
+type Opening struct{ journal.Array }
+
+func (o *Opening) at(slot int) *ends { return (*ends)(o.Data[slot*len(ends{}):]) }
+
+// Search takes in the one observed row of a call, for a model that has so many features.
+// As a gap that it finds has widened its column, it calls restart with the column's true bulk.
+func (o *Opening) Search(x *feature.Row, features int, gaps *List, restart func(slot int, middle, width float64)) {
+	o.Grow(max(len(o.Data), features*len(ends{})))
+	for j, v := range x.Values {
+		if isIndicator(x, j) {
+			continue
+		}
+		slot := x.Slot(j)
+		o.Keep(slot*len(ends{}), len(ends{}))
+		e, blurred := o.at(slot), kernel.Blur(v)+0
+		e.add(blurred)
+		_, known := gaps.Read(slot, v)
+		middle, width, isGap := e.isGap(blurred)
+		if isGap && !known && gaps.Sight(&e[suspectAt], slot, v, middle, 0) { // which tells a repeat from a value that rounds the same
+			restart(slot, middle, width)
+		}
+	}
+}
+
+// Save lists the ends of the given slots, which are in a file's order.
+func (o *Opening) Save(slots []uint32) (saved []modelfile.Ends) {
+	for position := 0; position < len(slots) && len(o.Data) > 0; position++ {
+		if slot := int(slots[position]); slot*len(ends{}) < len(o.Data) && o.at(slot)[seenAt] > 0 {
+			saved = append(saved, modelfile.Ends{At: position, Numbers: o.at(slot)[:]})
+		}
+	}
+	return saved
+}
+
+// Load is the inverse of [Opening.Save], into an empty opening.
+func (o *Opening) Load(saved []modelfile.Ends, slotAt func(position int) int) {
+	for _, e := range saved {
+		slot := slotAt(e.At)
+		o.Grow(max(len(o.Data), (slot+1)*len(ends{})))
+		*o.at(slot) = ends(e.Numbers)
+	}
+}
