@@ -3,16 +3,16 @@ package perceptron
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/weights"
-
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/learn"
+	"github.com/perceptron/perceptron/internal/lineage"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/weights"
 )
 
 // A Classifier sorts rows of type X into classes labelled L. It has a neuron for
@@ -109,34 +109,40 @@ func (c *Classifier[X, L]) TrainContext(ctx context.Context, x []X, y []L, opts 
 	}
 	x, y = among(x, call.rowNumbers), among(y, call.rowNumbers)
 	return call.transact(func() error {
+		m, known := c.model, c.labels.Len()
 		classes, err := c.labels.NumberAll(ctx, y)
 		if err != nil {
 			return err
 		}
-		e := &learn.Examples{Rows: rowsOf(c.model, x), Classes: classes}
-		if err := c.model.Admit(ctx, e.Rows); err != nil {
+		e := &learn.Examples{Rows: rowsOf(m, x), Classes: classes}
+		if err := m.Admit(ctx, e.Rows); err != nil {
 			return err
 		}
-		c.model.OutdateCalibration()
+		digest := digestOfRows(x, classes)
+		m.Stamp(lineage.Train, digest)
+		m.LastTrain = digest.Short()
+		m.OutdateCalibration()
+		c.welcome(known, classes)
 		return call.run(c.method(), e)
 	})
 }
 
 // Update learns from one row, and returns the guess that the running weights
-// made before the step. A new class joins first, with weights of zero. Update
-// takes its learning rate from the constructor, and allocates nothing once its
+// made before the step. A new class joins first, at about its share of the rows.
+// Update takes its learning rate from the constructor, and allocates nothing once its
 // classes and features are known. After an error the model is unchanged.
 func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 	if c.empty() {
 		return guess, errNoModel
 	}
-	err = c.withRow(x, y, func(u *updater[X]) error {
-		if u.classes != c.labels.Len() {
-			u.classes, u.learner = c.labels.Len(), c.method().New(c.model, &u.Examples, c.config.settings(c.model, nil))
+	err = c.withRow(lineage.Update, x, y, func(u *updater[X]) error {
+		if classes := min(c.labels.Len(), 3); u.classes != classes { // as one method serves any number from three up
+			u.classes, u.learner = classes, c.method().New(c.model, &u.Examples, c.config.settings(c.model, nil))
 		}
 		class, _, err := u.learn(c.config, c.model)
 		if err == nil {
 			guess = c.labels.Labels()[class]
+			c.config.measureLeads(c.model, u.Rows, &u.reader)
 		}
 		return err
 	})
@@ -144,7 +150,7 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 }
 
 // withRow admits one row and its label, and makes a change with them.
-func (c *Classifier[X, L]) withRow(x X, y L, change func(*updater[X]) error) error {
+func (c *Classifier[X, L]) withRow(kind lineage.Kind, x X, y L, change func(*updater[X]) error) error {
 	if c.config.kernel && c.labels.Len() == 0 {
 		return fmt.Errorf("%w: with WithKernel, call Train first: it finds how to compare rows", ErrNotTrained)
 	}
@@ -152,6 +158,7 @@ func (c *Classifier[X, L]) withRow(x X, y L, change func(*updater[X]) error) err
 	return c.model.Transact(func() (err error) {
 		u.load(x)
 		defer u.unload()
+		known := c.labels.Len()
 		u.Classes[0], err = c.labels.Number(0, y)
 		if err != nil {
 			return err
@@ -159,6 +166,8 @@ func (c *Classifier[X, L]) withRow(x X, y L, change func(*updater[X]) error) err
 		if err := c.model.Admit(context.Background(), u.rows); err != nil {
 			return err
 		}
+		c.model.Stamp(kind, digestOfRow(0, &x).With(uint64(u.Classes[0])))
+		c.welcome(known, u.Classes)
 		return change(u)
 	})
 }
@@ -191,8 +200,8 @@ func checkHasClasses[L Label](model string, labels *label.Set[L]) error {
 type reader[X Input] struct {
 	oneRow[X]
 	model.Reader
-	sorted []float64
-	best   []int
+	sorted, shifts []float64
+	best           []int
 }
 
 // borrow returns a reader that holds x.
@@ -255,7 +264,7 @@ func (c *Classifier[X, L]) Scores(x X) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	return append(make([]float64, 0, kernel.Pad(len(scores))), scores...), nil
+	return slices.Clone(scores), nil
 }
 
 // sortedScores is Scores for a reader's row, in the reader's memory.
@@ -264,12 +273,17 @@ func (c *Classifier[X, L]) sortedScores(r *reader[X]) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	scores = c.readout().Unfold(scores)
-	r.sorted = weights.Scores(r.sorted, len(scores))
-	for place, class := range c.labels.Sorted() {
-		r.sorted[place] = scores[class]
-	}
+	r.sorted = c.sort(r.sorted, c.readout().Unfold(scores))
 	return r.sorted, nil
+}
+
+// sort puts a number for each class, or none, into the order of the labels, in room's memory if that will do.
+func (c *Classifier[X, L]) sort(room, byClass []float64) []float64 {
+	sorted := weights.Scores(room, len(byClass))
+	for place := range sorted {
+		sorted[place] = byClass[c.labels.Sorted()[place]]
+	}
+	return sorted
 }
 
 func pick[T any, N uint16 | uint32](from []T, numbers []N) []T {

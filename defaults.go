@@ -147,6 +147,11 @@ func (c *config) weightedRows(rows int) ([]uint32, error) {
 // isTextbook reports whether averaging, scaling and shuffling are off by default.
 func (c *config) isTextbook() bool { return c.kind == perceptronKind && !c.activation.smooth() }
 
+// isPinned reports whether the model is of a kind whose learning may never change, as CHANGELOG.md promises.
+func (c *config) isPinned() bool {
+	return !c.isScaled() && (c.isTextbook() || c.kind&classifierKind != 0 && !c.kernel && !c.isAveraged() && c.margin.set)
+}
+
 func (c *config) isAveraged() bool { return c.averaged.or(!c.isTextbook()) }
 func (c *config) isShuffled() bool { return c.shuffle.or(!c.isTextbook()) }
 func (c *config) isScaled() bool {
@@ -224,16 +229,6 @@ func (c *config) settings(m *model.Model, w learn.Watcher) learn.Settings {
 		s.Margin = learn.NoMargin
 	}
 	return s
-}
-
-// correctionGap returns the lead that Correct gives: what an ordinary step adds
-// to a score, or with Sigmoid 1 in log-odds.
-func (c *config) correctionGap(m *model.Model) float64 {
-	if c.activation.smooth() {
-		return 1
-	}
-	squares, bias := m.Scale.Size()
-	return cmp.Or(c.rate, 1) * (squares + bias)
 }
 
 func (c *config) order() train.Order {

@@ -8,28 +8,11 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/label"
-	"github.com/perceptron/perceptron/internal/learn"
+	"github.com/perceptron/perceptron/internal/lineage"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/modelfile"
 	store "github.com/perceptron/perceptron/internal/weights"
 )
-
-// Correct changes the model just enough that Predict gives y for x, with a small
-// lead. [Classifier.Update] only nudges an average; use Correct when one answer
-// must change at once. A wrong label is believed just as firmly, and later changes
-// may undo the lead. Like Update, it takes new classes and features.
-func (c *Classifier[X, L]) Correct(x X, y L) error {
-	if c.empty() {
-		return errNoModel
-	}
-	return c.withRow(x, y, func(u *updater[X]) error {
-		if err := u.observe(c.config, c.model); err != nil {
-			return err
-		}
-		c.model.Clock.Tick(1)
-		return learn.Correct(c.model, c.config.space, c.readout(), &u.Examples, c.config.correctionGap(c.model))
-	})
-}
 
 // Prune keeps at most so many weights, the biases aside, to make a model small.
 // It keeps the strongest, rounds them to three digits, and forgets the features
@@ -41,8 +24,16 @@ func (c *Classifier[X, L]) Prune(weights int) error {
 	}
 	return c.replace(c.labels.Clone(), func(f *modelfile.File) error {
 		c.model.SavePruned(f, weights)
+		f.Training.Lineage = c.edited(lineage.Digest(weights))
 		return nil
 	})
+}
+
+// edited returns the classifier's lineage with one more edit.
+func (c *Classifier[X, L]) edited(edit lineage.Digest) lineage.Lineage {
+	l := c.model.Lineage.Clone()
+	l.Add(lineage.Edit, edit)
+	return *l
 }
 
 func checkPrune(weights int) error {
@@ -70,7 +61,7 @@ func (c *Classifier[X, L]) replace(labels *label.Set[L], fill func(*modelfile.Fi
 
 // SetWeights replaces all that the classifier has learned with the given weights
 // and biases, which are by class, as [Classifier.Weights] returns them. It keeps
-// its options, and training can go on. The input must not be [Record].
+// its options, and training can go on. For [Record] input it is an [ErrOption].
 //
 // Of a [Feature] it reads Weight, and Name for named input or else Index. What is
 // not listed is 0, and dense rows end at the greatest index. Two classes are
@@ -96,18 +87,22 @@ func (c *Classifier[X, L]) SetWeights(weights map[L][]Feature, biases map[L]floa
 	}
 	return c.replace(labels, func(f *modelfile.File) error {
 		given := make([]modelfile.Given, labels.Len())
+		var digest lineage.Digest // a sum, which does not depend on the order of the weights
 		for k, class := range labels.Labels() {
 			given[k] = modelfile.Given{Class: label.Show(class), Bias: biases[class]}
 			if given[k].Bias != 0 && !c.config.isPadded() {
 				return fmt.Errorf("%w: SetWeights: class %s has a bias, but bias padding is off", ErrOption, given[k].Class)
 			}
+			digest += lineage.Digest(k).WithValue(biases[class])
 			for _, w := range weights[class] {
+				digest += lineage.Digest(k).With(uint64(uint32(w.Index))).WithText(w.Name).WithValue(w.Weight)
 				given[k].Weights = append(given[k].Weights, modelfile.GivenWeight{Index: w.Index, Name: w.Name, Weight: w.Weight})
 			}
 		}
 		if err := f.SetWeights(given); err != nil {
 			return err
 		}
+		f.Training.Lineage.Add(lineage.Edit, digest)
 		if !c.config.limit().Allows(f.Len()) {
 			return fmt.Errorf("%w: SetWeights has %d features, past WithMaxFeatures(%d)", ErrTooLarge, f.Len(), c.config.maxFeatures)
 		}

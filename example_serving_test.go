@@ -63,7 +63,7 @@ func ExampleClassifier_Calibrate() {
 	}
 	// Output:
 	// shipping 0.9
-	// support 0.4
+	// billing 0.4
 }
 
 func ExampleClassifier_Correct() {

@@ -21,6 +21,12 @@ var (
 
 type options = []perceptron.Option
 
+var (
+	sigmoid    = perceptron.WithActivation(perceptron.Sigmoid)
+	balanced   = perceptron.WithBalancedClasses()
+	withKernel = perceptron.WithKernel()
+)
+
 func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
 // normal has the same bits on every CPU.

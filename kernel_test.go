@@ -1,6 +1,7 @@
 package perceptron_test
 
 import (
+	"encoding/json"
 	"math"
 	"slices"
 	"strings"
@@ -79,7 +80,11 @@ func TestKernelTrainEqualsUpdates(t *testing.T) {
 		batch := curved(t, perceptron.WithMaxRows(400), perceptron.WithMargin(0.7), perceptron.WithLearningRate(0.3), perceptron.WithEpochs(1),
 			perceptron.WithShuffle(false)).train(table{d.x[:600], d.y[:600]})
 		online := pupil[[]float64]{batch.Clone(), t, asDense}
-		require.Equal(t, saved(t, online.stream(d)), saved(t, batch.train(d)))
+		type learned struct {
+			Kernel  struct{ Rows []byte }
+			Neurons json.RawMessage
+		}
+		require.Equal(t, decoded[learned](t, []byte(saved(t, online.stream(d)))), decoded[learned](t, []byte(saved(t, batch.train(d)))))
 		for i, want := range must(batch.PredictBatch(d.x[:100]))(t) {
 			require.Equal(t, want, must(batch.Top(d.x[i], 1))(t)[0].Label)
 		}

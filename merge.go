@@ -7,22 +7,25 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/label"
+	"github.com/perceptron/perceptron/internal/lineage"
 	"github.com/perceptron/perceptron/internal/mix"
 	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/parallel"
 )
 
-// Merge takes into c what the shards have learned. Each must have been cloned or
-// loaded from c as it now is, and then trained on a random part of the rows.
-// Train each for one epoch with [WithShardCount], merge, and repeat about ten
-// times. This is iterative parameter mixing (McDonald, Hall and Mann, 2010).
+// Merge takes into c what the shards have learned. Clone or load each from c, and
+// train it on a random part of the rows, for one epoch and with [WithShardCount]. Then
+// merge them all in one call, and repeat about ten times. This is iterative parameter
+// mixing (McDonald, Hall and Mann, 2010).
 //
-// Each weight becomes the mean of those shards that changed it. Shards may lack
-// classes and features. The result has the same bits whatever their order, and
-// whether or not they have been saved. Merging one shard gives that shard.
+// Each weight becomes the mean of those shards that changed it, in which a shard far
+// smaller than the largest counts for less. Shards may lack classes and features. The
+// result has the same bits whatever their order, and whether or not they have been
+// saved. Merging one shard gives that shard.
 //
-// A shard that has other options, or fewer steps than c, is an [ErrOption]. After
-// an error c is unchanged, and the shards never change.
+// A shard that does not come from c as it now is would undo what c has learned, and is
+// an [ErrOption]. So are shards whose classes show that their rows were not dealt at
+// random. After an error c is unchanged, and the shards never change.
 func (c *Classifier[X, L]) Merge(shards ...*Classifier[X, L]) error {
 	if err := c.checkShards(shards); err != nil || len(shards) == 0 {
 		return err
@@ -30,6 +33,9 @@ func (c *Classifier[X, L]) Merge(shards ...*Classifier[X, L]) error {
 	if len(shards) == 1 {
 		return c.replace(shards[0].labels.Clone(), func(f *modelfile.File) error {
 			shards[0].model.Save(f)
+			if shard := shards[0].model; shard.Lineage.Digest() == c.model.Lineage.Digest() && shard.Clock.Steps > c.model.Clock.Steps {
+				f.Training.Lineage = c.edited(lineage.Digest(shard.Clock.Steps)) // as it was saved before there were stamps
+			}
 			return nil
 		})
 	}
@@ -53,7 +59,15 @@ func (c *Classifier[X, L]) Merge(shards ...*Classifier[X, L]) error {
 	})
 	return c.replace(labels, func(f *modelfile.File) error {
 		f.Calibration = c.model.Calibration.Outdated()
-		return mix.Mix(f, models[0], models[1:], labels.Len(), c.config.maxFeatures)
+		if err := mix.Mix(f, models[0], models[1:], labels.Len(), c.config.maxFeatures); err != nil {
+			return err
+		}
+		var digest lineage.Digest // a sum, which does not depend on the order of the shards
+		for _, s := range shards {
+			digest += s.model.Lineage.Digest().With(s.model.Clock.Steps)
+		}
+		f.Training.Lineage = c.edited(digest)
+		return nil
 	})
 }
 
@@ -77,6 +91,10 @@ func (c *Classifier[X, L]) checkShards(shards []*Classifier[X, L]) error {
 		if k := slices.IndexFunc(c.labels.Labels(), func(l L) bool { _, ok := s.labels.Find(l); return !ok }); k >= 0 {
 			return fmt.Errorf("%w: Merge: shard %d lacks the model's class %s, so it was not cloned or loaded from it",
 				ErrOption, i, label.Show(c.labels.Labels()[k]))
+		}
+		if !s.model.Lineage.DescendsFrom(c.model.Lineage) {
+			return fmt.Errorf("%w: Merge: shard %d was not cloned or loaded from the model as it now is, and would undo what it has learned; "+
+				"clone every shard after the model's last change, and merge them in one call", ErrOption, i)
 		}
 	}
 	return nil

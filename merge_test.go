@@ -1,6 +1,7 @@
 package perceptron_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"testing"
@@ -103,16 +104,26 @@ func TestMergeOfOddShardsLoadsAndGoesOn(t *testing.T) {
 }
 
 func TestMergeAveragesEachWeightOverTheShardsThatChangedIt(t *testing.T) {
-	type weights = map[string][]perceptron.Feature
 	given := func(a, b, c, d float64) *perceptron.Classifier[[]string, string] {
 		m := must(perceptron.NewClassifier[[]string, string]())(t)
 		features := []perceptron.Feature{{Name: "a", Weight: a}, {Name: "b", Weight: b}, {Name: "c", Weight: c}, {Name: "d", Weight: d}}
-		require.NoError(t, m.SetWeights(weights{"x": features, "y": nil, "z": nil}, nil))
-		return m
+		require.NoError(t, m.SetWeights(map[string][]perceptron.Feature{"x": features, "y": nil, "z": nil}, nil))
+		return asVersion2(t, m)
 	}
 	c := given(1, 1, 1, 0)
 	require.NoError(t, c.Merge(given(1, 3, 0, 0), given(1, 1, 4, 7), given(1, 1, 1, 0)))
 	assert.Equal(t, []float64{1, 3, 2, 7}, mapped([]string{"a", "b", "c", "d"}, func(name string) float64 { return must(c.Scores([]string{name}))(t)[0] }))
+}
+
+// asVersion2 returns a model as it loads from a file that has none of the keys of version 3.
+func asVersion2[X perceptron.Input, L perceptron.Label](t *testing.T, c *perceptron.Classifier[X, L]) *perceptron.Classifier[X, L] {
+	file := decoded[map[string]json.RawMessage](t, []byte(saved(t, c)))
+	training := decoded[map[string]json.RawMessage](t, file["training"])
+	for _, key := range []string{"lineage", "class_rows", "narrow_lead", "last_train"} {
+		delete(training, key)
+	}
+	file["version"], file["training"] = json.RawMessage("2"), must(json.Marshal(training))(t)
+	return decoded[*perceptron.Classifier[X, L]](t, must(json.Marshal(file))(t))
 }
 
 func TestMergeCountsNothingTwice(t *testing.T) {
@@ -156,7 +167,7 @@ func TestMergeRefusesStrangersUnchanged(t *testing.T) {
 	refused(t, p.Merge(good, newPupil(t, asDense, perceptron.WithSeed(1)).train(d).Classifier), perceptron.ErrOption, "shard 1", "seed")
 	refused(t, p.Merge(newPupil(t, asDense).Classifier, good), perceptron.ErrOption, "shard 0", "0 steps")
 	wider := newPupil(t, func(x []float64) []float64 { return append(x[:4:4], 1) }).train(d, perceptron.WithEpochs(20))
-	refused(t, p.Merge(good, wider.Classifier), perceptron.ErrShape, "4 columns")
+	refused(t, newPupil(t, asDense).Merge(good, wider.Classifier), perceptron.ErrShape, "5 columns")
 	require.Error(t, p.Merge(good, nil))
 	assert.Equal(t, before, saved(t, p))
 	curved := newPupil(t, asDense, perceptron.WithKernel())
@@ -165,6 +176,130 @@ func TestMergeRefusesStrangersUnchanged(t *testing.T) {
 	records := must(perceptron.NewClassifier[record, int]())(t)
 	refused(t, records.Merge(trainedClassifier(t, []record{{"a": 1.5}, {"a": 2.5}}, []int{0, 1}),
 		trainedClassifier(t, []record{{"A": "x"}, {"A": "x"}, {"A": "y"}}, []int{0, 0, 1})), perceptron.ErrShape, "quantity", "category")
+}
+
+func TestMergeRefusesShardsOfAnEarlierModel(t *testing.T) {
+	data, more := plane(1, 400), plane(2, 200)
+	for name, change := range map[string]func(p pupil[[]float64], shard *perceptron.Classifier[[]float64, float64]) error{
+		"Merge": func(p pupil[[]float64], shard *perceptron.Classifier[[]float64, float64]) error {
+			return p.Merge(shard)
+		},
+		"Correct": func(p pupil[[]float64], _ *perceptron.Classifier[[]float64, float64]) error {
+			return p.Correct(data.x[0], data.y[0])
+		},
+		"Prune": func(p pupil[[]float64], _ *perceptron.Classifier[[]float64, float64]) error { return p.Prune(2) },
+		"Calibrate": func(p pupil[[]float64], _ *perceptron.Classifier[[]float64, float64]) error {
+			return p.Calibrate(more.x, more.y)
+		},
+		"Update": func(p pupil[[]float64], _ *perceptron.Classifier[[]float64, float64]) error {
+			return errorOf(p.Update(more.x[0], more.y[0]))
+		},
+		"Train": func(p pupil[[]float64], _ *perceptron.Classifier[[]float64, float64]) error {
+			return errorOf(p.Train(more.x[:2], more.y[:2]))
+		},
+	} {
+		p := newPupil(t, asDense).train(data)
+		shards := trainShards(p, dealt(data, 2))
+		streamed := pupil[[]float64]{p.Clone(), t, asDense}.stream(plane(3, 1000)).Classifier
+		require.NoError(t, p.Clone().Merge(append(shards, streamed)...))
+		require.NoError(t, change(p, shards[0]), name)
+		before := saved(t, p)
+		for _, shard := range []*perceptron.Classifier[[]float64, float64]{shards[1], streamed} {
+			refused(t, reloaded(t, p.Classifier).Merge(shard), perceptron.ErrOption, "as it now is")
+			refused(t, p.Merge(shard, shard), perceptron.ErrOption, "as it now is")
+		}
+		assert.Equal(t, before, saved(t, p))
+	}
+}
+
+func TestVersion2FilesStillMerge(t *testing.T) {
+	data := plane(1, 400)
+	p := newPupil(t, asDense).train(data)
+	shards := mapped(trainShards(p, dealt(data, 2)), func(s *perceptron.Classifier[[]float64, float64]) *perceptron.Classifier[[]float64, float64] {
+		return asVersion2(t, s)
+	})
+	old := pupil[[]float64]{asVersion2(t, p.Classifier), t, asDense}
+	require.NoError(t, old.Clone().Merge(shards...))
+	require.NoError(t, old.Clone().Merge(trainShards(old, dealt(data, 2))...))
+	refused(t, old.Merge(newPupil(t, asDense).train(plane(2, 2000)).Classifier), perceptron.ErrOption, "as it now is")
+	require.NoError(t, old.Merge(shards[0]))
+	refused(t, old.Merge(shards[1]), perceptron.ErrOption, "as it now is")
+}
+
+func checkUnequalShards[X perceptron.Input](t *testing.T, form func([]float64) X, opts ...perceptron.Option) {
+	for _, classes := range []int{2, 5} {
+		x, y := gaussian(1, 3000, 12, classes)
+		test, worst := table{x[2500:], y[2500:]}, 0.0
+		p := newPupil(t, form, opts...)
+		large := trainShards(p, []table{{x[:2000], y[:2000]}, {x[:1], y[:1]}})[0]
+		for from := 2000; from < 2500; from += 50 {
+			merged := pupil[X]{p.Clone(), t, form}
+			small := mapped([]int{2, 3, 5, 20}, func(n int) table { return table{x[from+n:][:n], y[from+n:][:n]} })
+			require.NoError(t, merged.Merge(append(trainShards(p, small), large)...))
+			worst = max(worst, merged.wrong(test))
+		}
+		atMost(t, 2, worst-pupil[X]{large, t, form}.wrong(test), classes, "classes")
+	}
+}
+
+func TestTinyShardsDoNotSpoilALargeOne(t *testing.T) {
+	for _, a := range bothActivations {
+		checkUnequalShards(t, asDense, perceptron.WithActivation(a))
+		checkUnequalShards(t, asHashed, perceptron.WithActivation(a))
+		checkUnequalShards(t, asNamed, perceptron.WithActivation(a))
+		checkUnequalShards(t, asRecord, perceptron.WithActivation(a))
+	}
+}
+
+func TestMergeRefusesShardsThatAreSortedByLabel(t *testing.T) {
+	for _, shares := range [][]int{{1, 1}, {19, 1}, slices.Repeat([]int{1}, 40)} {
+		d := plane(1, 2000)
+		var labels []float64
+		for class, share := range shares {
+			labels = append(labels, slices.Repeat([]float64{float64(class)}, share)...)
+		}
+		for i := range d.y {
+			d.y[i] = labels[i*len(labels)/len(d.y)]
+		}
+		for _, n := range []int{2, 5, 40} {
+			p, sorted := newPupil(t, asDense), make([]table, n)
+			for i := range sorted {
+				sorted[i] = table{d.x[i*2000/n:][:2000/n], d.y[i*2000/n:][:2000/n]}
+			}
+			refused(t, p.Merge(trainShards(p, sorted)...), perceptron.ErrOption, "at random")
+			shuffled := table{d.x, slices.Clone(d.y)}
+			seeded(1).Shuffle(2000, func(i, j int) { shuffled.y[i], shuffled.y[j] = shuffled.y[j], shuffled.y[i] })
+			require.NoError(t, p.Merge(trainShards(p, dealt(shuffled, n))...))
+		}
+	}
+}
+
+func TestMergeKeepsBiasesInStepWithACentredSparseFeature(t *testing.T) {
+	// Only the rows of one shard have the last feature vary, as in the dense case above.
+	var d table
+	d.x, d.y = gaussian(1, 2000, 4, 2)
+	for i := range d.x {
+		d.x[i] = append(d.x[i], 1e6+normal(seeded(uint64(i))))
+		if i%4 > 0 {
+			d.x[i][4] = 1e6
+		}
+	}
+	p := newPupil(t, asHashed)
+	require.NoError(t, p.Merge(trainShards(p, dealt(d, 4))...))
+	atMost(t, newPupil(t, asHashed).train(d).wrong(d)+3, p.wrong(d))
+}
+
+func TestMergeLeavesOutIDsThatASmallShardLearned(t *testing.T) {
+	x, y := passengers(300)
+	for _, sizes := range [][]int{{200, 10}, {15, 15, 15, 15}} {
+		c, from := must(perceptron.NewClassifier[record, bool]())(t), 0
+		require.NoError(t, c.Merge(mapped(sizes, func(n int) *perceptron.Classifier[record, bool] {
+			from += n
+			return trainedClassifier(t, x[from-n:from], y[from-n:from])
+		})...))
+		assert.NotContains(t, saved(t, c), "passenger")
+		assert.Contains(t, saved(t, c), "female")
+	}
 }
 
 // BenchmarkMerge joins shards of a model that has a million features.

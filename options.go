@@ -261,7 +261,12 @@ func WithSampleWeights(weights []float64) TrainOption {
 // WithBalancedClasses weights the rows of a Train call so that each class among
 // them counts the same in total, on top of any sample weights. For a
 // [Perceptron] the classes are the two halves of the activation's range, so
-// the range must have two ends. Update is not affected.
+// the range must have two ends.
+//
+// A model that was built or last trained with it stays balanced: Update weights a
+// row by its class's share of recent rows, and Calibrate leaves the predictions as
+// they are. Only the textbook kinds of model, which docs/training.md lists, take
+// every Update at the same weight.
 func WithBalancedClasses() TrainOption {
 	return trainOption{option{"WithBalancedClasses", anyKind, "", func(c *config) { c.balanced = true }}}
 }

@@ -16,7 +16,7 @@ import (
 func TestCalibratedConfidenceMatchesAccuracy(t *testing.T) {
 	for _, classes := range []int{2, 6} {
 		x, y := gaussian(1, 6000, 10, classes)
-		c := trainedClassifier(t, x[:2000], y[:2000], perceptron.WithBalancedClasses())
+		c := trainedClassifier(t, x[:2000], y[:2000])
 		assert.Zero(t, must(c.Top(x[0], 1))(t)[0].Probability)
 		require.NoError(t, c.Calibrate(x[2000:3000], y[2000:3000]))
 		confidence := 0.0
@@ -30,7 +30,7 @@ func TestCalibratedConfidenceMatchesAccuracy(t *testing.T) {
 		assert.InDelta(t, accuracy(t, c, x[3000:], y[3000:]), confidence, 0.04)
 
 		must(c.Update(x[0], y[0]))(t)
-		require.NoError(t, c.Correct(x[1], y[1]))
+		require.NoError(t, c.Correct(x[1], must(c.Predict(x[1]))(t)))
 		require.NoError(t, c.Prune(9))
 		assert.Equal(t, must(c.Probabilities(x[0]))(t), must(reloaded(t, c).Probabilities(x[0]))(t))
 
@@ -72,12 +72,22 @@ func checkCorrections[X perceptron.Input](t *testing.T, form func([]float64) X, 
 		c := must(perceptron.NewClassifier[X, float64](opts...))(t)
 		require.NoError(t, c.Correct(rows[0], y[0]))
 		must(c.Train(rows, y))(t)
-		for i, row := range rows[:30] {
+		taken := 0
+		for i, row := range rows[:60] {
 			label := float64(i % (classes + 1)) // which is at last a new one
-			require.NoError(t, c.Correct(row, label))
+			before := saved(t, c)
+			if err := c.Correct(row, label); err != nil {
+				_, isText := any(row).([]string)
+				require.False(t, isText)
+				refused(t, err, perceptron.ErrTarget, "too much like others")
+				require.Equal(t, before, saved(t, c))
+				continue
+			}
+			taken++
 			require.Equal(t, label, must(reloaded(t, c).Predict(row))(t))
 			require.Equal(t, label, must(c.Clone().Update(row, label))(t), "the running weights agree")
 		}
+		require.Positive(t, taken)
 	}
 }
 
@@ -92,6 +102,79 @@ func TestACorrectionTakesAtOnce(t *testing.T) {
 	before := saved(t, c)
 	refused(t, c.Correct(nil, 1), perceptron.ErrShape, "no feature")
 	assert.Equal(t, before, saved(t, c))
+}
+
+// changedBy returns the greatest percentage of answers that one correction
+// of a wrong answer changes, and how many of those that it tried were taken.
+func changedBy[X perceptron.Input, L perceptron.Label](t *testing.T, c *perceptron.Classifier[X, L], x []X, y []L, tries int) (worst float64, taken int) {
+	before := must(c.PredictBatch(x))(t)
+	var changed []float64
+	for i := 0; i < len(x) && tries > 0; i++ {
+		if before[i] == y[i] {
+			continue
+		}
+		tries--
+		corrected := c.Clone()
+		if err := corrected.Correct(x[i], y[i]); err != nil {
+			refused(t, err, perceptron.ErrTarget, "too much like others")
+			continue
+		}
+		changed = append(changed, 100*(1-accuracy(t, corrected, x, before)))
+	}
+	require.NotEmpty(t, changed)
+	return slices.Max(changed), len(changed)
+}
+
+// customers are one in ten of class 1, with much overlap.
+func customers(seed uint64, rows int) table {
+	return generate(seed, rows, 3, func(v []float64, noise float64) bool {
+		if noise > 1.28 {
+			v[0], v[1] = v[0]+1, v[1]-1
+		}
+		return noise > 1.28
+	})
+}
+
+func checkTableCorrections[X perceptron.Input](t *testing.T, form func([]float64) X, opts ...perceptron.Option) {
+	d := customers(1, 1500)
+	opening := table{d.x[:5], d.y[:5]}
+	for _, p := range []pupil[X]{newPupil(t, form, opts...).train(d), newPupil(t, form, opts...).train(opening).stream(d)} {
+		worst, _ := changedBy(t, p.Classifier, mapped(d.x, form), d.y, 60)
+		atMost(t, 5, worst, p)
+	}
+}
+
+func TestACorrectionOfATableChangesFewAnswers(t *testing.T) {
+	for _, opts := range []options{nil, {sigmoid}, {perceptron.WithScaling(false)}} {
+		checkTableCorrections(t, asDense, opts...)
+		checkTableCorrections(t, asHashed, opts...)
+		checkTableCorrections(t, asRecord, opts...)
+	}
+	checkTableCorrections(t, asDense, withKernel)
+
+	d := customers(1, 1500)
+	x := mapped(d.x, asRecord)
+	c := trainedClassifier(t, x, d.y)
+	for i := range x {
+		x[i]["account"] = fmt.Sprint("a", i)
+	}
+	worst, taken := changedBy(t, c, x, d.y, 60)
+	assert.Equal(t, 60, taken, "a row that has a feature of its own")
+	atMost(t, 5, worst)
+}
+
+func TestACorrectionLeansOnRareWords(t *testing.T) {
+	// Every row has the same five words beside its own, and every class has weights for those.
+	x, y := topics(3000, 20, 2000)
+	for i := range x {
+		x[i] = append(x[i], "please", "help", "me", "with", "this")
+	}
+	c := trainedClassifier(t, x[:2000], y[:2000])
+	before := must(c.Scores([]string{"please", "help", "me", "with", "this"}))(t)
+	row, label := []string{"please", "help", "me", "with", "this", "rare", "words"}, slices.Index(before, slices.Min(before))
+	require.NoError(t, c.Correct(row, label))
+	common := must(c.Scores(row[:5]))(t)[label] - before[label]
+	assert.Less(t, common, (must(c.Scores(row))(t)[label]-before[label])/4, "five words of seven take under a quarter of the change")
 }
 
 func TestCorrectionsSpareOtherRows(t *testing.T) {

@@ -107,10 +107,11 @@ type call struct {
 	config
 	ctx      context.Context
 	model    *model.Model
-	classes  int // as the call began
 	recorder recorder
 	outcome  train.Outcome
 
+	classes    int      // as the call began
+	narrowLead float64  // likewise
 	rowNumbers []uint32 // of the rows whose weight is not 0; nil if that is all of them
 }
 
@@ -122,7 +123,7 @@ func newCall(ctx context.Context, defaults *config, m *model.Model, rows, target
 	if err := checkCounts(rows, targets); err != nil {
 		return nil, err
 	}
-	c := &call{config: *defaults, ctx: ctx, model: m, classes: len(m.Readout.Sorted())}
+	c := &call{config: *defaults, ctx: ctx, model: m, classes: len(m.Readout.Sorted()), narrowLead: m.NarrowLead}
 	if err := applyOptions(&c.config, opts); err != nil {
 		return nil, err
 	}
@@ -150,6 +151,8 @@ func (c *call) transact(change func() error) (History, error) {
 
 // run trains on examples whose rows have been admitted.
 func (c *call) run(method learn.Method, e *learn.Examples) error {
+	c.model.SetBalanced(c.balanced && (c.kind != perceptronKind || !c.isPinned()))
+	c.countClasses(c.model, e)
 	e.Weights = among(c.sampleWeights.value, c.rowNumbers)
 	if c.balanced {
 		e.Balance()
@@ -168,7 +171,8 @@ func (c *call) run(method learn.Method, e *learn.Examples) error {
 		split.Training = e.Temper(split.Training)
 	}
 	c.forget(c.model)
-	if len(c.model.Readout.Sorted()) > c.classes { // a new one's weights have been 0 for the whole of the average
+	if c.kind == taggerKind && len(c.model.Readout.Sorted()) > c.classes || bringsClass(c.model, c.classes, e.Classes) {
+		// A new class's weights have been 0 for the whole of the average.
 		c.model.Clock.SetBack(10 * int64(e.Len()))
 	}
 	learner := method.New(c.model, e, c.settings(c.model, c.recorder.watcher()))
@@ -177,7 +181,17 @@ func (c *call) run(method learn.Method, e *learn.Examples) error {
 		Split: split, Order: c.order(), Length: c.length(c.model.Scale.Rows()),
 		Report: func(epoch train.Epoch) error { return c.report(Progress(epoch), e.Rows) },
 	})
+	if len(c.recorder.Loss) > 0 && (c.progress == nil || e.Rows.Recheck() == nil) { // even if it was then stopped
+		c.finishModel(e.Rows)
+		c.model.Commit()
+	}
 	return err
+}
+
+// finishModel makes the model what it would be if the call ended with the present epoch.
+func (c *call) finishModel(rows feature.Rows) {
+	c.model.NarrowLead = c.narrowLead
+	c.measureLeads(c.model, rows, new(model.Reader))
 }
 
 // observe takes the examples into the model's scale, and fills their gaps.
@@ -206,6 +220,7 @@ func (c *call) report(p Progress, rows feature.Rows) error {
 	if c.progress == nil {
 		return nil
 	}
+	c.finishModel(rows)
 	err := c.progress(p)
 	return cmp.Or(rows.Recheck(), err)
 }
@@ -215,9 +230,10 @@ type updater[X Input] struct {
 	oneRow[X]
 	learn.Examples
 	learner learn.Learner
-	classes int // that the learner was made for
+	classes int        // that the learner was made for
+	weight  [1]float64 // of the row, in a balanced model
 	survey  scale.Survey
-	x       feature.Row
+	reader  model.Reader // space for the row
 }
 
 func newUpdater[X Input](m *model.Model) *updater[X] {
@@ -231,7 +247,11 @@ func newUpdater[X Input](m *model.Model) *updater[X] {
 // observe readies the scale and the clock for the row.
 func (u *updater[X]) observe(c *config, m *model.Model) error {
 	c.forget(m)
-	err := c.observe(m, &u.survey, &u.x)
+	if c.balanced && !c.isPinned() {
+		m.SetBalanced(true)
+	}
+	c.countClasses(m, &u.Examples)
+	err := c.observe(m, &u.survey, &u.reader.X)
 	u.Rows = u.rows
 	if len(m.Gaps) > 0 {
 		u.Rows = &u.survey.Rows
@@ -243,6 +263,11 @@ func (u *updater[X]) observe(c *config, m *model.Model) error {
 func (u *updater[X]) learn(c *config, m *model.Model) (class int, output float64, err error) {
 	if err := u.observe(c, m); err != nil {
 		return 0, 0, err
+	}
+	u.Weights = nil
+	if m.Balanced && !c.isPinned() {
+		u.weight[0] = m.Census.BalancingWeight(int(u.Classes[0]))
+		u.Weights = u.weight[:]
 	}
 	u.learner.Tune()
 	return u.learner.Update()

@@ -85,6 +85,10 @@ func (c *Classifier[X, L]) Explain(x X, class L) (shares []Share, base float64, 
 		return nil, 0, err
 	}
 	base = weightOf(weights.Bias)
+	if c.model.Calibration.BlankPredicts && c.model.IsBlank(&r.X) {
+		number, _ := c.labels.Find(class)
+		base = c.readout().Unfold(r.Scores)[number]
+	}
 	listed := make(map[int]int) // by slot: the place of its share
 	for i, value := range r.X.Values {
 		slot := r.X.Slot(i)

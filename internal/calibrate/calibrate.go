@@ -1,11 +1,10 @@
 // Package calibrate owns the fitting of probabilities to scores, on held-out rows.
 //
-// The probabilities are the softmax of the scores times a sharpness, which is one
-// over the temperature of Guo and others (2017). With two classes, a shift is first
-// added to the second's score and taken from the first's, as in Platt (1999).
-// Last, a small part, the doubt, is spread evenly over all classes. A sample of n
-// rows cannot show that anything is rarer than 1 in n, and a wild value would
-// otherwise give false certainty.
+// The probabilities are a softmax. The scores are first multiplied by a sharpness, which
+// is one over the temperature of Guo and others (2017), and each class then gets a shift,
+// as in Platt (1999), so that on average it has its share of the rows. Last, a small part,
+// the doubt, is spread evenly over all classes. A sample of n rows cannot show that
+// anything is rarer than 1 in n, and a wild value would otherwise give false certainty.
 //
 // The results have the same bits on every CPU.
 package calibrate
@@ -28,57 +27,98 @@ type Sample struct {
 // Doubt returns the part of every probability that is spread over all classes.
 func (s Sample) Doubt() float64 { return 1 / float64(len(s.Scores)+1) }
 
-// Sharpness returns the sharpness under which the sample is likeliest.
-func (s Sample) Sharpness() float64 {
-	return s.bestSharpness(func(float64) float64 { return 0 })
-}
+// Sharpness returns the sharpness under which the sample is likeliest, with no shifts.
+func (s Sample) Sharpness() float64 { return newFit(s).bestSharpness(func(float64) {}) }
 
-// SharpnessAndShift returns the likeliest pair, for a sample of two classes.
-func (s Sample) SharpnessAndShift() (sharpness, shift float64) {
-	bestShift := func(sharpness float64) float64 {
-		return zeroOf(func(logit float64) float64 {
-			_, slope := s.slopes(sharpness, logit/sharpness)
-			return slope
-		}) / sharpness
+// SharpnessAndShifts returns the likeliest sharpness and shifts. The shifts add up to 0.
+func (s Sample) SharpnessAndShifts() (sharpness float64, shifts []float64) {
+	f := newFit(s)
+	sharpness = f.bestSharpness(f.fitShifts)
+	f.fitShifts(sharpness)
+	mean := 0.0
+	for _, shift := range f.shifts {
+		mean += shift / float64(len(f.shifts))
 	}
-	sharpness = s.bestSharpness(bestShift)
-	return sharpness, bestShift(sharpness)
+	for k := range f.shifts {
+		f.shifts[k] -= mean
+	}
+	return sharpness, f.shifts
 }
 
-func (s Sample) bestSharpness(shiftAt func(sharpness float64) float64) float64 {
-	gaps := make([]float64, len(s.Scores))
-	for i, scores := range s.Scores {
+// Softmax turns scores into probabilities in place, before the doubt. shifts may be empty.
+func Softmax(scores []float64, sharpness float64, shifts []float64) {
+	for k, shift := range shifts {
+		scores[k] += shift / sharpness
+	}
+	kernel.Softmax(scores, sharpness, kernel.Underflow)
+}
+
+// A fit is shifts, and the log-loss's derivatives by each, on their way to the best.
+type fit struct {
+	Sample
+	shifts, slopes, curvatures []float64
+}
+
+func newFit(s Sample) *fit {
+	classes := len(s.Scores[0])
+	return &fit{s, make([]float64, classes), make([]float64, classes), make([]float64, classes)}
+}
+
+// bestSharpness calls refit with each sharpness that it tries.
+func (f *fit) bestSharpness(refit func(sharpness float64)) float64 {
+	gaps := make([]float64, len(f.Scores))
+	for i, scores := range f.Scores {
 		gaps[i] = slices.Max(scores) - slices.Min(scores)
 	}
 	slices.Sort(gaps)
 	unit := kernel.Clamp(cmp.Or(gaps[len(gaps)/2], gaps[len(gaps)-1], 1), 0x1p-500, 0x1p500)
 	return kernel.Exp(zeroOf(func(log float64) float64 {
 		sharpness := kernel.Exp(log) / unit
-		slope, _ := s.slopes(sharpness, shiftAt(sharpness))
+		refit(sharpness)
 		// Half a mistake of a typical size is added, so that a sample with none does not ask for certainty.
-		return slope + float64(0.5*unit/(1+kernel.Exp(-min(sharpness*unit, kernel.Underflow))))
+		return f.differentiate(sharpness) + float64(0.5*unit/(1+kernel.Exp(-min(sharpness*unit, kernel.Underflow))))
 	})) / unit
 }
 
-// slopes returns the log-loss's derivative by the sharpness, and a number with
-// the sign of its derivative by the shift.
-func (s Sample) slopes(sharpness, shift float64) (bySharpness, byShift float64) {
-	classes := len(s.Scores[0])
-	floor := s.Doubt() / (1 - s.Doubt()) / float64(classes)
-	p := weights.Scores(nil, classes)
-	for i, scores := range s.Scores {
-		copy(p, scores)
-		p[0], p[classes-1] = p[0]-shift, p[classes-1]+shift
-		kernel.Softmax(p, sharpness, kernel.Underflow)
-		class := s.Classes[i]
-		heed := p[class] / (p[class] + floor) // near 0 for a row that only the doubt explains
-		p[class]--
-		for k, score := range scores {
-			bySharpness += float64(heed * p[k] * score)
+// fitShifts moves the shifts to the best for a sharpness. It takes half of Newton's
+// step for each, since all move at once. A pull towards 0 keeps the classes that have
+// few rows from chasing them, and is too weak to move any share by half a point.
+func (f *fit) fitShifts(sharpness float64) {
+	pull := min(float64(len(f.Scores))/250, 4)
+	for round, greatest := 0, 1.0; round < 50 && greatest > 1e-3; round++ {
+		f.differentiate(sharpness)
+		greatest = 0
+		for k, shift := range f.shifts {
+			stiffness := pull / (1 + math.Abs(shift))
+			step := kernel.Clamp((f.slopes[k]+float64(stiffness*shift))/(float64(2*f.curvatures[k])+stiffness), -1, 1)
+			f.shifts[k], greatest = shift-step, max(greatest, math.Abs(step))
 		}
-		byShift += float64(heed * p[classes-1])
 	}
-	return bySharpness, byShift
+}
+
+// differentiate sets the derivatives by the shifts, and returns the slope by the sharpness.
+func (f *fit) differentiate(sharpness float64) (slope float64) {
+	classes := len(f.shifts)
+	floor := f.Doubt() / (1 - f.Doubt()) / float64(classes)
+	p := weights.Scores(nil, classes)
+	clear(f.slopes)
+	clear(f.curvatures)
+	for i, scores := range f.Scores {
+		copy(p, scores)
+		Softmax(p, sharpness, f.shifts)
+		class := int(f.Classes[i])
+		heed := p[class] / (p[class] + floor) // near 0 for a row that only the doubt explains
+		for k, score := range scores {
+			excess := p[k]
+			if k == class {
+				excess--
+			}
+			slope += float64(heed * excess * score)
+			f.slopes[k] += float64(heed * excess)
+			f.curvatures[k] += float64(heed * p[k] * (1 - p[k]))
+		}
+	}
+	return slope
 }
 
 // zeroOf returns where a rising function passes 0, or else the nearer of -16 and
@@ -94,7 +134,7 @@ func zeroOf(f func(float64) float64) float64 {
 		}
 		a, fa, b, fb = b, fb, stride, f(stride)
 	}
-	for tries := 0; tries < 60 && math.Abs(b-a) > 1e-6 && fb != 0 && kernel.IsFinite(fb-fa); tries++ {
+	for tries := 0; tries < 60 && math.Abs(b-a) > 1e-3 && fb != 0 && kernel.IsFinite(fb-fa); tries++ {
 		next := b - float64((b-a)*(fb/(fb-fa)))
 		value := f(next)
 		if (value > 0) != (fb > 0) {

@@ -21,9 +21,9 @@ func TestTheTrueSharpnessAndShiftAreFound(t *testing.T) {
 		return s
 	}
 	require.InEpsilon(t, 0.003, draw(0).Sharpness(), 0.06)
-	sharpness, shift := draw(200).SharpnessAndShift()
+	sharpness, shifts := draw(200).SharpnessAndShifts()
 	require.InEpsilon(t, 0.003, sharpness, 0.06)
-	require.InDelta(t, 200, shift, 20)
+	require.InDeltaSlice(t, []float64{-0.6, 0.6}, shifts, 0.06)
 
 	faultless := Sample{[][]float64{{-1, 1}, {1, -1}}, []uint16{1, 0}}
 	require.Less(t, faultless.Sharpness(), 1.0)

@@ -57,3 +57,9 @@ func Number(text string) (value float64, ok bool) {
 	value, err := strconv.ParseFloat(text, 64)
 	return value, err == nil
 }
+
+// FewestIDs is how many values it takes to tell that they do not repeat.
+const FewestIDs = 20
+
+// AreIDs reports whether so many values of a column, of which so many are different, are names or ids.
+func AreIDs(values, different int) bool { return values >= FewestIDs && 20*different >= 19*values }

@@ -29,10 +29,7 @@ type sight struct {
 	seen                     map[string]struct{}
 }
 
-// fewestIDs is how many values it takes to tell that they do not repeat.
-const fewestIDs = 20
-
-func (s *sight) holdsIDs() bool { return s.texts >= fewestIDs && 20*s.fresh >= 19*s.texts }
+func (s *sight) holdsIDs() bool { return cell.AreIDs(s.texts, s.fresh) }
 
 // kind returns what a new column should be.
 func (s *sight) kind() string {
@@ -79,9 +76,9 @@ func (r *recordRows) takeCensus(ctx context.Context, watch *fault.Watch) error {
 	c.open = c.open[:0]
 	for j := range s.columns {
 		var seen sight
-		if kind := s.columns[j].Kind; len(r.x) >= fewestIDs && (kind == modelfile.Category || kind == modelfile.Ignored) {
+		if kind := s.columns[j].Kind; len(r.x) >= cell.FewestIDs && (kind == modelfile.Category || kind == modelfile.Ignored) {
 			seen, err = r.look(string(s.columns[j].Name), j, watch)
-			if kind == modelfile.Ignored && seen.texts >= fewestIDs && seen.words+seen.numerals > 0 && seen.kind() == modelfile.Category && s.limit.Allows(s.Len()+1) {
+			if kind == modelfile.Ignored && seen.texts >= cell.FewestIDs && seen.words+seen.numerals > 0 && seen.kind() == modelfile.Category && s.limit.Allows(s.Len()+1) {
 				s.setKind(j, modelfile.Category)
 			}
 		}

@@ -87,6 +87,12 @@ func (s *schema) Usual(slot int) float64 {
 	return 0
 }
 
+// IsWord reports whether a feature is a name in a bag, among so many features that few rows can have it.
+func (s *schema) IsWord(slot int) bool {
+	j, part, _ := s.parts(slot)
+	return part == valuePart && s.columns[j].Kind == modelfile.Bag && s.Len() > 256
+}
+
 // addColumn adds a column that has no features until it is given a kind.
 func (s *schema) addColumn(name string) int {
 	s.folded.add(cell.Fold(name))

@@ -52,7 +52,8 @@ func follow(m *modelfile.Median, v float64) {
 func (r *recordRows) hideLoneValues() {
 	s := r.schema
 	old := len(s.committed.columns)
-	if old == 0 && len(r.x) < fewestIDs {
+	const few = 20
+	if old == 0 && len(r.x) < few {
 		return
 	}
 	quantity := r.quantities

@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
@@ -11,32 +12,45 @@ import (
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
-// Correct makes the least change, after which the
-// first example's class leads every other by gap, under the shown weights and
-// under the running ones. It is the passive-aggressive update of Crammer and
-// others (2006), with all rivals at once.
-func Correct(m *model.Model, space Space, classes model.Classes, e *Examples, gap float64) error {
+// A Correction is the least change after which one example's class leads every other,
+// under the shown weights and under the running ones. It is the passive-aggressive
+// update of Crammer and others (2006), with all rivals at once.
+type Correction struct {
+	Space  Space
+	Lead   float64
+	Scaled bool // so the scale knows each feature's spread
+	// The spill of a change is about how far it moves the lead of another row.
+	// One that spills more than MostSpill is refused, unless that is 0.
+	MostSpill float64
+}
+
+// Apply corrects the first example.
+func (c Correction) Apply(m *model.Model, classes model.Classes, e *Examples) error {
 	s := &stepper{m: m, examples: e}
 	r := &s.reader
 	r.Fit(m)
 	if !e.Rows.Read(0, &r.X) {
 		return e.Rows.Check(0)
 	}
-	if err := space.direct(s, 0, true); err != nil {
+	if err := c.Space.direct(s, 0, true); err != nil {
 		return err
 	}
 	e.Rows.Read(0, &r.X) // again, as the row may have become a feature
-	change := sparingChange(m, s.direction.Along)
+	change := c.sparingChange(m, s.direction.Along)
 	gain, class := gainOf(&change, r), int(e.Classes[0])
 
 	// With an age of 0 a change moves the average too, and with the present age it does not.
-	for _, view := range []weights.View{m.Clock.Shown(), weights.Running} {
+	for i, view := range []weights.View{m.Clock.Shown(), weights.Running} {
 		if !m.Weights.Exact(view, &r.X.Entries, r.Scores) {
 			return cmp.Or(e.Rows.Check(0), overflowed())
 		}
 		scores := classes.Unfold(r.Scores)
 		// A lead that is lost in rounding would be none.
-		moves := leastMoves(scores, class, max(gap, 0x1p-30*max(slices.Max(scores), -slices.Min(scores))))
+		moves := leastMoves(scores, class, max(c.Lead, 0x1p-30*max(slices.Max(scores), -slices.Min(scores))))
+		if i == 0 && c.MostSpill > 0 && partingOf(m, moves)*c.reach(m, &change, r) > c.MostSpill*gain {
+			return fmt.Errorf("%w: the row looks too much like others: correcting it would change many other answers; "+
+				"use Update or Train to learn from it, or give it a feature of its own", fault.ErrTarget)
+		}
 		if len(scores) == 2 { // which share the neuron of class 1
 			moves = moves[1:]
 		}
@@ -52,6 +66,9 @@ func Correct(m *model.Model, space Space, classes model.Classes, e *Examples, ga
 	if !m.Weights.Finite() {
 		return overflowed()
 	}
+	if m.IsBlank(&r.X) { // so the change was to the biases, which must now answer for it
+		m.Calibration = m.Calibration.WithoutBlank()
+	}
 	if got, err := m.Classify(e.Rows, 0, r); err != nil || got != class {
 		return cmp.Or(err, fmt.Errorf("%w: the row has no feature that the model can change, and the model has no bias", fault.ErrShape))
 	}
@@ -61,23 +78,65 @@ func Correct(m *model.Model, space Space, classes model.Classes, e *Examples, ga
 // sparingChange returns a change in the direction x, but with less of the features
 // that many classes have a weight for. Those are in many other rows, which
 // a correction should leave alone.
-func sparingChange(m *model.Model, x *kernel.Entries) weights.Change {
+func (c Correction) sparingChange(m *model.Model, x *kernel.Entries) weights.Change {
 	var entries []weights.Entry
 	rarity := func(slot int) float64 {
 		entries = m.Weights.AppendEntries(entries[:0], slot)
+		if c.MostSpill > 0 && isRare(m, x, slot) {
+			return 64 / float64(1+len(entries))
+		}
 		return 1 / float64(1+len(entries))
 	}
 	_, bias := m.Scale.Size()
-	c := weights.Change{
+	change := weights.Change{
 		Direction: &kernel.Entries{Slots: x.Slots, Values: slices.Clone(x.Values)},
 		BiasInput: bias / float64(1+m.Weights.Shape().Neurons),
 	}
-	for i := range c.Direction.Values {
+	for i := range change.Direction.Values {
 		centre, _ := m.Scale.Standard(x.Slot(i))
-		c.Direction.Values[i] *= rarity(x.Slot(i))
-		c.BiasInput -= float64(c.Direction.Values[i] * centre)
+		change.Direction.Values[i] *= rarity(x.Slot(i))
+		change.BiasInput -= float64(change.Direction.Values[i] * centre)
 	}
-	return c
+	return change
+}
+
+// isRare reports whether a feature of a table's row is in few other rows: it has no weight yet, or is a word in a bag.
+func isRare(m *model.Model, x *kernel.Entries, slot int) bool {
+	bags, hasBags := m.Encoder.(interface{ IsWord(slot int) bool })
+	return x.Slots != nil && (!m.Weights.Used(slot) || hasBags && bags.IsWord(slot))
+}
+
+// partingOf returns how far apart some moves take the classes' scores. It counts for less if they leave most rows' classes alone.
+func partingOf(m *model.Model, moves []float64) float64 {
+	moved, all := 0.0, 0.0
+	for class, move := range moves {
+		rows := m.Census.Rows(class) + 1
+		all += rows
+		if move != 0 {
+			moved += rows
+		}
+	}
+	return (slices.Max(moves) - slices.Min(moves)) * max(math.Sqrt(moved/all), 1.0/3)
+}
+
+// reach returns about how much a step of 1 moves the score of another row. The parts of
+// unrelated features add up as their squares do, and those of closely related ones as
+// they are. Not knowing which they are, it takes the geometric mean of the two.
+func (c Correction) reach(m *model.Model, change *weights.Change, r *model.Reader) float64 {
+	shared, sum, squares := change.BiasInput, 0.0, 0.0
+	for i, v := range change.Direction.Values {
+		slot := change.Direction.Slot(i)
+		centre, spread := m.Scale.Standard(slot)
+		shared += float64(v * centre)
+		switch part := math.Abs(v * spread); {
+		case isRare(m, change.Direction, slot):
+		case c.Scaled:
+			sum, squares = sum+part, squares+float64(part*part)
+		default: // other rows may have just the same value
+			shared += math.Abs(v * r.X.Values[i])
+		}
+	}
+	return math.Abs(shared) + math.Sqrt(sum*math.Sqrt(squares))
 }
 
 // gainOf returns what a step of 1 adds to the score of the reader's row, in which a feature may be repeated.

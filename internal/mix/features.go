@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/perceptron/perceptron/internal/cell"
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/modelfile"
@@ -106,85 +105,6 @@ func locate[K cmp.Ordered](keys, in []K) []int {
 		}
 	}
 	return positions
-}
-
-// The key of a field's feature is its number in two bytes, one of these, and any value.
-const (
-	quantityPart = iota
-	missingPart
-	valuePart
-)
-
-// uniteFields matches the fields of records by name. A field that a model ignores takes the kind that another gave it.
-func (m *mixer) uniteFields(limit int) error {
-	numbers, keys := make(map[string]int), make(map[*Model][]string)
-	var medians []median
-	for _, s := range m.all() {
-		for _, field := range s.Fields {
-			name := cell.Fold(string(field.Name))
-			j, known := numbers[name]
-			if !known {
-				j, numbers[name] = len(numbers), len(numbers)
-				m.result.Fields, medians = append(m.result.Fields, modelfile.Field{Name: field.Name, Kind: modelfile.Ignored}), append(medians, median{})
-			}
-			if len(numbers) > modelfile.MaxFields {
-				return fmt.Errorf("%w: Merge: the shards have over %d columns between them", fault.ErrTooLarge, modelfile.MaxFields)
-			}
-			if field.Kind == modelfile.Ignored {
-				continue
-			}
-			if kind := m.result.Fields[j].Kind; kind != modelfile.Ignored && kind != field.Kind {
-				return fmt.Errorf("%w: Merge: column %.40q is a %s in one shard and a %s in another; train on a sample of all the rows before cloning",
-					fault.ErrShape, field.Name, kind, field.Kind)
-			}
-			m.result.Fields[j].Kind, keys[s] = field.Kind, appendKeys(keys[s], j, field)
-			medians[j].add(field.Median, s == m.base)
-		}
-	}
-	for j := range medians {
-		m.result.Fields[j].Median = medians[j].result()
-	}
-	for _, key := range unite(m.all(), limit, func(s *Model) []string { return keys[s] }, func(key string) bool { return key[2] != valuePart }) {
-		if field := &m.result.Fields[int(key[0])<<8|int(key[1])]; key[2] == valuePart {
-			field.Values = append(field.Values, modelfile.Text(key[3:]))
-		}
-	}
-	if limit > 0 && m.result.Len() > limit {
-		return fmt.Errorf("%w: Merge: the shards' columns need %d features, past WithMaxFeatures(%d)", fault.ErrTooLarge, m.result.Len(), limit)
-	}
-	return nil
-}
-
-func appendKeys(keys []string, j int, field modelfile.Field) []string {
-	key := func(part byte) string { return string([]byte{byte(j >> 8), byte(j), part}) }
-	if field.Kind == modelfile.Quantity {
-		keys = append(keys, key(quantityPart))
-	}
-	keys = append(keys, key(missingPart))
-	for _, value := range field.Values {
-		keys = append(keys, key(valuePart)+string(value))
-	}
-	return keys
-}
-
-// A median mixes the usual values of one quantity.
-type median struct {
-	usual, width   mean
-	inBase, gained uint64
-}
-
-func (m *median) add(of modelfile.Median, isBase bool) {
-	if isBase {
-		m.inBase = of.Count
-	}
-	gained := own(of.Count, m.inBase)
-	m.gained += gained
-	m.usual.add(of.Usual, float64(gained))
-	m.width.add(of.Width, float64(gained))
-}
-
-func (m *median) result() modelfile.Median {
-	return modelfile.Median{Usual: m.usual.value, Width: m.width.value, Count: m.inBase + m.gained}
 }
 
 // uniteGaps gives the result every shard's gaps, each filled as the first shard that has it fills it.

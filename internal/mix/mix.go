@@ -20,7 +20,8 @@ type Model struct {
 	modelfile.File
 	Classes []uint16 // the number that each of its classes has in the result
 
-	positions []int // that each of its features has in the result, or dropped
+	positions []int   // that each of its features has in the result, or dropped
+	say       float64 // how much its weights count, from 0 to 1
 }
 
 // A mixer makes one result.
@@ -34,12 +35,23 @@ type mixer struct {
 // classes and, unless limit is 0, at most so many features.
 func Mix(result *modelfile.File, base *Model, shards []*Model, classes, limit int) error {
 	m := mixer{base, slices.SortedFunc(slices.Values(shards), compare), result}
-	if err := m.uniteFeatures(limit); err != nil {
+	if err := cmp.Or(m.checkDealing(classes), m.uniteFeatures(limit)); err != nil {
 		return err
 	}
+	m.weighShards()
 	m.mixTraining()
+	m.mixCensus(classes)
 	m.uniteGaps()
 	return m.mixNeurons(classes)
+}
+
+// weighShards gives each shard its say. Those that took at least half the lead's
+// steps have the same. Smaller ones have learned less, and have less in proportion.
+func (m *mixer) weighShards() {
+	steps := func(s *Model) float64 { return float64(max(s.Training.Steps-m.base.Training.Steps, 1)) }
+	for _, s := range m.shards {
+		s.say = min(2*steps(s)/steps(m.shards[0]), 1)
+	}
 }
 
 func (m *mixer) all() []*Model { return append([]*Model{m.base}, m.shards...) }

@@ -28,9 +28,9 @@ type tally struct {
 	lastListed    *Model
 }
 
-func (t *tally) add(w weight) {
-	t.value.add(w.value, 1)
-	t.behind.add(w.behind, 1)
+func (t *tally) add(w weight, say float64) {
+	t.value.add(w.value, say)
+	t.behind.add(w.behind, say)
 }
 
 func (t *tally) result() weight {
@@ -114,7 +114,7 @@ func (n *neuronMixer) mix(class uint16) modelfile.Neuron {
 			case s == n.base:
 				t.base = c
 			case c != t.base:
-				t.add(w)
+				t.add(w, s.say)
 				biasChanged = biasChanged || t == &bias
 			case s == n.shards[0]:
 				t.unchanged = w.behind
@@ -125,11 +125,11 @@ func (n *neuronMixer) mix(class uint16) modelfile.Neuron {
 		}
 		for _, position := range n.listed[:inBase] {
 			if t := &n.tallies[position]; t.lastListed != s && t.base != (weights.Cell{}) { // so it has gone back to 0
-				t.add(weight{})
+				t.add(weight{}, s.say)
 			}
 		}
 		if biasChanged {
-			usual.add(score)
+			usual.add(score, s.say)
 		}
 	}
 	return n.finish(bias, usual)

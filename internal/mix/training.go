@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/scale"
 )
 
 // mixTraining gives the result the base's counts plus each shard's own part, and
@@ -14,15 +15,17 @@ func (m *mixer) mixTraining() {
 	base, lead := m.base.Training, m.shards[0].Training
 	t := &modelfile.Training{Steps: base.Steps}
 	size := orZero(base.Size)
+	var narrowLead mean
 	for _, s := range m.shards {
 		t.Steps += s.Training.Steps - base.Steps
 		t.Given = t.Given || s.Training.Given
+		narrowLead.add(s.Training.NarrowLead, s.say)
 		a, b := orZero(s.Training.Size), orZero(base.Size)
 		size.Rows += own(a.Rows, b.Rows)
 		size.NonZero += own(a.NonZero, b.NonZero)
 		size.Squares += own(a.Squares, b.Squares)
 	}
-	m.result.Training = t
+	m.result.Training, t.NarrowLead = t, narrowLead.value
 	if t.Steps > lead.Steps || lead.Clock != nil {
 		t.Clock = cmp.Or(lead.Clock, &modelfile.Clock{Time: lead.Steps, Factor: 1})
 	}
@@ -116,7 +119,7 @@ func (m *mixer) centres() []float64 {
 		}
 	}
 	for i, position := range orZero(t.Magnitudes).At {
-		if t.Magnitudes.Count[i] > float64(t.Size.Rows)/2 {
+		if t.Magnitudes.Count[i] > scale.ColumnShare*float64(t.Size.Rows) {
 			centres[position] = t.Magnitudes.Median[i]
 		}
 	}

@@ -83,11 +83,20 @@ func (b *Block) Add(near *kernel.Near, from int) {
 	}
 }
 
-// ScoresOf copies the scores of one row.
-func (b *Block) ScoresOf(i int, scores []float64) {
+// Biases returns each neuron's bias.
+func (m *Model) Biases(v weights.View) []float64 {
+	biases := make([]float64, m.Weights.Shape().Neurons)
+	for neuron := range biases {
+		biases[neuron] = m.Weights.Cell(neuron, weights.Bias).In(v)
+	}
+	return biases
+}
+
+// ScoresOf sets the scores of one row, with the biases added last.
+func (b *Block) ScoresOf(i int, biases, scores []float64) {
 	from := b.scores[i/kernel.TileRows*b.stride+i%kernel.TileRows:]
 	for neuron := range scores {
-		scores[neuron] = from[neuron*kernel.TileRows]
+		scores[neuron] = from[neuron*kernel.TileRows] + biases[neuron]
 	}
 }
 
@@ -101,6 +110,7 @@ func ClassifyInBlocks(ctx context.Context, m *Model, rows feature.Rows, list []u
 	}
 	var b Block
 	coded, terms, scores := rows.(*feature.CodedRows), m.Terms(m.Clock.Shown()), weights.Scores(nil, m.Weights.Shape().Neurons)
+	biases := m.Biases(m.Clock.Shown())
 	for start, size := 0, m.BlockSize(coded); start < len(list); start += size {
 		part := list[start:min(start+size, len(list))]
 		if !b.Score(coded, part, terms, len(scores)) || !kernel.Finite(b.scores) {
@@ -109,7 +119,7 @@ func ClassifyInBlocks(ctx context.Context, m *Model, rows feature.Rows, list []u
 			}
 		}
 		for i := range part {
-			b.ScoresOf(i, scores)
+			b.ScoresOf(i, biases, scores)
 			found(start+i, m.Winner(scores))
 		}
 		if err := fault.Stopped(ctx); err != nil {

@@ -28,7 +28,8 @@ func (m *Model) save(f *modelfile.File, lists func(slot int, used bool) bool) {
 		}
 	})
 	slots := m.Encoder.Save(&f.Features, func(slot int) bool { return lists(slot, used[slot]) })
-	f.Training = &modelfile.Training{Given: m.Given}
+	f.Training = &modelfile.Training{Given: m.Given, NarrowLead: m.NarrowLead, LastTrain: m.LastTrain, Lineage: *m.Lineage}
+	m.saveCensus(f.Training)
 	f.Calibration, f.StrayInside = m.Calibration, m.StrayInside
 	m.Clock.save(f.Training)
 	m.Scale.Save(f, slots)
@@ -77,6 +78,8 @@ func (m *Model) Load(f *modelfile.File) error {
 	}
 	m.Clock.load(f.Training)
 	m.Gaps = gap.Load(f.Gaps, slotAt)
+	m.loadCensus(f.Training)
+	m.NarrowLead, m.LastTrain, m.Lineage = f.Training.NarrowLead, f.Training.LastTrain, f.Training.Lineage.Clone()
 	if len(f.Training.Opening) > 0 {
 		m.Opening = new(gap.Opening)
 		m.Opening.Load(f.Training.Opening, slotAt)
@@ -110,7 +113,7 @@ func (m *Model) checkWeight(f *modelfile.File, neuron, slot int, weight float64,
 	case c == weights.Cell{}:
 	case c.Lag != 0 && m.Clock.Steps == 0:
 		return modelfile.Invalid("neuron %d has a lag, but the model has taken no steps", neuron)
-	case slot == weights.Bias && !m.hasBias():
+	case slot == weights.Bias && !m.hasBias() && f.Kernel == nil: // whose biases come from calibration
 		return modelfile.Invalid("neuron %d has a bias, but bias padding is off", neuron)
 	case len(f.Classes) == 1 && f.Model == modelfile.Classifier:
 		return modelfile.Invalid("a model of one class must have weights of 0")

@@ -16,6 +16,7 @@ import (
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/gap"
+	"github.com/perceptron/perceptron/internal/lineage"
 	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/weights"
@@ -35,22 +36,39 @@ type Parts struct {
 
 	Threshold   float64 // that a lone neuron's score must exceed to fire
 	Calibration modelfile.Calibration
-	Given       bool // the model started from weights that it did not learn
-	StrayInside bool // a Tagger has been shown an I- label that lacks its B-
+	Given       bool    // the model started from weights that it did not learn
+	StrayInside bool    // a Tagger has been shown an I- label that lacks its B-
+	Balanced    bool    // it was last trained with its classes weighed evenly
+	NarrowLead  float64 // see [Model.MeasureLeads]; 0 if it is not known
+	LastTrain   uint32  // a digest of the rows of its last Train
 }
 
 // A Model is parts that change together. Any number of goroutines may read it
 // while none changes it.
 type Model struct {
 	Parts
+	Census  Census
+	Lineage *lineage.Lineage
+
+	stamp     stamp // of the change under way
 	committed Parts
 	changing  bool
 	edition   uint64 // counts commits and undos
 }
 
+// A stamp is what the next commit adds to the lineage, if it is due.
+type stamp struct {
+	kind   lineage.Kind
+	digest lineage.Digest
+	due    bool
+}
+
+// Stamp notes the change under way, for the lineage.
+func (m *Model) Stamp(kind lineage.Kind, digest lineage.Digest) { m.stamp = stamp{kind, digest, true} }
+
 // New returns a model of the given parts.
 func New(p Parts) *Model {
-	m := &Model{Parts: p}
+	m := &Model{Parts: p, Lineage: new(lineage.Lineage)}
 	m.Commit()
 	return m
 }
@@ -62,7 +80,9 @@ func (m *Model) Clone(readout Readout) *Model {
 	if p.Opening != nil {
 		p.Opening = &gap.Opening{Array: p.Opening.Clone()}
 	}
-	return New(p)
+	clone := New(p)
+	clone.Census.counts, clone.Lineage = m.Census.counts.Clone(), m.Lineage.Clone()
+	return clone
 }
 
 // Transact runs change, and commits what it did. If it fails or panics, all that
@@ -96,6 +116,11 @@ func (m *Model) Commit() {
 	if m.Opening != nil {
 		m.Opening.Commit()
 	}
+	m.Census.counts.Commit()
+	if m.stamp.due {
+		m.Lineage.Add(m.stamp.kind, m.stamp.digest)
+		m.stamp.due = false
+	}
 	m.Clock.keepInRange(m.Weights)
 	m.committed = m.Parts
 	m.edition++
@@ -109,13 +134,12 @@ func (m *Model) Undo() {
 	m.Weights.Undo()
 	m.Readout.Undo()
 	m.Scale.Undo()
+	m.Census.counts.Undo()
+	m.stamp.due = false
 	if m.Opening != nil {
 		m.Opening.Undo()
 	}
 }
-
-// OutdateCalibration notes that the scores no longer mean what they did.
-func (m *Model) OutdateCalibration() { m.Calibration = m.Calibration.Outdated() }
 
 // Admit gives slots to the new features of rows, and weights to those and to
 // any new classes.

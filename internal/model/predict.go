@@ -16,6 +16,9 @@ func (m *Model) Classify(rows feature.Rows, i int, r *Reader) (class int, err er
 		return 0, rows.Check(i)
 	}
 	m.Gaps.Fill(&r.X)
+	if m.scoreBlank(r) {
+		return m.Winner(r.Scores), nil
+	}
 	class, finite := m.winner(m.Clock.Shown(), r)
 	if !finite {
 		return 0, overflow(i, rows.Check(i))
@@ -29,7 +32,7 @@ func (m *Model) Scores(rows feature.Rows, i int, r *Reader) ([]float64, error) {
 		return nil, rows.Check(i)
 	}
 	m.Gaps.Fill(&r.X)
-	if !m.Weights.Exact(m.Clock.Shown(), &r.X.Entries, r.Scores) {
+	if !m.scoreBlank(r) && !m.Weights.Exact(m.Clock.Shown(), &r.X.Entries, r.Scores) {
 		return nil, overflow(i, rows.Check(i))
 	}
 	return r.Scores, nil

@@ -48,7 +48,8 @@ func (m *Model) SavePruned(f *modelfile.File, n int) {
 		biases[c.neuron] += float64((c.weight - w) * usual[c.slot]) // so that a usual row keeps its score
 	}
 
-	pruned := Model{Parts: m.Parts}
+	pruned := *m
+	pruned.Calibration = m.Calibration.WithoutBlank() // as a row may now be blank for lack of a word that told
 	pruned.Weights = m.Weights.Build(shape, len(kept), func(set weights.Setter) {
 		for neuron, bias := range biases {
 			set(neuron, weights.Bias, weights.Cell{Value: bias})

@@ -22,8 +22,8 @@ func (f *File) Check(t Traits) error {
 	if len(f.Neurons) != t.Neurons {
 		return Invalid("there are %d neurons, want %d for %d classes", len(f.Neurons), t.Neurons, len(f.Classes))
 	}
-	if c := f.Calibration; c.Sharpness < 0 || c.Doubt < 0 || c.Doubt >= 1 || c.Sharpness == 0 && c.Doubt > 0 || c.Sharpness > 0 && c.Stale || c != (Calibration{}) && len(f.Classes) == 0 {
-		return Invalid(`"calibration" cannot be that of this model`)
+	if err := f.checkCalibration(); err != nil {
+		return err
 	}
 	features := f.Len()
 	for k := range f.Neurons {
@@ -31,7 +31,7 @@ func (f *File) Check(t Traits) error {
 			return Invalid("neuron %d %s", k, problem)
 		}
 	}
-	return cmp.Or(f.checkTraining(t.Scaled), f.checkGaps())
+	return cmp.Or(f.checkTraining(t.Scaled), f.checkGaps(), f.checkPast())
 }
 
 func (f *File) dense() bool { return f.Input == Float64 || f.Input == Float32 }

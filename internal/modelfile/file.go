@@ -90,21 +90,6 @@ func (f *Features) inputs() int {
 	return n
 }
 
-// A Calibration turns scores into probabilities. Its zero value is none.
-type Calibration struct {
-	Sharpness float64 `json:"sharpness,omitempty"` // by which the scores are multiplied before their softmax
-	Doubt     float64 `json:"doubt,omitempty"`     // the part that is then spread evenly
-	Stale     bool    `json:"stale,omitempty"`     // there was one, but training has gone on
-}
-
-// Outdated returns the calibration of a model whose scores no longer mean what they did.
-func (c Calibration) Outdated() Calibration {
-	if c.Sharpness > 0 {
-		return Calibration{Stale: true}
-	}
-	return c
-}
-
 // A Neuron is the weights that predict and, if they are an average, its makings.
 type Neuron struct {
 	Bias    *float64 `json:"bias"`

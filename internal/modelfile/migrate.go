@@ -18,6 +18,9 @@ type scaleV1 struct {
 
 // migrate brings a file up to the present version.
 func (f *File) migrate() error {
+	if f.Version < 3 && f.Model == Classifier {
+		f.Training.Lineage.Unknown = len(f.Classes) > 0
+	}
 	if f.Version == 2 && f.Training.Columns != nil {
 		f.Training.Columns.forgetLastRow()
 	}

@@ -1,6 +1,10 @@
 package modelfile
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/perceptron/perceptron/internal/lineage"
+)
 
 // Training is what the model has gathered about its rows.
 type Training struct {
@@ -12,6 +16,12 @@ type Training struct {
 	Columns    *Columns    `json:"columns,omitempty"`
 	Magnitudes *Magnitudes `json:"magnitudes,omitempty"`
 	Opening    []Ends      `json:"opening,omitempty"`
+
+	ClassRows  Numbers         `json:"class_rows,omitempty"` // how many rows each class has had
+	Balance    Numbers         `json:"balance,omitempty"`    // the same for recent rows, if the model is balanced
+	NarrowLead float64         `json:"narrow_lead,omitempty"`
+	LastTrain  uint32          `json:"last_train,omitempty"` // a digest of its rows
+	Lineage    lineage.Lineage `json:"lineage,omitzero"`
 
 	Scale *scaleV1 `json:"scale,omitempty"` // only until it is migrated
 }
@@ -106,6 +116,24 @@ func (f *File) checkTraining(scaled bool) error {
 	}
 	if t.Magnitudes != nil {
 		return t.Magnitudes.check(f.Len())
+	}
+	return nil
+}
+
+// checkPast checks what a model remembers of its calls.
+func (f *File) checkPast() error {
+	t, classes := f.Training, len(f.Classes)
+	if f.Model == Perceptron {
+		classes = 2
+	}
+	switch {
+	case len(t.ClassRows) != 0 && len(t.ClassRows) != classes, len(t.Balance) != 0 && len(t.Balance) != len(t.ClassRows),
+		!within(0, mostSteps, t.ClassRows, t.Balance):
+		return Invalid(`"class_rows" and "balance" must have a count for each class`)
+	case t.NarrowLead < 0:
+		return Invalid(`"narrow_lead" is negative`)
+	case !t.Lineage.Valid():
+		return Invalid(`"lineage" is too long`)
 	}
 	return nil
 }

@@ -60,7 +60,10 @@ func (s *Sparse) record(slot uint32) *record {
 	return nil
 }
 
-func (s *Sparse) isColumn(r *record) bool { return r[count] >= 0.9*s.rows }
+// ColumnShare is the share of rows that a feature must be in to be centred.
+const ColumnShare = 0.9
+
+func (s *Sparse) isColumn(r *record) bool { return r[count] >= ColumnShare*s.rows }
 
 // standard returns how to standardise a feature.
 func (s *Sparse) standard(r *record) (centre, spread float64) {

@@ -25,6 +25,9 @@ func (t *Tally) Observe(s *Survey) error { return t.add(s, t) }
 // Rows implements [Scale].
 func (t *Tally) Rows() uint64 { return t.total.Rows }
 
+// Entries implements [Scale].
+func (t *Tally) Entries() float64 { return float64(t.total.NonZero) / float64(max(t.total.Rows, 1)) }
+
 // A measurer returns the size of a row, and how many of its values are not zero.
 type measurer interface {
 	measure(x *feature.Row) (squares float64, nonZero int)

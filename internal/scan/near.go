@@ -17,18 +17,22 @@ type Near struct {
 	rows  *feature.CodedRows
 	step  *kernel.Entries // the direction of the caller's latest step
 
-	terms      [][]kernel.Term
-	mass       float64 // bounds the sum of all weights' magnitudes, now and in the past
-	additions  int     // to any score of the block, since it was scored
-	block      model.Block
-	start, end int // the block's places
-	scores     []float64
+	terms          [][]kernel.Term
+	mass           float64 // bounds the sum of all weights' magnitudes, now and in the past
+	additions      int     // to any score of the block, since it was scored
+	block          model.Block
+	start, end     int // the block's places
+	biases, scores []float64
 }
 
 // NewNear returns a scanner for one epoch. The caller must keep step up to date.
 func NewNear(t Task, m *model.Model, step *kernel.Entries) *Near {
 	n := &Near{task: t, model: m, rows: t.Rows.(*feature.CodedRows), step: step, terms: m.Terms(weights.Running)}
 	n.scores = weights.Scores(nil, m.Weights.Shape().Neurons)
+	n.biases = m.Biases(weights.Running)
+	for _, bias := range n.biases {
+		n.mass += math.Abs(bias)
+	}
 	for _, terms := range n.terms {
 		for _, term := range terms {
 			n.mass += math.Abs(term.Weight)
@@ -46,9 +50,9 @@ func (n *Near) Scan(order []uint32, from, to int, taken []weights.Step) (place i
 		n.start, n.end, n.additions = from, to, len(n.terms)
 		n.block.Score(n.rows, order[from:to], n.terms, len(n.scores)) // which were checked when they were coded
 	}
-	doubt := kernel.Doubt(n.additions+len(n.terms), n.mass)
+	doubt := kernel.Doubt(n.additions+len(n.terms)+2, n.mass)
 	for place = from; place < to; place++ {
-		n.block.ScoresOf(place-n.start, n.scores)
+		n.block.ScoresOf(place-n.start, n.biases, n.scores)
 		if v := kernel.Judge(n.scores, int(n.task.Classes[order[place]]), 0, doubt); !v.Clears(n.task.Margin) {
 			return place, v, own
 		}

@@ -1,0 +1,134 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/perceptron/perceptron/internal/journal"
+	"github.com/perceptron/perceptron/internal/modelfile"
+)
+
+// A Census counts the rows of each class that a model has been given: those of its
+// whole life and, while it is balanced, its recent ones.
+type Census struct {
+	counts journal.Array // the two of each class, side by side
+	sizes  []float64     // space for sorting them
+}
+
+const (
+	lifelong = iota
+	recent
+	perClass
+
+	mostRecent = 1 << 17 // rows, past which the recent counts are halved
+)
+
+func (c *Census) classes() int { return len(c.counts.Data) / perClass }
+
+// Rows returns how many rows of a class there have been.
+func (c *Census) Rows(class int) float64 {
+	if class >= c.classes() {
+		return 0
+	}
+	return c.counts.Data[class*perClass+lifelong]
+}
+
+func (c *Census) recent(class int) float64 { return c.counts.Data[class*perClass+recent] }
+
+// CountClasses counts rows, which have the given classes.
+func (m *Model) CountClasses(classes []uint16) {
+	c := &m.Census.counts
+	c.Grow(max(len(c.Data), perClass*len(m.Readout.Sorted())))
+	if len(classes) > 1 || m.Balanced {
+		c.KeepAll()
+	} else {
+		c.Keep(int(classes[0])*perClass, perClass)
+	}
+	for _, class := range classes {
+		c.Data[int(class)*perClass+lifelong]++
+	}
+	if !m.Balanced {
+		return
+	}
+	for _, class := range classes {
+		c.Data[int(class)*perClass+recent]++
+	}
+	for m.Census.total(recent) > mostRecent {
+		m.Census.scaleRecent(0.5)
+	}
+}
+
+// SetBalanced says whether the model is to weigh its classes evenly from now on.
+func (m *Model) SetBalanced(on bool) {
+	if m.Balanced && !on {
+		m.Census.counts.KeepAll()
+		m.Census.scaleRecent(0)
+	}
+	m.Balanced = on
+}
+
+func (c *Census) total(count int) (total float64) {
+	for at := count; at < len(c.counts.Data); at += perClass {
+		total += c.counts.Data[at]
+	}
+	return total
+}
+
+func (c *Census) scaleRecent(factor float64) {
+	for at := recent; at < len(c.counts.Data); at += perClass {
+		c.counts.Data[at] *= factor
+	}
+}
+
+// BalancingWeight returns the weight by which a class's recent rows count as much as any other's.
+//
+// Huge steps would shake the model. So if the median class is very rare, the common ones
+// take small steps instead; and a class of a few rows, which may be a mistake, or one far
+// rarer than the median, is lifted only part of the way.
+func (c *Census) BalancingWeight(class int) float64 {
+	const few, ofMedian, most = 8, 4, 32
+	c.sizes = c.sizes[:0]
+	for k := range c.classes() {
+		if n := c.recent(k); n > few {
+			c.sizes = append(c.sizes, n)
+		}
+	}
+	if len(c.sizes) == 0 {
+		return 1
+	}
+	slices.Sort(c.sizes)
+	mean, median := c.total(recent)/float64(len(c.sizes)), c.sizes[(len(c.sizes)-1)/2]
+	n := c.recent(class)
+	if n <= few {
+		n = max(n, c.sizes[0]/max(n, 1))
+	}
+	return min(min(mean, ofMedian*median)/n, most)
+}
+
+// EvenClasses returns how many classes of equal size would be as mixed as the rows so far, and at least 1.
+func (c *Census) EvenClasses() float64 {
+	total, squares := c.total(lifelong), 0.0
+	for k := range c.classes() {
+		squares += float64(c.Rows(k) * c.Rows(k))
+	}
+	return max(total*total/max(squares, 1), 1)
+}
+
+func (m *Model) saveCensus(to *modelfile.Training) {
+	for k := range m.Census.classes() {
+		to.ClassRows = append(to.ClassRows, m.Census.Rows(k))
+		if m.Balanced {
+			to.Balance = append(to.Balance, m.Census.recent(k))
+		}
+	}
+}
+
+func (m *Model) loadCensus(from *modelfile.Training) {
+	m.Census.counts.Grow(perClass * len(from.ClassRows))
+	for k, rows := range from.ClassRows {
+		m.Census.counts.Data[k*perClass+lifelong] = rows
+	}
+	for k, rows := range from.Balance {
+		m.Census.counts.Data[k*perClass+recent] = rows
+	}
+	m.Balanced = len(from.Balance) > 0
+}

@@ -1,0 +1,67 @@
+package model
+
+import (
+	"math"
+	"slices"
+
+	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/kernel"
+)
+
+// A row's lead is how far its best class scores above the next. A model keeps the
+// lead that all but a few of its rows exceed, as its NarrowLead. A change that moves
+// scores by less than that can change only those few answers.
+
+// narrowShare is the share of rows whose lead is below the narrow one.
+const narrowShare = 0.03
+
+// MeasureLeads takes rows that the model has just learned into its NarrowLead. r is space for scoring.
+func (m *Model) MeasureLeads(rows feature.Rows, r *Reader) {
+	const mostRows, fewRows, oneIn = 512, 128, 8
+	n, seen := rows.Len(), m.Scale.Rows()
+	if len(m.Readout.Sorted()) < 2 {
+		return
+	}
+	r.Fit(m)
+	if n > 1 && (n >= fewRows || 2*uint64(n) >= seen) {
+		var leads []float64
+		for _, i := range feature.SpreadOut(n, min(n, mostRows)) {
+			leads = append(leads, m.lead(rows, i, r))
+		}
+		slices.Sort(leads)
+		m.NarrowLead = leads[int(narrowShare*float64(len(leads)))]
+		return
+	}
+	for i := range n {
+		if row := seen - uint64(i); row < fewRows || row%oneIn == 0 {
+			m.followLead(m.lead(rows, i, r))
+		}
+	}
+}
+
+// followLead steps down for a narrower lead and up for a wider one, in the ratio that settles at the right share.
+func (m *Model) followLead(lead float64) {
+	const pace = 0.3
+	switch {
+	case m.NarrowLead == 0:
+		m.NarrowLead = lead / 4
+	case lead < m.NarrowLead:
+		m.NarrowLead *= 1 - pace
+	default:
+		m.NarrowLead = min(m.NarrowLead*(1+pace*narrowShare/(1-narrowShare)), lead)
+	}
+}
+
+// lead returns a row's lead, or 0 if it has no finite score.
+func (m *Model) lead(rows feature.Rows, i int, r *Reader) float64 {
+	scores, err := m.Scores(rows, i, r)
+	if err != nil {
+		return 0
+	}
+	lead := 2 * math.Abs(scores[0])
+	if len(scores) > 1 {
+		_, best, second := kernel.Top(scores, -1)
+		lead = best - second
+	}
+	return min(lead, math.MaxFloat64) + 0
+}
