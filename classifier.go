@@ -114,7 +114,7 @@ func (c *Classifier[X, L]) TrainContext(ctx context.Context, x []X, y []L, opts 
 		if err != nil {
 			return err
 		}
-		e := &learn.Examples{Rows: rowsOf(m, x), Classes: classes}
+		e := &learn.Examples{Rows: rowsOf(m, x), Classes: classes, Weights: call.weights()}
 		if err := m.Admit(ctx, e.Rows); err != nil {
 			return err
 		}

@@ -38,7 +38,7 @@ func checkNothingLost(t *testing.T, file, again string) {
 	unmigrated := func(text string) string {
 		for pattern, with := range map[string]string{
 			`"version":\d`: `"version":0`, `"(scale|columns)":(\{"rows":\d+),"mean"[^}]*`: `"columns":$2`,
-			`"last":\[[^]]*],`: ``, `,"lineage":\{"unknown":true}`: ``,
+			`"last":\[[^]]*],`: ``, `"spans":\[[^]]*],`: ``, `,"lineage":\{"unknown":true}`: ``,
 		} {
 			text = regexp.MustCompile(pattern).ReplaceAllString(text, with)
 		}

@@ -84,7 +84,7 @@ func TestSameBitsOnEveryCPU(t *testing.T) {
 		}
 		assert.Equal(t, "6272fec7fea2179b", digest(t, merged.Classifier))
 		x, y := sentences(1, 200)
-		assert.Equal(t, "eea70733195c310c", hash([]string{saved(t, trainedTagger(t, x, y, perceptron.WithLearningRate(0.3)))}))
+		assert.Equal(t, "9b7ad505f3cc1b35", hash([]string{saved(t, trainedTagger(t, x, y, perceptron.WithLearningRate(0.3)))}))
 		curved := newPupil(t, asDense, perceptron.WithKernel(), perceptron.WithMaxRows(150), perceptron.WithEpochs(2)).train(table{mixed.x[:400], mixed.y[:400]})
 		assert.Equal(t, "d49c943f6486588a", hash(must(curved.Scores(mixed.x[500]))(t)))
 	})

@@ -19,12 +19,14 @@ type SpanReport struct {
 	Accuracy              float64 // the fraction of tokens that have the right label
 }
 
-// EvaluateSpans compares predicted labels with the true ones, sequence by
-// sequence, and gives the figures of conlleval.
+// EvaluateSpans compares predicted labels with the true ones, sequence by sequence.
+// On "B-", "I-" and "O" it gives the figures of conlleval. With "E-" and "S-" it gives
+// those of seqeval's default mode, which may differ from conlleval's.
 //
 // A label is "O", or a type after "B-", which begins a span, "I-", which goes on
-// with it, "E-", which ends it, or "S-", a span of one token. An "I-" or "E-" that
-// has no span to go on with opens one. Any other label is an [ErrTarget].
+// with it, "E-" or "L-", which ends it, or "S-" or "U-", a span of one token. A bare
+// mark, such as "B", has the type "". An "I-" or "E-" that has no span to go on with
+// opens one. Any other label is an [ErrTarget].
 func EvaluateSpans[L ~string](want, got [][]L) (SpanReport, error) {
 	if len(want) != len(got) || len(want) == 0 {
 		return SpanReport{}, fmt.Errorf("%w: want has %d sequences and got has %d", ErrShape, len(want), len(got))
@@ -45,7 +47,7 @@ func EvaluateSpans[L ~string](want, got [][]L) (SpanReport, error) {
 			var bad int
 			spans[side], bad = span.Append(spans[side][:0], labels)
 			if bad >= 0 {
-				return SpanReport{}, fmt.Errorf("%w: sequence %d, token %d: %.40q is not O, and does not start with B-, I-, E- or S-; "+
+				return SpanReport{}, fmt.Errorf("%w: sequence %d, token %d: %.40q is not O, and does not start with B-, I-, E-, L-, S- or U-; "+
 					"for labels that mark no spans use Evaluate", ErrTarget, i, bad, labels[bad])
 			}
 		}

@@ -17,7 +17,6 @@ import (
 	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/parallel"
 	"github.com/perceptron/perceptron/internal/scale"
-	"github.com/perceptron/perceptron/internal/span"
 )
 
 // A Tagger gives each token of a sequence a label of type L, such as a word's part
@@ -27,12 +26,14 @@ import (
 // for the first and the last, and it finds the labels that score best together. Of
 // equal answers it gives the one with the lowest label where they first differ.
 //
-// Labels may follow each other in ways that training never showed, with one
-// exception: if no label "I-X" in training lacked its "B-X", no predicted one does.
+// Labels may follow each other in ways that training never showed, unless they
+// mark spans as [EvaluateSpans] reads them. Then a span is not begun by "I-" or "E-",
+// nor left without its "E-" where there is one, unless training shows that more than rarely.
 //
 // It takes the options of a [Classifier] of named features, but for Sigmoid, a
 // bias and balanced classes. Where they speak of a row, read a sequence; the
-// margin and the validation error are by token.
+// margin and the validation error are by token. A long sequence, such as a whole
+// document, is learned in pieces of about a sentence.
 //
 // Build one with [NewTagger], or load one into a zero value. Any number of
 // goroutines may read it at once; a call that changes it needs it alone.
@@ -99,6 +100,9 @@ func (t *Tagger[L]) TrainContext(ctx context.Context, x [][][]string, y [][]L, o
 		if err != nil {
 			return err
 		}
+		if weights := call.weights(); weights != nil {
+			e.Weights = pick(weights, method.Sequences)
+		}
 		return call.run(method, e)
 	})
 }
@@ -135,8 +139,7 @@ func (t *Tagger[L]) Update(x [][]string, y []L) (guess []L, err error) {
 
 // admit checks sequences, and makes room for their labels and features.
 func (t *Tagger[L]) admit(ctx context.Context, x [][][]string, y [][]L) (q learn.Sequence, e *learn.Examples, err error) {
-	q = learn.Sequence{Context: ctx, Starts: make([]int, len(x)+1)}
-	longest := 0
+	starts, longest := make([]int, len(x)+1), 0
 	for i := range x {
 		if len(x[i]) != len(y[i]) {
 			return q, nil, fault.Errorf("%w: sequence %d has %d tokens and %d labels", ErrShape, fault.Row(i), len(x[i]), len(y[i]))
@@ -144,9 +147,9 @@ func (t *Tagger[L]) admit(ctx context.Context, x [][][]string, y [][]L) (q learn
 		if len(x[i]) > len(x[longest]) {
 			longest = i
 		}
-		q.Starts[i+1] = q.Starts[i] + len(x[i])
+		starts[i+1] = starts[i] + len(x[i])
 	}
-	if q.Starts[len(x)] == 0 {
+	if starts[len(x)] == 0 {
 		return q, nil, fmt.Errorf("%w: every sequence is empty", ErrShape)
 	}
 	q.Labels, err = t.labels.NumberAll(ctx, slices.Concat(y...))
@@ -156,9 +159,10 @@ func (t *Tagger[L]) admit(ctx context.Context, x [][][]string, y [][]L) (q learn
 	if err := chain.CheckSize(longest, len(x[longest]), t.labels.Len()); err != nil {
 		return q, nil, err
 	}
-	t.model.StrayInside = t.model.StrayInside || t.hasStrayInside(q)
+	q.Context, q.Pieces = ctx, learn.Cut(starts)
+	t.model.Grammar = t.model.Grammar.After(t.labels, q.Labels, starts)
 	t.model.Encoder.(*feature.Tokens).AdmitLabels(t.labels.Len())
-	e = &learn.Examples{Rows: rowsOf(t.model, slices.Concat(x...)), Classes: make([]uint16, len(x))}
+	e = &learn.Examples{Rows: rowsOf(t.model, slices.Concat(x...)), Classes: make([]uint16, len(q.Sequences))}
 	return q, e, t.model.Admit(ctx, e.Rows)
 }
 
@@ -172,20 +176,6 @@ func badLabelIn[L Label](y [][]L) error {
 		}
 	}
 	return nil
-}
-
-func (t *Tagger[L]) hasStrayInside(q learn.Sequence) bool {
-	for i, start := range q.Starts[:len(q.Starts)-1] {
-		before := ""
-		for _, number := range q.Labels[start:q.Starts[i+1]] {
-			text := t.labels.Text(int(number))
-			if span.IsStray(before, text) {
-				return true
-			}
-			before = text
-		}
-	}
-	return false
 }
 
 // Predict returns the labels of one sequence.
@@ -202,7 +192,7 @@ func (t *Tagger[L]) predict(sequence int, x [][]string) (labels []L, err error) 
 	}
 	r := t.readers.Get().(*pathReader)
 	defer t.readers.Put(r)
-	r.path, err = r.AppendPath(context.Background(), t.model, r.path[:0], rowsOf(t.model, x), 0, len(x))
+	r.path, err = r.AppendPath(context.Background(), t.model, t.model.Clock.Shown(), r.path[:0], rowsOf(t.model, x), model.Whole(len(x)))
 	if err != nil {
 		return nil, fmt.Errorf("%w: sequence %d", err, sequence)
 	}

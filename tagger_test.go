@@ -3,6 +3,7 @@ package perceptron_test
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -54,19 +55,83 @@ func TestTaggerLearnsFromNeighbouringLabels(t *testing.T) {
 	assert.Equal(t, testY, must(pruned.PredictBatch(testX))(t))
 }
 
-func TestTaggerPredictsAStrayInsideOnlyIfTaughtOne(t *testing.T) {
+// respelled returns B- and I- labels in another scheme: its marks for the start of a span, its inside, its end, and a span of one.
+func respelled(y [][]string, marks ...string) [][]string {
+	return mapped(y, func(labels []string) []string {
+		labels = slices.Clone(labels)
+		for i, label := range labels {
+			if label == "O" {
+				continue
+			}
+			ends := i == len(labels)-1 || labels[i+1][0] != 'I'
+			mark := map[[2]bool]int{{true, false}: 0, {false, false}: 1, {false, true}: 2, {true, true}: 3}[[2]bool{label[0] == 'B', ends}]
+			labels[i] = marks[mark]
+			if strings.HasSuffix(marks[mark], "-") {
+				labels[i] += label[2:]
+			}
+		}
+		return labels
+	})
+}
+
+// jumbled returns the tokens of sequences in a random order, in which the likeliest labels make no sense.
+func jumbled(x [][][]string) [][][]string {
+	tokens := slices.Concat(x...)
+	seeded(1).Shuffle(len(tokens), func(i, j int) { tokens[i], tokens[j] = tokens[j], tokens[i] })
+	return slices.Collect(slices.Chunk(tokens, 4))
+}
+
+func TestTaggerPredictsOnlyLegalSpans(t *testing.T) {
 	x, y := sentences(1, 200)
-	tagger, stray := trainedTagger(t, x, y), [][]string{{"more"}, {"and"}, {"more", "more", "more"}}
-	labels := must(tagger.Predict(stray))(t)
-	for i, label := range labels {
-		if kind, inside := strings.CutPrefix(label, "I-"); inside {
-			require.Positive(t, i)
-			assert.Contains(t, []string{"B-" + kind, label}, labels[i-1])
+	for _, marks := range [][]string{{"B-", "I-", "I-", "B-"}, {"B-", "I-", "E-", "S-"}, {"B-", "I-", "L-", "U-"}, {"B", "I", "I", "B"}} {
+		labels := respelled(y, marks...)
+		assert.Equal(t, 1.0, must(perceptron.EvaluateSpans(labels, labels))(t).F1)
+		legal := regexp.MustCompile(strings.NewReplacer("b", marks[0], "i", marks[1], "e", marks[2], "s", marks[3]).Replace(
+			`^(O |s(PER|LOC)? |b(PER)? (i(PER)? )*e(PER)? |bLOC (iLOC )*eLOC )*$`))
+		labels[7][0] = respelled([][]string{{"I-PER", "I-PER"}}, marks...)[0][0] // one stray label
+		for _, got := range must(reloaded(t, trainedTagger(t, x, labels)).PredictBatch(jumbled(x)))(t) {
+			require.Regexp(t, legal, strings.Join(got, " ")+" ")
 		}
 	}
-	want := []string{"I-PER", "O", "I-PER"}
-	must(tagger.Train([][][]string{stray}, [][]string{want}))(t)
-	assert.Equal(t, want, must(decoded[*perceptron.Tagger[string]](t, []byte(saved(t, tagger))).Predict(stray))(t))
+}
+
+func TestTaggerLearnsASchemeThatTrainingShows(t *testing.T) {
+	x, y := sentences(1, 200)
+	for _, marks := range [][]string{{"I-", "I-", "I-", "I-"}, {"B", "M", "E", "S"}} {
+		labels := respelled(y, marks...)
+		got := must(trainedTagger(t, x, labels).PredictBatch(x))(t)
+		assert.Greater(t, must(perceptron.Evaluate(slices.Concat(labels...), slices.Concat(got...)))(t).Accuracy, 0.99, marks)
+	}
+	pairs := trainedTagger(t, [][][]string{{{"port"}, {"ash"}}}, [][]string{{"B-X", "E-X"}})
+	assert.Equal(t, []string{"B-X"}, must(pairs.Predict([][]string{{"port"}}))(t), "no legal labels are one token long")
+}
+
+func TestTaggerLearnsAsWellFromWholeDocuments(t *testing.T) {
+	noisy := func(seed uint64) ([][][]string, [][]string) {
+		x, y := sentences(seed, 1000)
+		random := seeded(seed)
+		for _, token := range slices.Concat(x...) {
+			token[0], token[1] = rarely(random, 10, token[0], "and", "more", "opens PER"), fmt.Sprint("noise", random.IntN(300))
+		}
+		return x, y
+	}
+	x, y := noisy(1)
+	testX, testY := noisy(2)
+	wrong := func(tagger *perceptron.Tagger[string]) float64 {
+		return 100 * (1 - must(perceptron.Evaluate(slices.Concat(testY...), must(tagger.Predict(slices.Concat(testX...)))(t)))(t).Accuracy)
+	}
+	document, labels := slices.Concat(x...), slices.Concat(y...)
+	bySentence, whole := wrong(trainedTagger(t, x, y)), must(perceptron.NewTagger[string]())(t)
+	history := must(whole.Train([][][]string{document}, [][]string{labels}))(t)
+	atMost(t, 2, wrong(whole)-bySentence, "Train")
+	assert.Equal(t, 1, history.Updates[0], "the history counts sequences")
+
+	updated := must(perceptron.NewTagger[string](perceptron.WithAveraging(false)))(t)
+	must(updated.Update(document, labels))(t)
+	assert.Equal(t, must(updated.Predict(document))(t), must(updated.Update(document, labels))(t), "the guess comes before any step")
+	updated = must(perceptron.NewTagger[string]())(t)
+	must(updated.Update(document, labels))(t)
+	atMost(t, 2, wrong(updated)-wrong(trainedTagger(t, x, y, perceptron.WithEpochs(1))), "Update")
 }
 
 func TestTaggerAtTheEdges(t *testing.T) {
@@ -135,7 +200,7 @@ func tagIfItLoads(t *testing.T, file []byte) {
 	require.NoError(t, tagger.UnmarshalJSON([]byte(saved(t, tagger))))
 }
 
-func TestEvaluateSpansFollowsConlleval(t *testing.T) {
+func TestEvaluateSpans(t *testing.T) {
 	for _, c := range []struct {
 		want, got         string
 		precision, recall float64
@@ -148,6 +213,8 @@ func TestEvaluateSpansFollowsConlleval(t *testing.T) {
 		{"S-A B-A E-A I-A", "B-A B-A I-A B-A", 1, 1},      // S- and E- close a span
 		{"B-A | I-A", "B-A | B-A", 1, 1},                  // and so does the end of a sequence
 		{"B-x-y I-x-y B-x-z", "B-x-y I-x-y O", 1, 1. / 2}, // a type may have a hyphen
+		{"U-A B-A L-A", "S-A B-A E-A", 1, 1},              // U- and L- are other spellings
+		{"B I O B", "B I O I", 1, 1},                      // and a mark may be bare
 		{"O O", "O O", 0, 0},
 	} {
 		split := func(text string) [][]string { return mapped(strings.Split(text, "|"), strings.Fields) }

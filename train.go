@@ -51,7 +51,7 @@ func (p *Perceptron) TrainContext(ctx context.Context, x [][]float64, y []float6
 	x, y = among(x, call.rowNumbers), among(y, call.rowNumbers)
 	call.recorder.follow(p.neuron, call.snapshots, y, call.rowNumbers)
 	h, err := call.transact(func() error {
-		e := &learn.Examples{Rows: rowsOf(p.model, x), Targets: y}
+		e := &learn.Examples{Rows: rowsOf(p.model, x), Targets: y, Weights: call.weights()}
 		if !call.activation.smooth() || call.balanced {
 			e.Classes = make([]uint16, len(y))
 		}
@@ -143,6 +143,9 @@ func among[T any](items []T, rows []uint32) []T {
 	return pick(items, rows)
 }
 
+// weights returns the sample weights that are not 0, or nil if there are none.
+func (c *call) weights() []float64 { return among(c.sampleWeights.value, c.rowNumbers) }
+
 // transact makes the call's change to the model, and returns its history.
 func (c *call) transact(change func() error) (History, error) {
 	err := c.model.Transact(change)
@@ -153,7 +156,6 @@ func (c *call) transact(change func() error) (History, error) {
 func (c *call) run(method learn.Method, e *learn.Examples) error {
 	c.model.SetBalanced(c.balanced && (c.kind != perceptronKind || !c.isPinned()))
 	c.countClasses(c.model, e)
-	e.Weights = among(c.sampleWeights.value, c.rowNumbers)
 	if c.balanced {
 		e.Balance()
 	}

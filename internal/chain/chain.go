@@ -54,6 +54,18 @@ func (l *Links) Set(earlier, later int, score float64) {
 	l.after[earlier*stride+later], l.into[later*stride+earlier] = score, score
 }
 
+// Between returns the links for tokens that lie between two whose labels are known. A label below 0 is the end of the sequence.
+func (l *Links) Between(before, after int) Links {
+	between, stride := *l, len(l.First)
+	if before >= 0 {
+		between.First = l.after[before*stride:][:stride]
+	}
+	if after >= 0 {
+		between.Last = l.into[after*stride:][:stride]
+	}
+	return between
+}
+
 // A Lattice is the space in which to search one sequence.
 type Lattice struct {
 	scores, best, sums []float64

@@ -11,31 +11,32 @@ import (
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/parallel"
+	"github.com/perceptron/perceptron/internal/span"
 	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
-// Sequence is the structured perceptron (Collins, 2002). An example is a
-// sequence. Where its best path differs from the true one, the true label's
+// Sequence is the structured perceptron (Collins, 2002). An example is a sequence, or
+// a piece of a long one. Where its best path differs from the true one, the true label's
 // neuron is off target, and so is that of the label found.
 //
 // The margin is a bonus that each wrong label gets in the search.
 type Sequence struct {
 	Context context.Context // for the search of a very long sequence
-	Starts  []int           // where each sequence starts among the examples' rows, and where the last ends
-	Labels  []uint16        // by row
+	Pieces
+	Labels []uint16 // by row
 }
 
 // New implements [Method].
 func (q Sequence) New(m *model.Model, e *Examples, s Settings) Learner {
-	return &SequenceLearner{stepper: stepper{Settings: s, m: m, examples: e}, Sequence: q}
+	return &SequenceLearner{stepper: stepper{Settings: s, m: m, examples: e}, Sequence: q, stepped: make([]bool, len(q.Sequences))}
 }
 
 // A SequenceLearner is the learner of a [Sequence].
 type SequenceLearner struct {
 	stepper
 	Sequence
-	// Guess is the path that the running weights gave the latest sequence.
+	// Guess is the path that the running weights gave the latest piece, or after Update the whole sequence.
 	Guess []uint16
 
 	paths           model.PathReader
@@ -44,7 +45,8 @@ type SequenceLearner struct {
 	room            [2]Neuron
 	link            kernel.Entries
 	bonus           float64
-	mistakes, steps int // in this epoch: of tokens, and sequences that took a step
+	stepped         []bool // by sequence, in this epoch
+	mistakes, steps int    // in this epoch: of tokens, and sequences that took a step
 }
 
 // Tune implements [Learner].
@@ -63,12 +65,15 @@ func (l *SequenceLearner) BlockSize() int {
 }
 
 // StartEpoch implements [train.Learner].
-func (l *SequenceLearner) StartEpoch(int) { l.mistakes, l.steps = 0, 0 }
+func (l *SequenceLearner) StartEpoch(int) {
+	l.mistakes, l.steps = 0, 0
+	clear(l.stepped)
+}
 
 // Learn implements [train.Learner].
 func (l *SequenceLearner) Learn(order []uint32, from, to int) error {
-	for _, sequence := range order[from:to] {
-		if err := l.learnSequence(int(sequence)); errors.Is(err, fault.ErrNotFinite) {
+	for _, piece := range order[from:to] {
+		if err := l.learnPiece(int(piece)); errors.Is(err, fault.ErrNotFinite) {
 			return overflowed()
 		} else if err != nil {
 			return err
@@ -78,14 +83,14 @@ func (l *SequenceLearner) Learn(order []uint32, from, to int) error {
 	return nil
 }
 
-func (l *SequenceLearner) learnSequence(sequence int) (err error) {
-	start, end := l.Starts[sequence], l.Starts[sequence+1]
-	want := l.Labels[start:end]
+func (l *SequenceLearner) learnPiece(piece int) (err error) {
+	s := l.stretch(piece, piece)
+	want := l.Labels[s.Start:s.End]
 	l.Guess = l.Guess[:0]
-	if start == end {
+	if len(want) == 0 {
 		return nil
 	}
-	if err := l.paths.Score(l.Context, l.m, l.examples.Rows, start, end); err != nil {
+	if err := l.paths.Score(l.Context, l.m, l.examples.Rows, s); err != nil {
 		return err
 	}
 	l.unhandicapped = l.unhandicapped[:0]
@@ -94,7 +99,7 @@ func (l *SequenceLearner) learnSequence(sequence int) (err error) {
 		l.unhandicapped = append(l.unhandicapped, *score)
 		*score -= l.bonus
 	}
-	l.rival, err = l.paths.AppendBest(l.Context, l.rival[:0])
+	l.rival, err = l.paths.AppendBest(l.Context, l.m, l.rival[:0])
 	if err != nil || slices.Equal(want, l.rival) { // which then wins without the handicap too
 		l.Guess = append(l.Guess, want...)
 		return err
@@ -102,14 +107,17 @@ func (l *SequenceLearner) learnSequence(sequence int) (err error) {
 	for token, label := range want {
 		l.paths.Scores(token)[label] = l.unhandicapped[token]
 	}
-	l.Guess, err = l.paths.AppendBest(l.Context, l.Guess)
+	l.Guess, err = l.paths.AppendBest(l.Context, l.m, l.Guess)
 	if err != nil {
 		return err
 	}
 	l.mistakes += differences(want, l.Guess)
-	l.steps++
-	l.lesson.Weight = l.examples.weight(sequence)
-	l.stepApart(start, want, l.rival)
+	if sequence := l.Sequences[piece]; !l.stepped[sequence] {
+		l.steps++
+		l.stepped[sequence] = l.goesOn(piece) || l.goesOn(piece+1) // so that its other pieces are not counted
+	}
+	l.lesson.Weight = l.examples.weight(piece)
+	l.stepApart(s, want, l.rival)
 	return nil
 }
 
@@ -123,17 +131,25 @@ func differences(a, b []uint16) (count int) {
 }
 
 // stepApart steps towards one path and away from another, wherever they differ.
-func (l *SequenceLearner) stepApart(start int, want, got []uint16) {
-	wantLink, gotLink := feature.FirstLink, feature.FirstLink
+func (l *SequenceLearner) stepApart(s model.Stretch, want, got []uint16) {
+	wantLink := feature.FirstLink
+	if s.Before != span.None {
+		wantLink = feature.AfterLink + s.Before
+	}
+	gotLink := wantLink
 	for token := range want {
 		a, b := int(want[token]), int(got[token])
 		if a != b {
-			l.examples.Rows.Read(start+token, &l.reader.X)
+			l.examples.Rows.Read(s.Start+token, &l.reader.X)
 			l.direction.Along, l.lesson.Neurons = &l.reader.X.Entries, Multiclass{}.offTarget(&l.room, a, b)
 			l.step()
 		}
 		l.stepLinks(wantLink, a, gotLink, b)
 		wantLink, gotLink = feature.AfterLink+a, feature.AfterLink+b
+	}
+	if s.After != span.None {
+		l.stepLinks(wantLink, s.After, gotLink, s.After)
+		return
 	}
 	l.stepLinks(feature.LastLink, wantLink-feature.AfterLink, feature.LastLink, gotLink-feature.AfterLink)
 }
@@ -159,33 +175,61 @@ func (l *SequenceLearner) EndEpoch() (train.Totals, error) {
 	return train.Totals{Updates: l.steps, Loss: float64(l.mistakes), Settled: l.steps == 0}, nil
 }
 
-// Error implements [train.Learner]. It counts tokens.
-func (l *SequenceLearner) Error(ctx context.Context, sequences []uint32) (float64, error) {
-	wrong := make([]int, len(sequences))
-	err := parallel.Over(len(sequences), (1<<20)/l.BlockSize()).Try(func(lo, hi int) (err error) {
+// Error implements [train.Learner]. It counts tokens, and labels neighbouring pieces together.
+func (l *SequenceLearner) Error(ctx context.Context, pieces []uint32) (float64, error) {
+	wrong := make([]int, len(pieces))
+	joined := func(i int) bool {
+		return i > 0 && i < len(pieces) && pieces[i] == pieces[i-1]+1 && l.goesOn(int(pieces[i]))
+	}
+	err := parallel.Over(len(pieces), (1<<20)/l.BlockSize()).Try(func(lo, hi int) (err error) {
 		var r model.PathReader
 		var path []uint16
-		for i := lo; i < hi && err == nil; i++ {
-			start, end := l.Starts[sequences[i]], l.Starts[sequences[i]+1]
-			path, err = r.AppendPath(ctx, l.m, path[:0], l.examples.Rows, start, end)
-			wrong[i] = differences(path, l.Labels[start:end])
+		for first := lo; first < hi; first++ {
+			if joined(first) {
+				continue
+			}
+			last := first
+			for joined(last + 1) {
+				last++
+			}
+			s := l.stretch(int(pieces[first]), int(pieces[last]))
+			path, err = r.AppendPath(ctx, l.m, l.m.Clock.Shown(), path[:0], l.examples.Rows, s)
+			if err != nil {
+				return err
+			}
+			wrong[first] = differences(path, l.Labels[s.Start:s.End]) // as pieces of one sequence weigh the same
 		}
-		return cmp.Or(err, fault.Stopped(ctx))
+		return fault.Stopped(ctx)
 	})
-	return l.examples.weightedFraction(sequences, func(place int) (part, whole int) {
-		return wrong[place], l.Starts[sequences[place]+1] - l.Starts[sequences[place]]
+	return l.examples.weightedFraction(pieces, func(place int) (part, whole int) {
+		return wrong[place], l.Starts[pieces[place]+1] - l.Starts[pieces[place]]
 	}), err
 }
 
 // Converged implements [train.Learner]. It reports whether the shown weights get every token right.
-func (l *SequenceLearner) Converged(ctx context.Context, sequences []uint32) bool {
-	return noError(ctx, l, sequences)
+func (l *SequenceLearner) Converged(ctx context.Context, pieces []uint32) bool {
+	const few = 64 // among which there is usually a mistake
+	if !noError(ctx, l, pieces[:min(len(pieces), few)]) {
+		return false
+	}
+	wrong, err := l.Error(ctx, pieces)
+	return err == nil && wrong == 0
 }
 
-// Update implements [Learner]. The answer is in Guess.
+// Update implements [Learner], for examples that are the pieces of one sequence. The answer is in Guess.
 func (l *SequenceLearner) Update() (class int, output float64, err error) {
-	if err := l.Learn([]uint32{0}, 0, 1); err != nil {
+	var whole []uint16
+	if len(l.Sequences) > 1 {
+		whole, err = l.paths.AppendPath(l.Context, l.m, weights.Running, nil, l.examples.Rows, model.Whole(len(l.Labels)))
+		if err != nil {
+			return 0, 0, overflowed()
+		}
+	}
+	if err := l.Learn(feature.Sequence(len(l.Sequences)), 0, len(l.Sequences)); err != nil {
 		return 0, 0, err
+	}
+	if whole != nil {
+		l.Guess = whole
 	}
 	_, err = l.EndEpoch()
 	return 0, 0, err

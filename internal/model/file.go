@@ -30,7 +30,7 @@ func (m *Model) save(f *modelfile.File, lists func(slot int, used bool) bool) {
 	slots := m.Encoder.Save(&f.Features, func(slot int) bool { return lists(slot, used[slot]) })
 	f.Training = &modelfile.Training{Given: m.Given, NarrowLead: m.NarrowLead, LastTrain: m.LastTrain, Lineage: *m.Lineage}
 	m.saveCensus(f.Training)
-	f.Calibration, f.StrayInside = m.Calibration, m.StrayInside
+	f.Calibration, f.Spans = m.Calibration, m.Grammar
 	m.Clock.save(f.Training)
 	m.Scale.Save(f, slots)
 	f.Gaps = m.Gaps.Save(slots)
@@ -84,7 +84,7 @@ func (m *Model) Load(f *modelfile.File) error {
 		m.Opening = new(gap.Opening)
 		m.Opening.Load(f.Training.Opening, slotAt)
 	}
-	m.Calibration, m.Given, m.StrayInside = f.Calibration, f.Training.Given, f.StrayInside
+	m.Calibration, m.Given, m.Grammar = f.Calibration, f.Training.Given, f.Spans
 	if err := m.Scale.Load(f, slotAt); err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/perceptron/perceptron/internal/lineage"
 	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/span"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -36,11 +37,11 @@ type Parts struct {
 
 	Threshold   float64 // that a lone neuron's score must exceed to fire
 	Calibration modelfile.Calibration
-	Given       bool    // the model started from weights that it did not learn
-	StrayInside bool    // a Tagger has been shown an I- label that lacks its B-
-	Balanced    bool    // it was last trained with its classes weighed evenly
-	NarrowLead  float64 // see [Model.MeasureLeads]; 0 if it is not known
-	LastTrain   uint32  // a digest of the rows of its last Train
+	Given       bool         // the model started from weights that it did not learn
+	Grammar     span.Grammar // of a Tagger
+	Balanced    bool         // it was last trained with its classes weighed evenly
+	NarrowLead  float64      // see [Model.MeasureLeads]; 0 if it is not known
+	LastTrain   uint32       // a digest of the rows of its last Train
 }
 
 // A Model is parts that change together. Any number of goroutines may read it

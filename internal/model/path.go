@@ -37,9 +37,10 @@ func (Tags) Grow(w weights.Store, s weights.Shape) weights.Store { return w.Grow
 // A PathReader is the space that one goroutine needs to label sequences.
 type PathReader struct {
 	chain.Lattice
-	X     feature.Row
-	links *chain.Links
-	key   linksKey
+	X       feature.Row
+	links   *chain.Links
+	key     linksKey
+	stretch Stretch // that was last scored
 }
 
 // A linksKey tells one state of a model's links from another.
@@ -58,41 +59,54 @@ func (r *PathReader) LoadLinks(m *Model, v weights.View) {
 		r.links = chain.NewLinks(order)
 	}
 	r.key, r.links.Order = key, m.Readout.Sorted()
-	for link := range m.Encoder.(*feature.Tokens).Links() {
-		for label := range r.links.Order {
-			r.LoadLink(m, link, label)
-		}
-	}
+	m.loadLinks(r.links, m.Grammar, v)
 }
 
 // LoadLink follows a change to one link's weight for one label.
 func (r *PathReader) LoadLink(m *Model, link, label int) {
-	score := m.Weights.Cell(label, int(m.Encoder.(*feature.Tokens).Links()[link])).In(r.key.view)
-	tags, before := m.Readout.(Tags), ""
-	if link >= feature.AfterLink {
-		before = tags.Text(link - feature.AfterLink)
-	}
-	if link != feature.LastLink && !m.StrayInside && span.IsStray(before, tags.Text(label)) {
-		score = math.Inf(-1)
-	}
-	switch link {
-	case feature.FirstLink:
-		r.links.First[label] = score
-	case feature.LastLink:
-		r.links.Last[label] = score
-	default:
-		r.links.Set(link-feature.AfterLink, label, score)
+	m.loadLink(r.links, m.Grammar, r.key.view, link, label)
+}
+
+func (m *Model) loadLinks(links *chain.Links, g span.Grammar, v weights.View) {
+	for link := range m.Encoder.(*feature.Tokens).Links() {
+		for label := range links.Order {
+			m.loadLink(links, g, v, link, label)
+		}
 	}
 }
 
-// Score scores the tokens from start up to end, which must be one or more.
-func (r *PathReader) Score(ctx context.Context, m *Model, tokens feature.Rows, start, end int) error {
+func (m *Model) loadLink(links *chain.Links, g span.Grammar, v weights.View, link, label int) {
+	scoreOf := func(earlier, later int) float64 {
+		if !g.Allows(m.Readout.(Tags).TextLabels, earlier, later) {
+			return math.Inf(-1)
+		}
+		return m.Weights.Cell(label, int(m.Encoder.(*feature.Tokens).Links()[link])).In(v)
+	}
+	switch link {
+	case feature.FirstLink:
+		links.First[label] = scoreOf(span.None, label)
+	case feature.LastLink:
+		links.Last[label] = scoreOf(label, span.None)
+	default:
+		links.Set(link-feature.AfterLink, label, scoreOf(link-feature.AfterLink, label))
+	}
+}
+
+// A Stretch is the tokens from Start up to End, and the labels on either side of them, which may be [span.None].
+type Stretch struct{ Start, End, Before, After int }
+
+// Whole returns the stretch that is all of a sequence of so many tokens.
+func Whole(tokens int) Stretch { return Stretch{0, tokens, span.None, span.None} }
+
+// Score scores a stretch of one or more tokens.
+func (r *PathReader) Score(ctx context.Context, m *Model, tokens feature.Rows, s Stretch) error {
+	r.stretch = s
 	labels := len(r.links.Order)
-	r.Reset(end-start, labels)
+	r.Reset(s.End-s.Start, labels)
 	watch := fault.NewWatch(ctx)
-	for i := start; i < end; i++ {
+	for i := s.Start; i < s.End; i++ {
 		tokens.Read(i, &r.X)
-		if !m.Weights.Exact(r.key.view, &r.X.Entries, r.Scores(i-start)) {
+		if !m.Weights.Exact(r.key.view, &r.X.Entries, r.Scores(i-s.Start)) {
 			return errPathOverflows
 		}
 		if err := watch.After(len(r.X.Slots) + labels); err != nil {
@@ -104,23 +118,31 @@ func (r *PathReader) Score(ctx context.Context, m *Model, tokens feature.Rows, s
 
 var errPathOverflows = fmt.Errorf("%w: the score of a sequence overflows", fault.ErrNotFinite)
 
-// AppendBest appends the best path through the tokens that were last scored.
-func (r *PathReader) AppendBest(ctx context.Context, path []uint16) ([]uint16, error) {
-	path, ok := r.Search(ctx, r.links, path)
+// AppendBest appends the best path through the stretch that was last scored. If the
+// grammar allows none, as for one token where every span has two, it does without that.
+func (r *PathReader) AppendBest(ctx context.Context, m *Model, path []uint16) ([]uint16, error) {
+	links := r.links.Between(r.stretch.Before, r.stretch.After)
+	longer, ok := r.Search(ctx, &links, path)
+	if !ok && len(m.Grammar) > 0 {
+		free := chain.NewLinks(links.Order)
+		m.loadLinks(free, nil, r.key.view)
+		links = free.Between(r.stretch.Before, r.stretch.After)
+		longer, ok = r.Search(ctx, &links, path)
+	}
 	if !ok {
 		return path, cmp.Or(fault.Stopped(ctx), errPathOverflows)
 	}
-	return path, nil
+	return longer, nil
 }
 
-// AppendPath appends the labels that the shown weights give the tokens from start up to end.
-func (r *PathReader) AppendPath(ctx context.Context, m *Model, path []uint16, tokens feature.Rows, start, end int) ([]uint16, error) {
-	if start == end {
+// AppendPath appends the labels that a view of the weights gives a stretch of tokens.
+func (r *PathReader) AppendPath(ctx context.Context, m *Model, v weights.View, path []uint16, tokens feature.Rows, s Stretch) ([]uint16, error) {
+	if s.Start == s.End {
 		return path, nil
 	}
-	r.LoadLinks(m, m.Clock.Shown())
-	if err := r.Score(ctx, m, tokens, start, end); err != nil {
+	r.LoadLinks(m, v)
+	if err := r.Score(ctx, m, tokens, s); err != nil {
 		return path, err
 	}
-	return r.AppendBest(ctx, path)
+	return r.AppendBest(ctx, m, path)
 }

@@ -45,7 +45,9 @@ func (f *File) checkFeatures(limit, neurons int) error {
 	case !f.dense() && f.Columns != 0, f.Input != Sparse && len(f.Indices) > 0, f.Input != Named && len(f.Names) > 0,
 		f.Input != Record && len(f.Fields) > 0:
 		return Invalid("the features are not those of %s input", f.Input)
-	case f.Links != links || f.StrayInside && links == 0:
+	case f.StrayInside || len(f.Spans) != 0 && len(f.Spans) != links-2:
+		return Invalid(`"spans" must be those of a Tagger's labels, and "stray_inside" is for a Tagger of version 2`)
+	case f.Links != links:
 		return Invalid(`"links" is %d, want %d for this model`, f.Links, links)
 	case neurons == 0 && (listed+len(f.Fields) > 0 || f.Columns != 0):
 		return Invalid("there are features but no classes")

@@ -12,6 +12,7 @@ import (
 	"fmt"
 
 	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/span"
 )
 
 // Version is the version of the format that this package writes.
@@ -55,12 +56,13 @@ type File struct {
 	Threshold  *float64          `json:"threshold,omitempty"`
 	Classes    []json.RawMessage `json:"classes,omitempty"`
 	Features
-	Gaps        []Gap       `json:"gaps,omitempty"`
-	Neurons     []Neuron    `json:"neurons,omitempty"`
-	StrayInside bool        `json:"stray_inside,omitempty"`
-	Calibration Calibration `json:"calibration,omitzero"`
-	Options     Options     `json:"options"`
-	Training    *Training   `json:"training"`
+	Gaps        []Gap        `json:"gaps,omitempty"`
+	Neurons     []Neuron     `json:"neurons,omitempty"`
+	Spans       span.Grammar `json:"spans,omitempty"`
+	StrayInside bool         `json:"stray_inside,omitempty"` // only until it is migrated
+	Calibration Calibration  `json:"calibration,omitzero"`
+	Options     Options      `json:"options"`
+	Training    *Training    `json:"training"`
 }
 
 // Features lists a model's features, in the way that suits its input.

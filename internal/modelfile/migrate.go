@@ -3,8 +3,10 @@ package modelfile
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/span"
 )
 
 // scaleV1 is how version 1 described dense rows.
@@ -21,10 +23,24 @@ func (f *File) migrate() error {
 	if f.Version < 3 && f.Model == Classifier {
 		f.Training.Lineage.Unknown = len(f.Classes) > 0
 	}
+	if f.Version < 3 && f.Model == Tagger {
+		f.migrateSpans()
+	}
 	if f.Version == 2 && f.Training.Columns != nil {
 		f.Training.Columns.forgetLastRow()
 	}
 	return f.migrateScale()
+}
+
+// migrateSpans gives a Tagger the one rule that version 2 had: unless it had been
+// shown one, a label that starts with "I-" never begins a span.
+func (f *File) migrateSpans() {
+	labels := make(Texts, len(f.Classes))
+	for i, class := range f.Classes {
+		_ = labels[i].UnmarshalJSON(class) // as a label that is not text marks no span
+	}
+	f.Spans = span.Unrecorded(labels, func(label string) bool { return !f.StrayInside && strings.HasPrefix(label, "I-") })
+	f.StrayInside = false
 }
 
 // forgetLastRow rounds the last row that version 2 saved, so that it is not saved again.

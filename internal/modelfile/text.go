@@ -30,6 +30,12 @@ func (t Text) MarshalJSON() ([]byte, error) {
 // Texts is a list of Text.
 type Texts []Text
 
+// Len returns the length of the list.
+func (list Texts) Len() int { return len(list) }
+
+// Text returns an item.
+func (list Texts) Text(i int) string { return string(list[i]) }
+
 // MarshalJSON implements [json.Marshaler]. Nearly every list is all UTF-8, and is
 // then written several times as fast.
 func (list Texts) MarshalJSON() ([]byte, error) {

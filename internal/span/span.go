@@ -1,8 +1,8 @@
-// Package span owns the labels that mark spans of tokens, as conlleval reads them.
+// Package span owns the labels that mark spans of tokens, and the orders in which they may come.
 //
-// A label is O, for a token outside any span, or a mark, a hyphen and the span's
-// type. The marks are B, which begins a span; I, inside one; E, which ends one;
-// and S, a span of one token.
+// A label is O, for a token outside any span, or a mark, and then a hyphen and the
+// span's type if it has one. The marks are B, which begins a span; I, inside one;
+// E or L, which ends one; and S or U, a span of one token.
 package span
 
 import "strings"
@@ -13,39 +13,51 @@ type Span struct {
 	Start, End int
 }
 
-// Parse splits a label.
-func Parse(label string) (mark byte, kind string, ok bool) {
-	head, kind, _ := strings.Cut(label, "-")
-	if len(head) != 1 || !strings.ContainsAny(head, "BIES") && label != "O" {
-		return 0, "", false
+// A tag is a label as it is read. The zero value is outside any span.
+type tag struct {
+	mark byte // B, I, E or S
+	kind string
+}
+
+// parse reads a label. One that it cannot read is outside any span.
+func parse(label string) (t tag, ok bool) {
+	switch head, kind, _ := strings.Cut(label, "-"); head {
+	case "B", "I", "E", "S":
+		return tag{head[0], kind}, true
+	case "L":
+		return tag{'E', kind}, true
+	case "U":
+		return tag{'S', kind}, true
 	}
-	return head[0], kind, true
+	return tag{}, label == "O"
+}
+
+// leavesOpen reports whether the tag's span may go on after it.
+func (t tag) leavesOpen() bool { return t.mark == 'B' || t.mark == 'I' }
+
+// goesOn reports whether the tag is meant to go on with a span.
+func (t tag) goesOn() bool { return t.mark == 'I' || t.mark == 'E' }
+
+// joins reports whether the tag does go on with the span of the one before it.
+func (t tag) joins(before tag) bool {
+	return t.goesOn() && before.leavesOpen() && t.kind == before.kind
 }
 
 // Append appends the spans of a sequence. An I or E that cannot go on from the
 // token before it opens a span. bad is the first token whose label cannot be read, or -1.
 func Append[L ~string](spans []Span, labels []L) (all []Span, bad int) {
-	open := false
+	var before tag
 	for i, label := range labels {
-		mark, kind, ok := Parse(string(label))
+		t, ok := parse(string(label))
 		switch {
 		case !ok:
 			return spans, i
-		case mark == 'O':
-		case open && (mark == 'I' || mark == 'E') && spans[len(spans)-1].Type == kind:
+		case t.joins(before):
 			spans[len(spans)-1].End++
-		default:
-			spans = append(spans, Span{kind, i, i + 1})
+		case t != tag{}:
+			spans = append(spans, Span{t.kind, i, i + 1})
 		}
-		open = mark == 'B' || mark == 'I'
+		before = t
 	}
 	return spans, -1
-}
-
-// IsStray reports whether a label is an I- that does not go on from the label
-// before it, which is "" at the start of a sequence.
-func IsStray(before, label string) bool {
-	kind, inside := strings.CutPrefix(label, "I-")
-	begun, begins := strings.CutPrefix(before, "B-")
-	return inside && before != label && (!begins || begun != kind)
 }
