@@ -18,12 +18,17 @@ import (
 // It keeps the strongest, rounds them to three digits, and forgets the features
 // that are left with none, which frees their places under [WithMaxFeatures].
 // Training can go on, from the weights that predict.
+//
+// With [WithKernel] the number is of kept rows, as in [WithMaxRows]. The model learns
+// its own answers again with so few, which takes about as long as training on the rows that it had kept.
 func (c *Classifier[X, L]) Prune(weights int) error {
 	if err := cmp.Or(c.checkTrained(), checkPrune(weights)); err != nil {
 		return err
 	}
 	return c.replace(c.labels.Clone(), func(f *modelfile.File) error {
-		c.model.SavePruned(f, weights)
+		if err := c.config.space.SavePruned(c.model, f, weights, rule); err != nil {
+			return err
+		}
 		f.Training.Lineage = c.edited(lineage.Digest(weights))
 		return nil
 	})

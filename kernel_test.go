@@ -2,6 +2,7 @@ package perceptron_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -70,6 +71,88 @@ func TestAKernelTakesAwkwardRows(t *testing.T) {
 	assert.Contains(t, few.String(), "30 kept rows")
 	require.NoError(t, few.Correct(test.x[0], 7))
 	assert.Equal(t, 7.0, must(reloaded(t, few.Classifier).Predict(test.x[0]))(t))
+}
+
+// circle has a round boundary about the given point of its first column, and the given share of wrong labels.
+func circle(seed uint64, rows int, centre, noise float64) table {
+	random := seeded(seed)
+	return generate(seed, rows, 2, func(v []float64, _ float64) bool {
+		inside := v[0]*v[0]+v[1]*v[1] < 1.4
+		v[0] += centre
+		return inside != (random.Float64() < noise)
+	})
+}
+
+func TestPruningAKernelIsAsGoodAsCappingIt(t *testing.T) {
+	var many table
+	many.x, many.y = gaussian(1, 3000, 4, 5)
+	for _, d := range [][2]table{{circle(1, 2000, 0, 0.1), circle(2, 1000, 0, 0)}, {{many.x[:2000], many.y[:2000]}, {many.x[2000:], many.y[2000:]}}} {
+		whole := curved(t).train(table{d[0].x[:1700], d[0].y[:1700]})
+		whole.calibrate(table{d[0].x[1700:], d[0].y[1700:]})
+		for _, rows := range []int{300, 100, 30} {
+			p := pupil[[]float64]{whole.Clone(), t, asDense}
+			require.NoError(t, p.Prune(rows))
+			assert.LessOrEqual(t, len(decoded[struct{ Kernel struct{ Rows []byte } }](t, []byte(saved(t, p))).Kernel.Rows), rows*len(d[0].x[0]))
+			atMost(t, 2, p.wrong(d[1])-curved(t, perceptron.WithMaxRows(rows)).train(d[0]).wrong(d[1]), rows, "rows")
+			assert.InDeltaSlice(t, whole.meanProbabilities(d[1]), p.meanProbabilities(d[1]), 0.06)
+		}
+	}
+}
+
+// inBatches trains on a table so many rows at a time, with Update for one.
+func (p pupil[X]) inBatches(d table, rows int) pupil[X] {
+	if rows == 1 {
+		return p.stream(d)
+	}
+	for from := 0; from < len(d.x); from += rows {
+		p.train(table{d.x[from:min(from+rows, len(d.x))], d.y[from:min(from+rows, len(d.x))]})
+	}
+	return p
+}
+
+func TestAKernelRenewsItsCodes(t *testing.T) {
+	for _, batch := range []int{1, 50, 1000} {
+		for _, opts := range []options{nil, {perceptron.WithMaxRows(150)}} {
+			name := fmt.Sprint("batches of ", batch, ", capped: ", opts != nil)
+			for _, first := range []int{1, 3, 20} {
+				p := curved(t, opts...).train(circle(1, first, 0, 0)).inBatches(circle(2, 2000, 0, 0), batch)
+				atMost(t, 7, p.wrong(circle(3, 500, 0, 0)), name, "after a first Train of", first)
+			}
+			for change, moved := range map[string]func(seed uint64, rows int) table{
+				"a move":         func(seed uint64, rows int) table { return circle(seed, rows, 6, 0) },
+				"a larger unit":  func(seed uint64, rows int) table { return circle(seed, rows, 0, 0).scaled(1000) },
+				"a smaller unit": func(seed uint64, rows int) table { return circle(seed, rows, 0, 0).scaled(0.001) },
+			} {
+				p := curved(t, opts...).train(circle(1, 1000, 0, 0)).inBatches(moved(2, 5000), batch)
+				atMost(t, 10, p.wrong(moved(3, 500)), name, "after", change)
+			}
+			early := circle(1, 1000, 0, 0)
+			early.x = mapped(early.x, func(row []float64) []float64 { return row[:1] })
+			p := newPupil(t, asQuantities, append(opts, withKernel)...).train(early).inBatches(circle(2, 5000, 0, 0), batch)
+			atMost(t, 10, p.wrong(circle(3, 500, 0, 0)), name, "after a late column")
+		}
+	}
+}
+
+func TestAKernelKeepsWhatItKnewWhenAColumnMoves(t *testing.T) {
+	p := curved(t).train(circle(1, 1000, 0, 0))
+	before := p.wrong(circle(2, 1000, 0, 0))
+	atMost(t, 1, p.stream(circle(3, 1000, 0, 0).withGaps(1, 0, -9999, 1)).wrong(circle(2, 1000, 0, 0))-before, "after a run of gaps")
+	atMost(t, 5, p.stream(circle(4, 2000, 8, 0)).wrong(circle(2, 1000, 0, 0))-before, "after a move")
+}
+
+func TestAKernelResumesWhileItRenews(t *testing.T) {
+	moved := circle(2, 300, 6, 0)
+	for _, first := range []int{3, 300} {
+		p := newPupil(t, asRecord, withKernel, perceptron.WithMaxRows(100)).train(circle(1, first, 0, 0))
+		twin := pupil[record]{p.Clone(), t, asRecord}
+		for from := 0; from < 300; from += 20 {
+			d := table{mapped(moved.x[from:][:20], func(row []float64) []float64 { return append(row[:2:2], row[1], row[0]) }), moved.y[from:][:20]}
+			refused(t, errorOf(p.Train(append(mapped(d.x, asRecord), record{"c0": "word"}), append(d.y[:20:20], 0))), perceptron.ErrShape)
+			require.Equal(t, saved(t, p.stream(d)), saved(t, twin.stream(d)))
+			twin.Classifier = reloaded(t, twin.Classifier)
+		}
+	}
 }
 
 // Train scores blocks of rows and follows its steps; Update scores each row afresh.

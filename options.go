@@ -184,10 +184,10 @@ func WithMaxFeatures(n int) Option {
 // as that of XOR. It is the kernel perceptron: it keeps the rows on which it takes
 // a step, and scores a row by its similarity to them.
 //
-// It is for [Step], and has no bias and no need of scaling. The first call must be
-// a Train. It has no weights by feature, so Weights, Explain, SetWeights and Merge
-// are refused. A saved model holds the kept rows, from which their values can be
-// read roughly: guard it as you would the data.
+// It is for [Step], learns no bias and has no need of scaling. Update and Correct are
+// refused until it has had a Train, and as it has no weights by feature, so are
+// Weights, Explain, SetWeights and Merge. Unlike any other model, it is saved with
+// some of its training rows, whose values can be read from the file.
 func WithKernel() Option {
 	return option{"WithKernel", denseKind | recordKind, "", func(c *config) { c.kernel, c.space = true, learn.Curved{} }}
 }

@@ -159,7 +159,7 @@ func (c *call) run(method learn.Method, e *learn.Examples) error {
 	if c.balanced {
 		e.Balance()
 	}
-	if err := c.space.Prepare(c.ctx, e); err != nil {
+	if err := c.space.Prepare(c.ctx, c.model, e, rule); err != nil {
 		return err
 	}
 	if err := c.observe(e); err != nil {
@@ -253,8 +253,11 @@ func (u *updater[X]) observe(c *config, m *model.Model) error {
 		m.SetBalanced(true)
 	}
 	c.countClasses(m, &u.Examples)
-	err := c.observe(m, &u.survey, &u.reader.X)
 	u.Rows = u.rows
+	if err := c.space.Prepare(u.survey.Context, m, &u.Examples, rule); err != nil {
+		return err
+	}
+	err := c.observe(m, &u.survey, &u.reader.X)
 	if len(m.Gaps) > 0 {
 		u.Rows = &u.survey.Rows
 	}

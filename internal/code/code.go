@@ -8,6 +8,7 @@
 package code
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/kernel"
@@ -21,15 +22,17 @@ type Column struct {
 }
 
 // Code returns the byte for a value.
-func (c *Column) Code(v float64) byte {
+func (c *Column) Code(v float64) byte { return byte(c.level(v) + 0.5) }
+
+func (c *Column) level(v float64) float64 {
 	values := c.Values
 	if v <= values[0] {
-		return byte(c.Levels[0] + 0.5)
+		return c.Levels[0]
 	}
 	if v >= values[len(values)-1] {
-		return byte(c.Levels[len(values)-1] + 0.5)
+		return c.Levels[len(values)-1]
 	}
-	return byte(interpolate(values, c.Levels, v) + 0.5)
+	return interpolate(values, c.Levels, v)
 }
 
 // Value returns a value that has about the given byte.
@@ -77,13 +80,14 @@ func (b *Book) Code(code []byte, x *kernel.Entries) {
 		code[j] = b.Columns[j].Code(0)
 	}
 	for i, slot := range x.Slots {
-		if j, found := b.find(int(slot)); found {
+		if j, found := b.Find(int(slot)); found {
 			code[j] = b.Columns[j].Code(x.Values[i])
 		}
 	}
 }
 
-func (b *Book) find(slot int) (column int, found bool) {
+// Find returns the column that codes a slot.
+func (b *Book) Find(slot int) (column int, found bool) {
 	low, high := 0, len(b.Columns)
 	for low < high {
 		if middle := (low + high) / 2; b.Columns[middle].Slot < slot {
@@ -95,14 +99,43 @@ func (b *Book) find(slot int) (column int, found bool) {
 	return low, low < len(b.Columns) && b.Columns[low].Slot == slot
 }
 
-// Translate sets a code to about that of the row whose code in another book is old.
-func (b *Book) Translate(code []byte, other *Book, old []byte) {
-	for j := range b.Columns {
-		c, v := &b.Columns[j], 0.0
-		if k, found := other.find(c.Slot); found {
-			v = other.Columns[k].Value(old[k])
+// A Translator turns the codes of one book into about those of another. It has an entry for each column of that.
+type Translator []translation
+
+type translation struct {
+	from  int       // the column of the old code
+	codes [256]byte // by the byte there
+}
+
+// From returns a translator from an older book, which may be nil. usual gives the value of a feature that it lacks.
+func (b *Book) From(old *Book, usual func(slot int) float64) Translator {
+	if old == nil {
+		return nil
+	}
+	t := make(Translator, len(b.Columns))
+	for j := range t {
+		c := &b.Columns[j]
+		k, found := old.Find(c.Slot)
+		if !found {
+			t[j].codes = [256]byte(bytes.Repeat([]byte{c.Code(usual(c.Slot))}, 256))
+			continue
 		}
-		code[j] = c.Code(v)
+		t[j].from = k
+		same := slices.Equal(c.Values, old.Columns[k].Values) && slices.Equal(c.Levels, old.Columns[k].Levels)
+		for code := range 256 {
+			t[j].codes[code] = byte(code)
+			if !same {
+				t[j].codes[code] = c.Code(old.Columns[k].Value(byte(code)))
+			}
+		}
+	}
+	return t
+}
+
+// Translate sets a code from an old one.
+func (t Translator) Translate(code, old []byte) {
+	for j := range t {
+		code[j] = t[j].codes[old[t[j].from]]
 	}
 }
 

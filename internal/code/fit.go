@@ -35,13 +35,24 @@ func NewBook(ctx context.Context, s Sample, rows int) (*Book, error) {
 	distance := 0.0
 	for j, worth := range worths(bins, s.Classes) {
 		c := &b.Columns[j]
-		for i := range c.Levels {
-			c.Levels[i] = math.Round(c.Levels[i]*worth*255*16) / 16
-		}
+		c.spread(worth)
 		distance += meanDistance(c, s.Values[j])
 	}
-	b.Reach = math.Ceil(max(distance, 1) * (16.0 / 3)) // so that rows at the mean distance have a similarity of about e⁻³
+	slices.SortFunc(b.Columns, bySlot)
+	b.Reach = reachFor(max(distance, 1))
 	return b, nil
+}
+
+func bySlot(a, b Column) int { return a.Slot - b.Slot }
+
+// reachFor returns the reach at which rows at a distance have a similarity of about e⁻³.
+func reachFor(distance float64) float64 { return math.Ceil(distance * (16.0 / 3)) }
+
+// spread turns levels from 0 to 1 into levels over a part of a byte's range.
+func (c *Column) spread(part float64) {
+	for i := range c.Levels {
+		c.Levels[i] = math.Round(c.Levels[i]*part*255*16) / 16
+	}
 }
 
 // knotsOf places a value from 0 to 1: half by its rank, which spreads out what is

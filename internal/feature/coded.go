@@ -1,15 +1,12 @@
 package feature
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/code"
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/kernel"
-	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/parallel"
 )
 
@@ -17,7 +14,7 @@ import (
 type CodedRows struct {
 	Rows   // the base's
 	keeper *keeper
-	codes  []byte // of every row, after Prepare
+	codes  []byte // of every row, after CodeAll
 }
 
 // Size implements [Rows].
@@ -83,15 +80,9 @@ func (c *CodedRows) Keep(i int, r *Row) (slot uint32, part float64) {
 	return uint32(nearest), best
 }
 
-// Prepare codes the admitted rows of a Train call, which have the given classes.
-// If they are far more than the book was made from, it first makes a new one.
-func (c *CodedRows) Prepare(ctx context.Context, classes []uint16) error {
+// CodeAll codes the admitted rows of a Train call, once for all its epochs.
+func (c *CodedRows) CodeAll(ctx context.Context) error {
 	k := c.keeper
-	if k.book == nil || c.Len() >= 2*k.book.Rows && k.book.Rows < sampleSize {
-		if err := c.renewBook(ctx, classes); err != nil {
-			return err
-		}
-	}
 	size := 8 * k.book.Groups()
 	codes := make([]byte, c.Len()*size)
 	err := parallel.Over(c.Len(), 8*size).Try(func(lo, hi int) error {
@@ -106,82 +97,6 @@ func (c *CodedRows) Prepare(ctx context.Context, classes []uint16) error {
 	})
 	c.codes = codes
 	return err
-}
-
-func (c *CodedRows) renewBook(ctx context.Context, classes []uint16) error {
-	sample, err := c.sample(classes)
-	if err != nil {
-		return err
-	}
-	book, err := code.NewBook(ctx, sample, c.Len())
-	if err != nil {
-		return err
-	}
-	k := c.keeper
-	old, translated := k.kept, make([]byte, 8*book.Groups())
-	k.kept = newKept(book)
-	for slot := range old.slots {
-		book.Translate(translated, old.book, old.codes.Append(nil, slot))
-		k.add(translated)
-	}
-	return nil
-}
-
-const (
-	sampleSize     = 4096 // rows
-	mostIndicators = 256  // of records: the commonest
-)
-
-// sample returns rows from all over the call.
-func (c *CodedRows) sample(classes []uint16) (s code.Sample, err error) {
-	var r Row
-	rows, counts := SpreadOut(c.Len(), min(c.Len(), sampleSize, max(256, 1<<22/c.keeper.base.Len()))), make([]int, c.keeper.base.Len())
-	for _, i := range rows {
-		if !c.readBase(i, &r) {
-			return s, c.firstFault()
-		}
-		for _, slot := range r.Slots {
-			counts[slot]++
-		}
-		s.Classes = append(s.Classes, classes[i])
-	}
-	s.Slots = c.columns(&r, counts)
-	places := make([]int, len(counts)) // each slot's column, plus 1
-	for j, slot := range s.Slots {
-		places[slot], s.Values = j+1, append(s.Values, make([]float64, len(rows)))
-	}
-	for n, i := range rows {
-		c.readBase(i, &r)
-		for at, v := range r.Values {
-			if j := places[r.Slot(at)]; j > 0 {
-				s.Values[j-1][n] = v
-			}
-		}
-	}
-	return s, nil
-}
-
-// columns returns the base's slots that are to be coded, given one row, and how often each indicator comes.
-func (c *CodedRows) columns(r *Row, counts []int) (slots []int) {
-	if r.Slots == nil {
-		for slot := range counts {
-			slots = append(slots, slot)
-		}
-		return slots
-	}
-	// Ties go by the order of a saved model, which does not depend on the slots.
-	order := c.keeper.base.Save(new(modelfile.Features), func(int) bool { return true })
-	for _, slot := range r.Slots[:r.Quantities] {
-		counts[slot] = math.MaxInt32
-	}
-	slices.SortStableFunc(order, func(a, b uint32) int { return cmp.Compare(counts[b], counts[a]) })
-	for _, slot := range order[:min(len(order), r.Quantities+mostIndicators)] {
-		if counts[slot] > 0 || len(slots) == 0 {
-			slots = append(slots, int(slot))
-		}
-	}
-	slices.Sort(slots)
-	return slots
 }
 
 func (c *CodedRows) firstFault() (err error) {

@@ -18,7 +18,11 @@ type keeper struct {
 	base  Encoder
 	limit Limit
 	kept
-	committed kept
+	lookout lookout
+	row     Row // space for the lookout to read into
+
+	committed        kept
+	committedLookout lookout
 }
 
 // kept is rows under one book. A new book brings a new value, so that the old is there for an undo.
@@ -89,6 +93,7 @@ func (k *keeper) Save(f *modelfile.Features, wanted func(int) bool) (slots []uin
 	order := Sequence(len(f.Kernel.Codes))
 	slices.SortFunc(order, func(a, b uint32) int { return f.Kernel.Codes[a].At - f.Kernel.Codes[b].At })
 	slices.SortFunc(f.Kernel.Codes, func(a, b modelfile.Code) int { return a.At - b.At })
+	f.Kernel.Lookout = k.lookout.save(order, positions)
 	var code []byte
 	for _, slot := range k.slots {
 		if wanted(int(slot)) {
@@ -109,6 +114,7 @@ func (k *keeper) Load(f *modelfile.Features, cost int) func(int) int {
 		book.Columns = append(book.Columns, code.Column{Slot: slotAt(c.At), Knots: c.Knots})
 	}
 	k.kept = newKept(book)
+	k.lookout.load(f.Kernel.Lookout)
 	padded := make([]byte, 8*book.Groups())
 	for row := range slices.Chunk(f.Kernel.Rows, len(book.Columns)) {
 		copy(padded, row)
@@ -121,6 +127,8 @@ func (k *keeper) Load(f *modelfile.Features, cost int) func(int) int {
 func (s *Similar[X]) Clone() Encoder {
 	c := NewSimilar[X](s.base.Clone(), s.limit)
 	c.kept = kept{s.book, s.codes.Clone(), maps.Clone(s.slotOf), slices.Clone(s.slots)}
+	c.lookout.copyOf(&s.lookout)
+	c.lookout.gathered = slices.Clone(c.lookout.gathered)
 	c.Commit()
 	return c
 }
@@ -129,12 +137,14 @@ func (s *Similar[X]) Clone() Encoder {
 func (k *keeper) Commit() {
 	k.base.Commit()
 	k.committed = k.kept
+	k.committedLookout.copyOf(&k.lookout)
 }
 
 // Undo implements [Encoder].
 func (k *keeper) Undo() {
 	k.base.Undo()
 	k.kept = k.committed
+	k.lookout.copyOf(&k.committedLookout)
 	maps.DeleteFunc(k.slotOf, func(_ string, slot uint32) bool { return int(slot) >= k.Len() })
 }
 

@@ -2,17 +2,21 @@ package learn
 
 import (
 	"context"
+	"math"
 
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/scan"
 )
 
 // A Space is where a model's weights live: [Linear] or [Curved].
 type Space interface {
-	// Prepare readies the admitted examples of a Train call.
-	Prepare(ctx context.Context, e *Examples) error
+	// Prepare readies a model and the admitted examples of a call for each other.
+	Prepare(ctx context.Context, m *model.Model, e *Examples, rule Rule) error
+	// SavePruned saves the model as it would be at a smaller size. It may change the model.
+	SavePruned(m *model.Model, f *modelfile.File, size int, rule Rule) error
 	// Classify is the fastest way to predict many rows.
 	Classify(ctx context.Context, m *model.Model, rows feature.Rows, list []uint32, found func(place, class int)) error
 
@@ -26,7 +30,13 @@ type Space interface {
 type Linear struct{}
 
 // Prepare implements [Space].
-func (Linear) Prepare(context.Context, *Examples) error { return nil }
+func (Linear) Prepare(context.Context, *model.Model, *Examples, Rule) error { return nil }
+
+// SavePruned implements [Space]. The size is in weights.
+func (Linear) SavePruned(m *model.Model, f *modelfile.File, size int, _ Rule) error {
+	m.SavePruned(f, size)
+	return nil
+}
 
 // Classify implements [Space].
 func (Linear) Classify(ctx context.Context, m *model.Model, rows feature.Rows, list []uint32, found func(place, class int)) error {
@@ -58,9 +68,33 @@ func (Linear) direct(s *stepper, row int, held bool) error {
 // a weight for each kept row, and a step keeps its row. The rows must be [feature.CodedRows].
 type Curved struct{}
 
-// Prepare implements [Space].
-func (Curved) Prepare(ctx context.Context, e *Examples) error {
-	return e.Rows.(*feature.CodedRows).Prepare(ctx, e.Classes)
+// Prepare implements [Space]. It renews codes that are out of date. If they change much,
+// it learns the model's answers again under them, and leaves room for what is new.
+func (Curved) Prepare(ctx context.Context, m *model.Model, e *Examples, rule Rule) error {
+	rows, limit := e.Rows.(*feature.CodedRows), int(m.Encoder.Limit())
+	asLearned, err := rows.Renew(ctx, e.Classes)
+	if asLearned != nil {
+		if m.Encoder.Len() > limit-limit/4 {
+			limit = (limit + 1) / 2
+		}
+		err = relearn(ctx, m, asLearned, limit, rule)
+	}
+	if err != nil || rows.Len() == 1 { // and one row is coded as it is read
+		return err
+	}
+	return rows.CodeAll(ctx)
+}
+
+// SavePruned implements [Space]. The size is in kept rows.
+func (Curved) SavePruned(m *model.Model, f *modelfile.File, size int, rule Rule) error {
+	if m.Encoder.Len() > size {
+		if err := relearn(context.Background(), m, m.Encoder.(feature.Keeper).KeptRows(), size, rule); err != nil {
+			return err
+		}
+	}
+	m.SavePruned(f, math.MaxInt)
+	f.Kernel.Lookout = modelfile.Lookout{}
+	return nil
 }
 
 // Classify implements [Space].

@@ -113,7 +113,7 @@ func (m *Model) checkWeight(f *modelfile.File, neuron, slot int, weight float64,
 	case c == weights.Cell{}:
 	case c.Lag != 0 && m.Clock.Steps == 0:
 		return modelfile.Invalid("neuron %d has a lag, but the model has taken no steps", neuron)
-	case slot == weights.Bias && !m.hasBias() && f.Kernel == nil: // whose biases come from calibration
+	case slot == weights.Bias && !m.hasBias() && f.Kernel == nil: // which may be given biases
 		return modelfile.Invalid("neuron %d has a bias, but bias padding is off", neuron)
 	case len(f.Classes) == 1 && f.Model == modelfile.Classifier:
 		return modelfile.Invalid("a model of one class must have weights of 0")

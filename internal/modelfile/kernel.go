@@ -1,6 +1,9 @@
 package modelfile
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Kernel is how a kernel perceptron compares rows, and the rows that it keeps.
 // Those are the features that its neurons have weights for.
@@ -9,6 +12,42 @@ type Kernel struct {
 	Reach  float64 `json:"reach"`
 	Fitted int     `json:"fitted"`         // how many rows the codes were made from
 	Rows   []byte  `json:"rows,omitempty"` // a byte for each code, row after row
+
+	Lookout Lookout `json:"lookout,omitzero"`
+}
+
+// A Lookout is how well the codes have suited the latest rows, and any rows that are held to renew them from.
+type Lookout struct {
+	Rows      int           `json:"rows,omitempty"`
+	Uncoded   int           `json:"uncoded,omitempty"`
+	Fits      []byte        `json:"fits,omitempty"` // three bytes for each code
+	Gathering bool          `json:"gathering,omitempty"`
+	Gathered  []GatheredRow `json:"gathered,omitempty"`
+}
+
+// A GatheredRow is the values of the input's features At some positions, or of all its columns.
+type GatheredRow struct {
+	Class      uint16   `json:"class"`
+	At         []uint32 `json:"at,omitempty"`
+	Values     Numbers  `json:"values"`
+	Quantities int      `json:"quantities,omitempty"`
+}
+
+func (f *File) checkLookout() error {
+	l, inputs := f.Kernel.Lookout, f.inputs()
+	ok := l.Rows >= 0 && l.Uncoded >= 0 && l.Rows < 256 && l.Uncoded <= l.Rows && (len(l.Fits) == 0 || len(l.Fits) == 3*len(f.Kernel.Codes))
+	for _, row := range l.Gathered {
+		if f.dense() {
+			ok = ok && row.At == nil && len(row.Values) == inputs
+		} else {
+			ok = ok && len(row.At) > 0 && len(row.Values) == len(row.At) && int64(slices.Max(row.At)) < int64(inputs)
+		}
+		ok = ok && int(row.Class) < len(f.Classes)
+	}
+	if !ok {
+		return Invalid(`the kernel's "lookout" does not fit its codes, its input or its classes`)
+	}
+	return nil
 }
 
 // A Code turns the input's feature at a position into a byte.
@@ -54,5 +93,5 @@ func (f *File) checkKernel(t Traits) error {
 	if f.Len() > 1<<16+4*listed {
 		return Invalid("the kernel has far more rows than weights")
 	}
-	return nil
+	return f.checkLookout()
 }
