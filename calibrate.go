@@ -25,7 +25,8 @@ import (
 // The shifts go into the biases, so that Predict gives the likeliest class. But a
 // model that is balanced, or was built with no bias, keeps its predictions and
 // changes only its probabilities. If the rows lack classes that are common in
-// training, they say nothing of the shares, and no class is shifted.
+// training, they say nothing of the shares, and no class is shifted; with
+// two classes, that is an [ErrTarget].
 //
 // The calibration is saved, and survives Update, Correct and Prune. Train and
 // Merge make it stale: both calls then give an error until it is done again.
@@ -47,7 +48,7 @@ func (c *Classifier[X, L]) Calibrate(x []X, y []L) error {
 		}
 		sharpness, shifts := h.SharpnessAndShifts()
 		m.Calibration = modelfile.Calibration{Sharpness: sharpness, Shifts: shifts, Doubt: h.Doubt(), Blank: h.blank}
-		if m.Balanced || c.config.balanced || !c.config.isPadded() && !c.config.kernel {
+		if m.Balanced || c.config.balanced || !c.config.mayHaveBias() {
 			return nil
 		}
 		for k := range shifts {
@@ -108,7 +109,7 @@ func (c *Classifier[X, L]) holdOut(x []X, y []L) (h heldOut, err error) {
 	return h, nil
 }
 
-// showsShares reports false for rows that lack classes which a fifth of the training rows have.
+// showsShares reports false for one class, and for rows that lack classes which a fifth of the training rows have.
 func (c *Classifier[X, L]) showsShares(counts []float64) bool {
 	missing, all := 0.0, 0.0
 	for class, count := range counts {
@@ -118,5 +119,5 @@ func (c *Classifier[X, L]) showsShares(counts []float64) bool {
 			missing += trained
 		}
 	}
-	return 5*missing < all
+	return len(counts) > 1 && 5*missing < all
 }

@@ -19,36 +19,49 @@ func (c *config) countClasses(m *model.Model, e *learn.Examples) {
 // how many classes there were before.
 func (c *Classifier[X, L]) welcome(known int, classes []uint16) {
 	m := c.model
-	if known == 0 {
-		return
+	if 0 < known && known < c.labels.Len() {
+		m.Calibration = m.Calibration.WithNewcomers(known, c.labels.Len(), -kernel.Log(rowsSoFar(m)))
+		c.lowerBiases(known, classes)
 	}
-	rows := float64(max(m.Scale.Rows(), 1))
-	// logOdds compares a class of so many rows with the average class, whose score is about 0.
-	logOdds := func(count float64) float64 { return min(kernel.Log(m.Census.EvenClasses()*count/rows), 0) }
-	// With Sigmoid and a bias, scores are log-odds, and steps move them on from where they start.
-	inScores := c.config.activation.smooth() && c.config.isPadded()
-
-	if known < c.labels.Len() {
-		m.Calibration = m.Calibration.WithNewcomers(known, c.labels.Len(), -kernel.Log(rows))
-	}
-	if known < c.labels.Len() && inScores {
-		moves := make([]float64, c.labels.Len()-known)
-		for _, class := range classes {
-			if int(class) >= known {
-				moves[int(class)-known]++
-			}
-		}
-		for i, count := range moves {
-			moves[i] = logOdds(count)
-		}
-		m.MoveBiases(known, moves)
-	}
-	// Otherwise the calibration holds a newcomer back, less and less as its scores take over.
+	// Unless its scores are log-odds, the calibration holds a newcomer back, less and less as they take over.
 	const learnedAfter = 64 // rows
 	class := int(classes[0])
-	if seen := m.Census.Rows(class); !inScores && m.Calibration.IsNewcomer(class) && seen <= learnedAfter {
-		m.Calibration = m.Calibration.WithShift(class, logOdds(seen+1)*(1-seen/learnedAfter))
+	if seen := m.Census.Rows(class); m.Calibration.IsNewcomer(class) && seen <= learnedAfter && !c.config.learnsLogOdds() {
+		m.Calibration = m.Calibration.WithShift(class, logOdds(m, seen+1)*(1-seen/learnedAfter))
 	}
+}
+
+// lowerBiases lowers the scores of new classes, where those would otherwise take answers or probability from the known ones.
+func (c *Classifier[X, L]) lowerBiases(known int, classes []uint16) {
+	var perLogOdds float64
+	switch {
+	case c.config.learnsLogOdds():
+		perLogOdds = 1
+	case known == 1 && c.config.mayHaveBias() && !c.config.isPinned(): // a lone class has learned no lead to hold its rows by
+		perLogOdds = c.config.ordinaryStep(c.model) / 4
+	default:
+		return
+	}
+	moves := make([]float64, c.labels.Len()-known)
+	for _, class := range classes {
+		if int(class) >= known {
+			moves[int(class)-known]++
+		}
+	}
+	for i, rows := range moves {
+		moves[i] = logOdds(c.model, rows) * perLogOdds
+	}
+	c.model.MoveBiases(known, moves)
+}
+
+// learnsLogOdds reports whether scores are log-odds, with a bias that steps will move on from wherever it starts.
+func (c *config) learnsLogOdds() bool { return c.activation.smooth() && c.isPadded() }
+
+func rowsSoFar(m *model.Model) float64 { return float64(max(m.Scale.Rows(), 1)) }
+
+// logOdds compares a class of so many rows with a model's average class, whose score is about 0.
+func logOdds(m *model.Model, rows float64) float64 {
+	return min(kernel.Log(m.Census.EvenClasses()*rows/rowsSoFar(m)), 0)
 }
 
 // bringsClass reports whether rows bring new classes to a model that had so many, in more than a stray row or two.

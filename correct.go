@@ -37,13 +37,19 @@ func (c *Classifier[X, L]) Correct(x X, y L) error {
 func (c *Classifier[X, L]) correction() learn.Correction {
 	m, correction := c.model, learn.Correction{Space: c.config.space, Lead: 1, Scaled: c.config.isScaled()}
 	if !c.config.activation.smooth() {
-		squares, bias := m.Scale.Size()
-		correction.Lead = cmp.Or(c.config.rate, 1) * (squares + bias)
+		correction.Lead = c.config.ordinaryStep(m)
 	}
-	if c.config.guardsCorrections() && m.Scale.Rows() > scale.Settled && !c.looksLikeText() {
+	switch {
+	case !c.config.guardsCorrections() || c.looksLikeText():
+		return correction
+	case m.Scale.Rows() > scale.Settled:
 		correction.MostSpill = cmp.Or(m.NarrowLead, correction.Lead/4)
-		correction.Lead = min(correction.Lead, correction.MostSpill/4)
+	case m.Given: // so it has much to lose, and has seen too few rows to judge by
+		correction.MostSpill = 0x1p-1000
+	default:
+		return correction
 	}
+	correction.Lead = min(correction.Lead, correction.MostSpill/4)
 	return correction
 }
 

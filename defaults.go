@@ -160,6 +160,9 @@ func (c *config) isScaled() bool {
 func (c *config) isPadded() bool { return c.padded.or(!c.kernel && c.kind != taggerKind) }
 func (c *config) hasNames() bool { return c.kind&(namedKind|taggerKind) != 0 }
 
+// mayHaveBias reports whether the model has biases. A kernel learns none, but may be given them.
+func (c *config) mayHaveBias() bool { return c.isPadded() || c.kernel }
+
 // observe takes rows into a model's scale, if anything depends on their size. The
 // textbook perceptron makes no pass before its first epoch. x is space for a row.
 func (c *config) observe(m *model.Model, s *scale.Survey, x *feature.Row) error {
@@ -229,6 +232,12 @@ func (c *config) settings(m *model.Model, w learn.Watcher) learn.Settings {
 		s.Margin = learn.NoMargin
 	}
 	return s
+}
+
+// ordinaryStep returns what a step of Step's adds to the score of a row of mean size.
+func (c *config) ordinaryStep(m *model.Model) float64 {
+	squares, bias := m.Scale.Size()
+	return cmp.Or(c.rate, 1) * (squares + bias)
 }
 
 func (c *config) order() train.Order {

@@ -9,6 +9,7 @@ import (
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -48,8 +49,7 @@ func (c Correction) Apply(m *model.Model, classes model.Classes, e *Examples) er
 		// A lead that is lost in rounding would be none.
 		moves := leastMoves(scores, class, max(c.Lead, 0x1p-30*max(slices.Max(scores), -slices.Min(scores))))
 		if i == 0 && c.MostSpill > 0 && partingOf(m, moves)*c.reach(m, &change, r) > c.MostSpill*gain {
-			return fmt.Errorf("%w: the row looks too much like others: correcting it would change many other answers; "+
-				"use Update or Train to learn from it, or give it a feature of its own", fault.ErrTarget)
+			return tooAlike(m)
 		}
 		if len(scores) == 2 { // which share the neuron of class 1
 			moves = moves[1:]
@@ -73,6 +73,15 @@ func (c Correction) Apply(m *model.Model, classes model.Classes, e *Examples) er
 		return cmp.Or(err, fmt.Errorf("%w: the row has no feature that the model can change, and the model has no bias", fault.ErrShape))
 	}
 	return nil
+}
+
+func tooAlike(m *model.Model) error {
+	if m.Scale.Rows() <= scale.Settled {
+		return fmt.Errorf("%w: the model's weights were given, and until it has seen %d rows it cannot tell whether this one looks "+
+			"too much like others; use Update or Train first", fault.ErrTarget, scale.Settled)
+	}
+	return fmt.Errorf("%w: the row looks too much like others, and correcting it would change many other answers; "+
+		"use Update or Train to learn from it, or give it a feature of its own", fault.ErrTarget)
 }
 
 // sparingChange returns a change in the direction x, but with less of the features
