@@ -123,7 +123,7 @@ func correct(r *batteryRun) drawnCall {
 	label := float64(r.class())
 	return editing(r, "Correct", outlook{risks: append(r.unlessTaught().risks, perceptron.ErrTarget)}, func() {
 		r.hasRows = false // as a correction may be read from the weights
-		r.slack += 5
+		r.slack += 8      // as named rows take any correction
 	}, func(e editor) error { return e.correct(d.x[0], label) })
 }
 

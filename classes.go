@@ -64,17 +64,18 @@ func logOdds(m *model.Model, rows float64) float64 {
 	return min(kernel.Log(m.Census.EvenClasses()*rows/rowsSoFar(m)), 0)
 }
 
-// bringsClass reports whether rows bring new classes to a model that had so many, in more than a stray row or two.
+// bringsClass reports whether rows bring new classes to a model that had so many.
+// To an established model, a stray row or two do not.
 func bringsClass(m *model.Model, known int, classes []uint16) bool {
 	if len(m.Readout.Sorted()) == known {
 		return false
 	}
-	const strays, established = 2, 100
+	const strays = 2
 	count := 0
 	for _, class := range classes {
 		if int(class) >= known {
 			count++
 		}
 	}
-	return count > strays || m.Scale.Rows() < established
+	return count > strays || !isEstablished(m)
 }

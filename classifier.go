@@ -123,6 +123,7 @@ func (c *Classifier[X, L]) TrainContext(ctx context.Context, x []X, y []L, opts 
 		m.LastTrain = digest.Short()
 		m.OutdateCalibration()
 		c.welcome(known, classes)
+		call.labels = classes
 		return call.run(c.method(), e)
 	})
 }

@@ -55,7 +55,8 @@ func (c *Classifier[X, L]) correction() learn.Correction {
 
 // looksLikeText reports whether the rows are sparse, and each has few of the features.
 func (c *Classifier[X, L]) looksLikeText() bool {
-	return c.config.kind == sparseKind && 24*c.model.Scale.Entries() < float64(c.model.UsedFeatures())
+	tally, ok := c.model.Scale.(interface{ Entries() float64 })
+	return ok && c.config.kind == sparseKind && 24*tally.Entries() < float64(c.model.UsedFeatures())
 }
 
 // guardsCorrections reports whether the model is a classifier that may hold a table, and has straight boundaries.

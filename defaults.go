@@ -247,8 +247,9 @@ func (c *config) order() train.Order {
 	return train.AsGiven
 }
 
-// length returns how many epochs to run, for a model that has been given so many rows in its life.
-func (c *config) length(rows uint64) train.Length {
+// length returns how many epochs to run, for a model that has observed the call's rows.
+func (c *config) length(m *model.Model) train.Length {
+	rows := m.Scale.Rows()
 	switch {
 	case c.epochs > 0:
 		return train.Length{Least: c.epochs, Most: c.epochs}
@@ -266,11 +267,14 @@ func (c *config) length(rows uint64) train.Length {
 	case c.kind == recordKind && rows < 10_000: // whose rarer categories come up only a few times
 		most = 20
 	}
-	if rows < 100 && (!c.kernel || rows < 40) { // ten epochs are too few steps to get anywhere
+	if !isEstablished(m) && (!c.kernel || rows < 40) { // ten epochs are too few steps to get anywhere
 		most = max(most, min(100_000/int(rows*rows), 1000))
 	}
 	return train.Length{Most: most}
 }
+
+// isEstablished reports whether a model knows more than a few rows could teach it.
+func isEstablished(m *model.Model) bool { return m.Given || m.Scale.Rows() >= 100 }
 
 // kernelEpochs falls as the rows grow, since each epoch compares every row with every kept one.
 func kernelEpochs(rows uint64) int { return int(min(max(160_000/max(rows, 1), 3), 10)) }

@@ -117,13 +117,26 @@ func TestVersion2KeepsOpening(t *testing.T) {
 	checkFixture[[]float64, float64](t, "v2/kernel.json")
 	checkFixture[record, float64](t, "v2/kernel-record.json")
 	checkFixture[perceptron.Sparse, float64](t, "v2/merged.json")
+	checkTaggerFixture(t, "v2/tagger.json")
+}
 
+// Nor may those in testdata/v3.
+func TestVersion3KeepsOpening(t *testing.T) {
+	checkFixture[[]float64, float64](t, "v3/gaps.json")
+	checkFixture[[]float64, float64](t, "v3/opening.json")
+	checkFixture[perceptron.Sparse, float64](t, "v3/merged.json")
+	checkFixture[[]string, float64](t, "v3/blank.json")
+	checkFixture[[]float64, float64](t, "v3/kernel.json")
+	checkTaggerFixture(t, "v3/tagger.json")
+}
+
+func checkTaggerFixture(t *testing.T, name string) {
 	var tagger perceptron.Tagger[string]
 	f := decoded[struct {
 		Model       json.RawMessage
 		Rows        [][][]string
 		Predictions [][]string
-	}](t, must(os.ReadFile("testdata/v2/tagger.json"))(t))
+	}](t, must(os.ReadFile(filepath.Join("testdata", name)))(t))
 	require.NoError(t, tagger.UnmarshalJSON(f.Model))
 	require.NotEmpty(t, f.Rows)
 	assert.Equal(t, f.Predictions, must(tagger.PredictBatch(f.Rows))(t))

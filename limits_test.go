@@ -154,3 +154,26 @@ func (c *watched) Done() <-chan struct{} {
 	c.looks.Add(1)
 	return c.Context.Done()
 }
+
+func checkNewClassesCostLittle[X perceptron.Input](t *testing.T, form func([]float64) X, opts ...perceptron.Option) {
+	x := mapped(plane(1, 100).x, form)
+	bytes := mapped([]int{300, 3000}, func(classes int) int {
+		c := must(perceptron.NewClassifier[X, int](opts...))(t)
+		return allocated(func() {
+			for class := range classes {
+				if _, err := c.Update(x[class%len(x)], class); err != nil {
+					t.Fatal(err)
+				}
+			}
+		})
+	})
+	atMost(t, 16, float64(bytes[1])/float64(bytes[0]), "times the memory for ten times the classes")
+}
+
+func TestAClassOnEveryUpdateAllocatesInProportion(t *testing.T) {
+	for _, opts := range []options{nil, {sigmoid}} {
+		checkNewClassesCostLittle(t, asDense, opts...)
+		checkNewClassesCostLittle(t, asNamed, opts...)
+		checkNewClassesCostLittle(t, asRecord, opts...)
+	}
+}

@@ -103,6 +103,7 @@ func (t *Tagger[L]) TrainContext(ctx context.Context, x [][][]string, y [][]L, o
 		if weights := call.weights(); weights != nil {
 			e.Weights = pick(weights, method.Sequences)
 		}
+		call.labels = method.Labels
 		return call.run(method, e)
 	})
 }
@@ -152,6 +153,7 @@ func (t *Tagger[L]) admit(ctx context.Context, x [][][]string, y [][]L) (q learn
 	if starts[len(x)] == 0 {
 		return q, nil, fmt.Errorf("%w: every sequence is empty", ErrShape)
 	}
+	known := t.labels.Len()
 	q.Labels, err = t.labels.NumberAll(ctx, slices.Concat(y...))
 	if err != nil {
 		return q, nil, cmp.Or(badLabelIn(y), err)
@@ -163,7 +165,13 @@ func (t *Tagger[L]) admit(ctx context.Context, x [][][]string, y [][]L) (q learn
 	t.model.Grammar = t.model.Grammar.After(t.labels, q.Labels, starts)
 	t.model.Encoder.(*feature.Tokens).AdmitLabels(t.labels.Len())
 	e = &learn.Examples{Rows: rowsOf(t.model, slices.Concat(x...)), Classes: make([]uint16, len(q.Sequences))}
-	return q, e, t.model.Admit(ctx, e.Rows)
+	if err := t.model.Admit(ctx, e.Rows); err != nil {
+		return q, nil, err
+	}
+	if known == 1 && t.labels.Len() > 1 { // a lone label has learned no lead to hold its tokens by
+		t.model.FavourLabel(0, -logOdds(t.model, 1)*t.config.ordinaryStep(t.model)/4)
+	}
+	return q, e, nil
 }
 
 // badLabelIn names the first label that cannot be one, if there is any.

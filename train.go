@@ -112,6 +112,8 @@ type call struct {
 
 	classes    int      // as the call began
 	narrowLead float64  // likewise
+	rowsBefore uint64   // likewise
+	labels     []uint16 // the class of each row or token, if it may be a new one
 	rowNumbers []uint32 // of the rows whose weight is not 0; nil if that is all of them
 }
 
@@ -123,7 +125,7 @@ func newCall(ctx context.Context, defaults *config, m *model.Model, rows, target
 	if err := checkCounts(rows, targets); err != nil {
 		return nil, err
 	}
-	c := &call{config: *defaults, ctx: ctx, model: m, classes: len(m.Readout.Sorted()), narrowLead: m.NarrowLead}
+	c := &call{config: *defaults, ctx: ctx, model: m, classes: len(m.Readout.Sorted()), narrowLead: m.NarrowLead, rowsBefore: m.Scale.Rows()}
 	if err := applyOptions(&c.config, opts); err != nil {
 		return nil, err
 	}
@@ -172,15 +174,11 @@ func (c *call) run(method learn.Method, e *learn.Examples) error {
 	if e.Weights != nil && c.tunesItself() {
 		split.Training = e.Temper(split.Training)
 	}
-	c.forget(c.model)
-	if c.kind == taggerKind && len(c.model.Readout.Sorted()) > c.classes || bringsClass(c.model, c.classes, e.Classes) {
-		// A new class's weights have been 0 for the whole of the average.
-		c.model.Clock.SetBack(10 * int64(e.Len()))
-	}
+	c.setClock(e)
 	learner := method.New(c.model, e, c.settings(c.model, c.recorder.watcher()))
 	learner.Tune()
 	c.outcome, err = train.Run(c.ctx, c.model, learner, train.Plan{
-		Split: split, Order: c.order(), Length: c.length(c.model.Scale.Rows()),
+		Split: split, Order: c.order(), Length: c.length(c.model),
 		Report: func(epoch train.Epoch) error { return c.report(Progress(epoch), e.Rows) },
 	})
 	if len(c.recorder.Loss) > 0 && (c.progress == nil || e.Rows.Recheck() == nil) { // even if it was then stopped
@@ -188,6 +186,19 @@ func (c *call) run(method learn.Method, e *learn.Examples) error {
 		c.model.Commit()
 	}
 	return err
+}
+
+// setClock sets the model's clock back, so that what it learned before does not hold back what this call teaches.
+func (c *call) setClock(e *learn.Examples) {
+	m := c.model
+	c.forget(m)
+	if bringsClass(m, c.classes, c.labels) { // whose weights have been 0 for the whole of the average
+		m.Clock.SetBack(10 * int64(e.Len()))
+	}
+	// A first few rows ran for very many epochs, which has aged the average and slowed the rate.
+	if c.rowsBefore > 0 && c.rowsBefore < 100 && m.Scale.Rows() > 4*c.rowsBefore && !c.isPinned() {
+		m.Clock.SetBack(10 * int64(c.rowsBefore))
+	}
 }
 
 // finishModel makes the model what it would be if the call ended with the present epoch.

@@ -39,16 +39,19 @@ func (m *Model) MeasureLeads(rows feature.Rows, r *Reader) {
 	}
 }
 
-// followLead steps down for a narrower lead and up for a wider one, in the ratio that settles at the right share.
+// followLead steps down for a narrower lead and up for a wider one, in the ratio that settles
+// at the right share. So few rows are below the narrow lead that it would wander, and so it
+// follows a lead that is some times as wide, and that as many times the rows are below.
 func (m *Model) followLead(lead float64) {
-	const pace = 0.3
+	const pace, wider = 0.15, 4
+	const share = wider * narrowShare
 	switch {
 	case m.NarrowLead == 0:
-		m.NarrowLead = lead / 4
-	case lead < m.NarrowLead:
+		m.NarrowLead = lead / (4 * wider)
+	case lead/wider < m.NarrowLead:
 		m.NarrowLead *= 1 - pace
 	default:
-		m.NarrowLead = min(m.NarrowLead*(1+pace*narrowShare/(1-narrowShare)), lead)
+		m.NarrowLead *= 1 + pace*share/(1-share)
 	}
 }
 

@@ -34,6 +34,18 @@ func (Tags) Lead(gap float64) float64 { return gap }
 // Grow implements [Readout].
 func (Tags) Grow(w weights.Store, s weights.Shape) weights.Store { return w.Grow(s) }
 
+// FavourLabel adds an amount to a label's score at every token, through the links that lead to it.
+func (m *Model) FavourLabel(label int, amount float64) {
+	for link, slot := range m.Encoder.(*feature.Tokens).Links() {
+		if link != feature.LastLink {
+			c := m.Weights.Cell(label, int(slot))
+			c.Value += amount
+			m.Weights.Set(label, int(slot), c)
+		}
+	}
+	m.Weights.Refit()
+}
+
 // A PathReader is the space that one goroutine needs to label sequences.
 type PathReader struct {
 	chain.Lattice

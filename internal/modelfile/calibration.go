@@ -59,7 +59,9 @@ func (c Calibration) WithShift(class int, shift float64) Calibration {
 
 func (f *File) checkCalibration() error {
 	c, classes := f.Calibration, len(f.Classes)
-	fits := func(list Numbers) bool { return len(list) == 0 || len(list) == classes && classes > 1 && within(-1e6, 1e6, list) }
+	fits := func(list Numbers) bool {
+		return len(list) == 0 || len(list) == classes && classes > 1 && within(-1e6, 1e6, list)
+	}
 	ok := c.Sharpness >= 0 && c.Doubt >= 0 && c.Doubt < 1 && fits(c.Shifts) && fits(c.Blank) &&
 		c.Newcomers >= 0 && c.Newcomers <= len(c.Shifts) && (len(c.Blank) > 0 || !c.BlankPredicts)
 	if c.Sharpness == 0 {

@@ -49,9 +49,6 @@ func NewColumns(bias Bias) *Columns { return &Columns{bias: bias(&modelfile.Size
 // Rows implements [Scale].
 func (c *Columns) Rows() uint64 { return c.rows }
 
-// Entries implements [Scale].
-func (c *Columns) Entries() float64 { return float64(c.width) }
-
 // Observe implements [Scale]. It must not come twice between commits.
 func (c *Columns) Observe(s *Survey) error { return c.observe(s, s.Rows.Size(), nil) }
 

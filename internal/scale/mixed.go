@@ -36,9 +36,6 @@ func (*Mixed) measure(x *feature.Row) (squares float64, nonZero int) {
 // Rows implements [Scale].
 func (m *Mixed) Rows() uint64 { return m.columns.rows }
 
-// Entries implements [Scale].
-func (m *Mixed) Entries() float64 { return m.columns.Entries() + m.indicators.Entries() }
-
 // Size implements [Scale].
 func (m *Mixed) Size() (squares, bias float64) {
 	indicators, _ := m.indicators.Size()

@@ -37,8 +37,6 @@ type Scale interface {
 	Observe(s *Survey) error
 	// Rows returns how many rows have been observed.
 	Rows() uint64
-	// Entries returns how many values a row has on average, not counting zeros where it is sparse.
-	Entries() float64
 	// Size returns the mean size of a row without its bias, and the square of
 	// the constant input that a bias stands for.
 	Size() (squares, bias float64)

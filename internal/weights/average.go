@@ -34,8 +34,12 @@ func (d *Dense) workOutAverage(v View) {
 	if a.holds(d.edition, v) {
 		return
 	}
-	if size := len(d.array.Data) / 2; len(a.data) != size {
-		a.data, a.envelope = aligned(size), aligned(len(d.envelope))
+	if size := len(d.array.Data) / 2; len(a.data) != size { // with room to spare, once classes are seen to be coming
+		if cap(a.data) < size {
+			a.data = aligned(max(size, 2*cap(a.data)))
+		}
+		a.data, a.envelope = a.data[:size], aligned(len(d.envelope))
+		clear(a.data)
 	}
 	clear(a.envelope)
 	for neuron := range d.shape.Neurons {

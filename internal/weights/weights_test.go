@@ -54,7 +54,7 @@ func exercise(t *testing.T, random *rand.Rand, s Store, grow func(Shape) Shape, 
 		for range x.Slots {
 			x.Values = append(x.Values, random.NormFloat64())
 		}
-		switch random.IntN(10) {
+		switch random.IntN(13) {
 		case 0:
 			s.Commit()
 			committed, committedStore = maps.Clone(want), s
@@ -66,6 +66,21 @@ func exercise(t *testing.T, random *rand.Rand, s Store, grow func(Shape) Shape, 
 			s = s.Grow(grow(s.Shape()))
 		case 3:
 			s = s.Clone()
+		case 4:
+			at := [2]int{random.IntN(s.Shape().Neurons), random.IntN(min(s.Shape().Features, 40)+1) + Bias}
+			want[at] = Cell{random.NormFloat64(), float64(s.Planes() - ValueOnly)}
+			s.Set(at[0], at[1], want[at])
+			s.Refit()
+		case 5:
+			s.Commit() // as scaling the lags cannot be undone
+			s.ScaleLags(0.25)
+			for at, c := range want {
+				want[at] = Cell{c.Value, c.Lag / 4}
+			}
+			committed, committedStore = maps.Clone(want), s
+		case 6:
+			old := s
+			s = old.Build(old.Shape(), len(want), func(set Setter) { Each(old, set) })
 		default:
 			c := &Change{Direction: x, BiasInput: 0.3, Age: float64(random.IntN(50))}
 			for _, neuron := range random.Perm(s.Shape().Neurons)[:1+random.IntN(min(s.Shape().Neurons, 12))] {
@@ -75,6 +90,13 @@ func exercise(t *testing.T, random *rand.Rand, s Store, grow func(Shape) Shape, 
 			want.add(c, s.Planes())
 		}
 		checkScores(t, want, s, View(float64(s.Planes()-ValueOnly)*float64(random.IntN(3))/70), x)
+	}
+	used := map[int]bool{}
+	for at, c := range want {
+		used[at[1]] = used[at[1]] || c != Cell{}
+	}
+	for slot := range min(s.Shape().Features, 50) {
+		require.Equal(t, used[slot], s.Used(slot))
 	}
 	Each(s, func(neuron, slot int, c Cell) {
 		require.Equal(t, want[[2]int{neuron, slot}], c)
