@@ -136,7 +136,10 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 	if c.empty() {
 		return guess, errNoModel
 	}
-	err = c.withRow(lineage.Update, x, y, func(u *updater[X]) error {
+	err = c.withRow(x, y, func(u *updater[X]) error {
+		if !c.config.kernel { // which cannot be merged, and whose rows are slow to read
+			c.model.Stamp(lineage.Update, digestOfUpdate(u, &x, c.model))
+		}
 		if classes := min(c.labels.Len(), 3); u.classes != classes { // as one method serves any number from three up
 			u.classes, u.learner = classes, c.method().New(c.model, &u.Examples, c.config.settings(c.model, nil))
 		}
@@ -151,7 +154,7 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 }
 
 // withRow admits one row and its label, and makes a change with them.
-func (c *Classifier[X, L]) withRow(kind lineage.Kind, x X, y L, change func(*updater[X]) error) error {
+func (c *Classifier[X, L]) withRow(x X, y L, change func(*updater[X]) error) error {
 	if c.config.kernel && c.labels.Len() == 0 {
 		return fmt.Errorf("%w: with WithKernel, call Train first: it finds how to compare rows", ErrNotTrained)
 	}
@@ -167,7 +170,6 @@ func (c *Classifier[X, L]) withRow(kind lineage.Kind, x X, y L, change func(*upd
 		if err := c.model.Admit(context.Background(), u.rows); err != nil {
 			return err
 		}
-		c.model.Stamp(kind, digestOfRow(0, &x).With(uint64(u.Classes[0])))
 		c.welcome(known, u.Classes)
 		return change(u)
 	})

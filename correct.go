@@ -23,7 +23,8 @@ func (c *Classifier[X, L]) Correct(x X, y L) error {
 	if c.empty() {
 		return errNoModel
 	}
-	return c.withRow(lineage.Edit, x, y, func(u *updater[X]) error {
+	return c.withRow(x, y, func(u *updater[X]) error {
+		c.model.Stamp(lineage.Edit, digestOfRow(lineage.Digest(u.Classes[0]), &x))
 		if err := u.observe(c.config, c.model); err != nil {
 			return err
 		}

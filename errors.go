@@ -13,7 +13,8 @@ var (
 	ErrShape = fault.ErrShape
 	// ErrNotFinite reports NaN or an infinity in the input, or a predicted score that overflows.
 	ErrNotFinite = fault.ErrNotFinite
-	// ErrTarget reports a target or label that the model cannot learn, or does not know.
+	// ErrTarget reports a target or label that the model cannot learn, or does not know,
+	// or a correction that it cannot take.
 	ErrTarget = fault.ErrTarget
 	// ErrOption reports a bad option, or one that has no meaning for the model.
 	ErrOption = fault.ErrOption

@@ -13,7 +13,7 @@ import (
 // Each round clones the model, trains the clones side by side, and merges them.
 // On many machines, send the model's JSON in place of a clone.
 func ExampleClassifier_Merge() {
-	// Deal real rows at random: shards that are sorted by label merge badly.
+	// Deal real rows at random: Merge refuses shards that are sorted by label.
 	x := [][][]string{{{"free", "prize"}, {"lunch", "today"}}, {{"free", "cash"}, {"meeting", "today"}}}
 	y := [][]string{{"spam", "ham"}, {"spam", "ham"}}
 

@@ -158,6 +158,10 @@ func WithAveraging(on bool) Option {
 // lasting changes. The data is not touched, and weights are reported in its
 // units. Scaling is on by default, except for a [Perceptron] with [Step] or
 // [Sign], and for names, which have no size.
+//
+// A value that repeats exactly and lies far from the rest of its column, such as
+// -9999, is taken for a gap. The model reads it as an ordinary value of that column,
+// both when it learns and when it predicts.
 func WithScaling(on bool) Option {
 	return option{"WithScaling", anyKind, "", func(c *config) { c.scaled = given(on) }}
 }

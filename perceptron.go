@@ -144,7 +144,8 @@ func (p *Perceptron) output(row int, excess float64) (float64, error) {
 }
 
 // Score returns w·x + bias, with each product rounded and added from left to
-// right, and the bias last. The threshold is not subtracted.
+// right, and the bias last. The threshold is not subtracted. With scaling, a value
+// that the model has found to stand for a gap is first replaced, as [WithScaling] says.
 func (p *Perceptron) Score(x []float64) (float64, error) {
 	if p.empty() {
 		return 0, errNoModel

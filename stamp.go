@@ -3,6 +3,7 @@ package perceptron
 import (
 	"github.com/perceptron/perceptron/internal/cell"
 	"github.com/perceptron/perceptron/internal/lineage"
+	"github.com/perceptron/perceptron/internal/model"
 )
 
 // glimpsed is how many rows of a call, and entries of a row, go into its digest.
@@ -14,6 +15,22 @@ func digestOfRows[X Input](x []X, classes []uint16) lineage.Digest {
 	for i := range n {
 		row := i * (len(x) / n)
 		d = digestOfRow(d, &x[row]).With(uint64(classes[row]))
+	}
+	return d
+}
+
+// digestOfUpdate tells the row that an updater holds from another. A model's first is looked at
+// closely. The rest are many, and a stamp depends on all those before it, so a glance will do.
+func digestOfUpdate[X Input](u *updater[X], x *X, m *model.Model) lineage.Digest {
+	d := lineage.Digest(u.Classes[0])
+	if m.Lineage.Updates.Count == 0 {
+		return digestOfRow(d, x)
+	}
+	if names, ok := any(x).(*[]string); ok && len(*names) > 0 {
+		return d.With(uint64(len(*names))).WithText((*names)[len(*names)/2])
+	}
+	if row := &u.reader.X; u.rows.Read(0, row) && len(row.Values) > 0 {
+		return d.With(uint64(len(row.Values))).WithValue(row.Values[0])
 	}
 	return d
 }

@@ -32,10 +32,13 @@ func (e *ends) lists() (values, counts []float64) {
 
 func (e *ends) add(v float64) {
 	e[seenAt]++
-	values, counts := e.lists()
-	if len(values) == endValues && values[endValues/2-1] < v && v < values[endValues/2] {
-		return // as nearly always
+	if isFull := e[seenAt-1] > 0; !isFull || v <= e[endValues/2-1] || v >= e[endValues/2] { // which few values are
+		e.insert(v)
 	}
+}
+
+func (e *ends) insert(v float64) {
+	values, counts := e.lists()
 	at, found := slices.BinarySearch(values, v)
 	if found {
 		counts[at]++

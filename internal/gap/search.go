@@ -1,8 +1,6 @@
 package gap
 
 import (
-	"slices"
-
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/journal"
 	"github.com/perceptron/perceptron/internal/kernel"
@@ -21,25 +19,25 @@ func (l *List) Search(rows feature.Rows) {
 	var columns []ends
 	var slots []uint32             // of the columns, if the rows are not dense
 	places := make(map[uint32]int) // and the inverse
-	for _, i := range feature.SpreadOut(rows.Len(), min(rows.Len(), Searched)) {
+	for _, i := range feature.SpreadOut(rows.Len(), min(rows.Len(), Searched, max(rows.Len()/32, Searched/2))) {
 		if !rows.Read(i, &x) || !kernel.Finite(x.Values) {
 			return // and the scale says what is wrong
 		}
-		for j, v := range x.Values {
+		if x.Slots == nil {
+			columns = append(columns, make([]ends, max(len(x.Values)-len(columns), 0))...)
+			for j, v := range x.Values {
+				columns[j].add(v)
+			}
+		}
+		for j, slot := range x.Slots {
 			if isIndicator(&x, j) {
 				continue
 			}
-			if x.Slots != nil {
-				slot := x.Slots[j]
-				if _, seen := places[slot]; !seen {
-					places[slot], slots = len(slots), append(slots, slot)
-				}
-				j = places[slot]
+			place, seen := places[slot]
+			if !seen {
+				place, places[slot], slots, columns = len(slots), len(slots), append(slots, slot), append(columns, ends{})
 			}
-			if j == len(columns) {
-				columns = append(slices.Grow(columns, len(x.Values)-min(j, len(x.Values))), ends{})
-			}
-			columns[j].add(v)
+			columns[place].add(x.Values[j])
 		}
 	}
 	for j := range columns {

@@ -22,7 +22,10 @@ const (
 // from the median if that is more. A value that keeps coming is no one row's, and
 // stays exact: the median itself, and one that rounds to it twice in a row.
 func Coarse(v, median, width, last float64) float64 {
-	reach := max(width, math.Abs(v-median))
+	reach := math.Abs(v - median)
+	if reach < width { // as max would be slow to tell
+		reach = width
+	}
 	rounder := float64(math.Float64frombits(math.Float64bits(reach)&ExponentBits) * CoarseRounder)
 	rounded := v + rounder - rounder
 	if v == median || rounded == median && rounded == last {

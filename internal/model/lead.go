@@ -17,23 +17,19 @@ const narrowShare = 0.03
 
 // MeasureLeads takes rows that the model has just learned into its NarrowLead. r is space for scoring.
 func (m *Model) MeasureLeads(rows feature.Rows, r *Reader) {
-	const mostRows, fewRows, oneIn = 512, 128, 8
+	const fewRows = 128
 	n, seen := rows.Len(), m.Scale.Rows()
-	if len(m.Readout.Sorted()) < 2 {
-		return
-	}
-	r.Fit(m)
 	if n > 1 && (n >= fewRows || 2*uint64(n) >= seen) {
 		var leads []float64
-		for _, i := range feature.SpreadOut(n, min(n, mostRows)) {
+		for _, i := range feature.SpreadOut(n, min(n, max(n/32, 256), 1024)) {
 			leads = append(leads, m.lead(rows, i, r))
 		}
 		slices.Sort(leads)
 		m.NarrowLead = leads[int(narrowShare*float64(len(leads)))]
 		return
 	}
-	for i := range n {
-		if row := seen - uint64(i); row < fewRows || row%oneIn == 0 {
+	for i := range n { // every row at first, then one in 8, and at last one in 32
+		if row := seen - uint64(i); row < fewRows || row%32 == 0 || row < 2048 && row%8 == 0 {
 			m.followLead(m.lead(rows, i, r))
 		}
 	}
@@ -55,8 +51,9 @@ func (m *Model) followLead(lead float64) {
 	}
 }
 
-// lead returns a row's lead, or 0 if it has no finite score.
+// lead returns a row's lead, or 0 if it has no finite score or the model has one class.
 func (m *Model) lead(rows feature.Rows, i int, r *Reader) float64 {
+	r.Fit(m)
 	scores, err := m.Scores(rows, i, r)
 	if err != nil {
 		return 0
