@@ -36,7 +36,8 @@ type gatheredRow struct {
 
 // copyOf makes l a copy of another, in its own memory. Gathered rows are only ever appended to.
 func (l *lookout) copyOf(other *lookout) {
-	fits := append(l.fits[:0], other.fits...)
+	fits := l.fits[:0]
+	fits = append(fits, other.fits...)
 	*l = *other
 	l.fits = fits
 }

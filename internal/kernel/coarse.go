@@ -28,7 +28,7 @@ func Coarse(v, median, width, last float64) float64 {
 	}
 	rounder := float64(math.Float64frombits(math.Float64bits(reach)&ExponentBits) * CoarseRounder)
 	rounded := v + rounder - rounder
-	if v == median || rounded == median && rounded == last {
+	if v == median || rounded == median && last == median {
 		return v
 	}
 	return rounded
