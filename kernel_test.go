@@ -134,6 +134,12 @@ func TestAKernelRenewsItsCodes(t *testing.T) {
 	}
 }
 
+func TestALargerTrainWeighsAKernelsColumnsAgain(t *testing.T) {
+	first := generate(1, 300, 6, func(v []float64, _ float64) bool { return v[5] > 0 })
+	data, test := generate(2, 1500, 6, xorOfTwo), generate(3, 1000, 6, xorOfTwo)
+	atMost(t, 3, curved(t).train(first).train(data).wrong(test)-curved(t).train(data).wrong(test))
+}
+
 func TestAKernelKeepsWhatItKnewWhenAColumnMoves(t *testing.T) {
 	p := curved(t).train(circle(1, 1000, 0, 0))
 	before := p.wrong(circle(2, 1000, 0, 0))

@@ -275,18 +275,15 @@ func TestMergeRefusesShardsThatAreSortedByLabel(t *testing.T) {
 }
 
 func TestMergeKeepsBiasesInStepWithACentredSparseFeature(t *testing.T) {
-	// Only the rows of one shard have the last feature vary, as in the dense case above.
-	var d table
-	d.x, d.y = gaussian(1, 2000, 4, 2)
-	for i := range d.x {
-		d.x[i] = append(d.x[i], 1e6+normal(seeded(uint64(i))))
-		if i%4 > 0 {
-			d.x[i][4] = 1e6
-		}
+	// The large shard's bias makes up for its weight on a feature near a million, which the small one lacks.
+	d := plane(1, 2100)
+	for i := range 2000 {
+		d.x[i][4] += 1e6
 	}
+	large, small := table{d.x[:2000], d.y[:2000]}, table{mapped(d.x[2000:], func(row []float64) []float64 { return row[:4] }), d.y[2000:]}
 	p := newPupil(t, asHashed)
-	require.NoError(t, p.Merge(trainShards(p, dealt(d, 4))...))
-	atMost(t, newPupil(t, asHashed).train(d).wrong(d)+3, p.wrong(d))
+	require.NoError(t, p.Merge(trainShards(p, []table{large, small})...))
+	atMost(t, 7, p.wrong(large))
 }
 
 func TestMergeLeavesOutIDsThatASmallShardLearned(t *testing.T) {
