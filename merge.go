@@ -24,8 +24,9 @@ import (
 // saved. Merging one shard gives that shard.
 //
 // A shard that does not come from c as it now is would undo what c has learned, and is
-// an [ErrOption]. So are shards whose classes show that their rows were not dealt at
-// random. After an error c is unchanged, and the shards never change.
+// an [ErrOption]; only a few Updates of c can go unnoticed, among very many of c and the shard.
+// Shards whose classes show that their rows were not dealt at random are an ErrOption too.
+// After an error c is unchanged, and the shards never change.
 func (c *Classifier[X, L]) Merge(shards ...*Classifier[X, L]) error {
 	if err := c.checkShards(shards); err != nil || len(shards) == 0 {
 		return err
@@ -57,9 +58,13 @@ func (c *Classifier[X, L]) Merge(shards ...*Classifier[X, L]) error {
 			all[i].model.Save(&models[i].File)
 		}
 	})
+	say := mix.SayBySize
+	if c.config.isPinned() {
+		say = mix.EqualSay
+	}
 	return c.replace(labels, func(f *modelfile.File) error {
 		f.Calibration = c.model.Calibration.Outdated()
-		if err := mix.Mix(f, models[0], models[1:], labels.Len(), c.config.maxFeatures); err != nil {
+		if err := mix.Mix(f, models[0], models[1:], labels.Len(), c.config.maxFeatures, say); err != nil {
 			return err
 		}
 		var digest lineage.Digest // a sum, which does not depend on the order of the shards

@@ -33,25 +33,31 @@ type mixer struct {
 
 // Mix fills in the features, neurons and training of a result that has so many
 // classes and, unless limit is 0, at most so many features.
-func Mix(result *modelfile.File, base *Model, shards []*Model, classes, limit int) error {
+func Mix(result *modelfile.File, base *Model, shards []*Model, classes, limit int, say Say) error {
 	m := mixer{base, slices.SortedFunc(slices.Values(shards), compare), result}
 	if err := cmp.Or(m.checkDealing(classes), m.uniteFeatures(limit)); err != nil {
 		return err
 	}
-	m.weighShards()
+	for _, s := range m.shards {
+		s.say = say(m.ownSteps(s) / m.ownSteps(m.shards[0]))
+	}
 	m.mixTraining()
 	m.mixCensus(classes)
 	m.uniteGaps()
 	return m.mixNeurons(classes)
 }
 
-// weighShards gives each shard its say. Those that took at least half the lead's
-// steps have the same. Smaller ones have learned less, and have less in proportion.
-func (m *mixer) weighShards() {
-	steps := func(s *Model) float64 { return float64(max(s.Training.Steps-m.base.Training.Steps, 1)) }
-	for _, s := range m.shards {
-		s.say = min(2*steps(s)/steps(m.shards[0]), 1)
-	}
+// A Say gives how much a shard's weights count, from its steps as a part of the most that any took.
+type Say func(part float64) float64
+
+// EqualSay lets every shard count the same.
+func EqualSay(float64) float64 { return 1 }
+
+// SayBySize does so for shards of at least half the most steps. Smaller ones have learned less, and count in proportion.
+func SayBySize(part float64) float64 { return min(2*part, 1) }
+
+func (m *mixer) ownSteps(s *Model) float64 {
+	return float64(max(s.Training.Steps-m.base.Training.Steps, 1))
 }
 
 func (m *mixer) all() []*Model { return append([]*Model{m.base}, m.shards...) }
