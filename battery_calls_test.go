@@ -20,7 +20,7 @@ type drawnCall struct {
 }
 
 var batteryCalls = []batteryCall{
-	train, trainWithOptions, trainOnAFew, cancel, badRows, stream, streamSentinels, mistype, reload,
+	train, trainWithOptions, trainOnAFew, trainWithGaps, cancel, badLabel, badValue, stream, streamSentinels, mistype, reload,
 	prune, correct, calibrate, giveWeights, mergeRounds, mergeUnequal, mergeStranger,
 }
 
@@ -53,17 +53,40 @@ func trainOnAFew(r *batteryRun) drawnCall {
 	return drawnCall{name: "Train on a few rows", apply: func(m *specimen) error { return (*m).train(d) }}
 }
 
-func cancel(r *batteryRun) drawnCall {
-	d := r.given(50)
-	ctx, stop := context.WithCancel(r.t.Context())
-	stop()
-	return drawnCall{name: "TrainContext", apply: func(m *specimen) error { return (*m).trainContext(ctx, d) }, outlook: outlook{faults: []error{context.Canceled}}}
+// withNovelties returns rows that would give the model gaps, features and a class, if it kept them.
+func withNovelties(r *batteryRun) table {
+	d := r.rows(150).withGaps(1, 1, 77_777, 0.3)
+	if r.kind.mostClasses > 2 {
+		d.y[0] = 98
+	}
+	return d
 }
 
-func badRows(r *batteryRun) drawnCall {
-	d := r.given(50)
-	d.y[49] = math.NaN()
+func cancel(r *batteryRun) drawnCall {
+	d := withNovelties(r)
+	return drawnCall{name: "TrainContext, ended in its first epoch", outlook: outlook{faults: []error{context.Canceled}}, apply: func(m *specimen) error {
+		return (*m).trainContext(&impatient{r.t.Context(), 0}, d)
+	}}
+}
+
+func badLabel(r *batteryRun) drawnCall {
+	d := withNovelties(r)
+	d.y[149] = math.NaN()
 	return drawnCall{name: "Train with a bad label", apply: func(m *specimen) error { return (*m).train(d) }, outlook: outlook{faults: []error{perceptron.ErrTarget}}}
+}
+
+func badValue(r *batteryRun) drawnCall {
+	d := withNovelties(r)
+	d.x[149][2] = math.Inf(1)
+	if !r.kind.takesNumbers {
+		return drawnCall{}
+	}
+	return drawnCall{name: "Train with a bad value", apply: func(m *specimen) error { return (*m).train(d) }, outlook: outlook{faults: []error{perceptron.ErrNotFinite}}}
+}
+
+func trainWithGaps(r *batteryRun) drawnCall {
+	d := r.given(r.enough()).withGaps(1, 0, -9999, 0.1)
+	return drawnCall{name: "Train with -9999 in a tenth of the rows", apply: func(m *specimen) error { return (*m).train(d) }, succeeded: r.learned}
 }
 
 func streamOf(r *batteryRun, name string, d table) drawnCall {

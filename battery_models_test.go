@@ -20,6 +20,7 @@ type modelKind struct {
 	mostClasses  int
 	keepsRows    bool // as a kernel does
 	takesWeights bool
+	takesNumbers bool
 }
 
 // A specimen is any model, taking the rows of a table.
@@ -56,36 +57,50 @@ func updateEach[X, Y any](x []X, y []Y, update func(X, Y) (Y, error)) (err error
 
 type neuronSpecimen struct {
 	*perceptron.Perceptron
-	t *testing.T
+	t   *testing.T
+	low float64 // the target for class 0; that for class 1 is 1
 }
 
-func neuronKind(name string, opts ...perceptron.Option) modelKind {
-	return modelKind{name: name, mostClasses: 2, build: func(t *testing.T) specimen {
-		return neuronSpecimen{newPerceptron(t, worldColumns, opts...), t}
+func neuronKind(a perceptron.Activation, opts ...perceptron.Option) modelKind {
+	low := 0.0
+	if a == perceptron.Sign || a == perceptron.Tanh {
+		low = -1
+	}
+	opts = append(slices.Clip(opts), perceptron.WithActivation(a), perceptron.WithEpochs(5))
+	return modelKind{name: "Perceptron with " + a.String(), mostClasses: 2, takesNumbers: true, build: func(t *testing.T) specimen {
+		return neuronSpecimen{newPerceptron(t, worldColumns, opts...), t, low}
 	}}
 }
 
+func (s neuronSpecimen) targets(d table) []float64 {
+	return mapped(d.y, func(class float64) float64 { return s.low + class*(1-s.low) })
+}
+
 func (s neuronSpecimen) examples(d table) int { return len(d.x) }
-func (s neuronSpecimen) update(d table) error { return updateEach(d.x, d.y, s.Update) }
-func (s neuronSpecimen) clone() specimen      { return neuronSpecimen{s.Clone(), s.t} }
-func (s neuronSpecimen) reload() specimen     { return neuronSpecimen{reloaded(s.t, s.Perceptron), s.t} }
+func (s neuronSpecimen) update(d table) error { return updateEach(d.x, s.targets(d), s.Update) }
+func (s neuronSpecimen) clone() specimen      { return neuronSpecimen{s.Clone(), s.t, s.low} }
+func (s neuronSpecimen) reload() specimen {
+	return neuronSpecimen{reloaded(s.t, s.Perceptron), s.t, s.low}
+}
 
 func (s neuronSpecimen) train(d table, opts ...perceptron.TrainOption) error {
-	return errorOf(s.Train(d.x, d.y, opts...))
+	return errorOf(s.Train(d.x, s.targets(d), opts...))
 }
 
 func (s neuronSpecimen) trainContext(ctx context.Context, d table) error {
-	return errorOf(s.TrainContext(ctx, d.x, d.y))
+	return errorOf(s.TrainContext(ctx, d.x, s.targets(d)))
 }
 
 func (s neuronSpecimen) predict(x [][]float64) ([]float64, error) {
 	outputs, err := s.PredictBatch(x)
-	return mapped(outputs, func(output float64) float64 { return min(max(math.Round(output), 0), 1) }), err
+	return mapped(outputs, func(output float64) float64 { return min(max(math.Round((output-s.low)/(1-s.low)), 0), 1) }), err
 }
 
 func (s neuronSpecimen) checkReaders(row []float64) {
 	assert.Equal(s.t, must(s.PredictBatch([][]float64{row}))(s.t)[0], must(s.Predict(row))(s.t))
-	assert.Equal(s.t, leftToRight(s.Weights(), row)+s.Bias(), must(s.Score(row))(s.t))
+	if !slices.Contains(row, -9999) {
+		assert.Equal(s.t, leftToRight(s.Weights(), row)+s.Bias(), must(s.Score(row))(s.t))
+	}
 	assert.NotEmpty(s.t, s.String())
 }
 
@@ -95,10 +110,11 @@ func classifierKind[X perceptron.Input](name string, form func([]float64) X, opt
 	// What a new model refuses tells what it is.
 	c, _ := perceptron.NewClassifier[X, float64](opts...)
 	_, isRecord := any(form(nil)).(record)
+	_, isNamed := any(form(nil)).([]string)
 	keepsRows := c.Merge() != nil
 	return modelKind{name, func(t *testing.T) specimen {
 		return classifierSpecimen[X]{newPupil(t, form, opts...)}
-	}, math.MaxInt, keepsRows, !keepsRows && !isRecord}
+	}, math.MaxInt, keepsRows, !keepsRows && !isRecord, !isNamed}
 }
 
 func (s classifierSpecimen[X]) with(c *perceptron.Classifier[X, float64]) specimen {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -20,9 +21,12 @@ import (
 
 // batteryKinds has a line for each kind of model.
 var batteryKinds = []modelKind{
-	neuronKind("Perceptron", perceptron.WithScaling(true), perceptron.WithAveraging(true), perceptron.WithShuffle(true), perceptron.WithEpochs(5)),
-	neuronKind("Perceptron with Sigmoid", sigmoid, perceptron.WithEpochs(5)),
-	neuronKind("Perceptron with Identity", perceptron.WithActivation(perceptron.Identity), perceptron.WithEpochs(5)),
+	neuronKind(perceptron.Step, refined...),
+	neuronKind(perceptron.Sign, refined...),
+	neuronKind(perceptron.Sigmoid),
+	neuronKind(perceptron.Tanh),
+	neuronKind(perceptron.ReLU),
+	neuronKind(perceptron.Identity),
 	classifierKind("float64", asDense),
 	classifierKind("float64 with Sigmoid", asDense, sigmoid),
 	classifierKind("float64, balanced", asDense, balanced),
@@ -38,6 +42,10 @@ var batteryKinds = []modelKind{
 	classifierKind("records with a kernel", asTableRow, withKernel),
 	taggerKind("Tagger"),
 }
+
+// refined makes a Perceptron with Step or Sign fit for noisy rows, on which the textbook
+// rule may end anywhere. TestRandomCalls takes that one through its calls.
+var refined = options{perceptron.WithScaling(true), perceptron.WithAveraging(true), perceptron.WithShuffle(true)}
 
 // batteryStarts lists the calls that bring a new model to each state that it is tried from.
 var batteryStarts = []struct {
@@ -209,6 +217,7 @@ func (r *batteryRun) try(call batteryCall) {
 	}
 	if r.taught {
 		together(func(id int) { r.model.checkReaders(r.test.x[id]) })
+		r.model.checkReaders(slices.Replace(slices.Clone(r.test.x[0]), 0, 1, -9999))
 		assert.LessOrEqual(t, r.wrong(r.model), r.wrong(r.reference)+6+r.slack, "percent wrong after %s", c.name)
 	}
 }

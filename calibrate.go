@@ -46,15 +46,16 @@ func (c *Classifier[X, L]) Calibrate(x []X, y []L) error {
 			m.Calibration = modelfile.Calibration{Sharpness: h.Sharpness(), Doubt: h.Doubt()}
 			return nil
 		}
+		m.Census.ReleaseAll()
 		sharpness, shifts := h.SharpnessAndShifts()
 		m.Calibration = modelfile.Calibration{Sharpness: sharpness, Shifts: shifts, Doubt: h.Doubt(), Blank: h.blank}
 		if m.Balanced || c.config.balanced || !c.config.mayHaveBias() {
 			return nil
 		}
-		for k := range shifts {
-			shifts[k] /= sharpness
+		for class, shift := range shifts {
+			m.MoveBias(class, shift/sharpness)
 		}
-		m.MoveBiases(0, shifts)
+		m.Weights.Refit()
 		m.Calibration.Shifts, m.Calibration.BlankPredicts = nil, h.blank != nil
 		return nil
 	})
@@ -98,7 +99,7 @@ func (c *Classifier[X, L]) holdOut(x []X, y []L) (h heldOut, err error) {
 			return h, err
 		case mayBeBlank && m.IsBlank(&r.X) && i > 0: // the first stays, so that there is a sample
 			blanks[class]++
-		case i%stride == 0:
+		case uint64(uint32(i)*2654435769)*uint64(stride)>>32 == 0: // one in so many, by a hash, as the classes may take turns
 			h.Scores, h.Classes = append(h.Scores, slices.Clone(c.readout().Unfold(scores))), append(h.Classes, class)
 		}
 	}
@@ -109,15 +110,18 @@ func (c *Classifier[X, L]) holdOut(x []X, y []L) (h heldOut, err error) {
 	return h, nil
 }
 
-// showsShares reports false for one class, and for rows that lack classes which a fifth of the training rows have.
+// showsShares reports whether rows with so many of each class can be taken for a fair draw
+// from two or more. They cannot if they lack classes that a fifth of the training rows
+// have, or one of which they should have had many.
 func (c *Classifier[X, L]) showsShares(counts []float64) bool {
-	missing, all := 0.0, 0.0
+	const many = 8
+	var rows, trained, missing, greatestMissing float64
 	for class, count := range counts {
-		trained := c.model.Census.Rows(class) + 1
-		all += trained
+		own := c.model.Census.Rows(class)
+		rows, trained = rows+count, trained+own+1
 		if count == 0 {
-			missing += trained
+			missing, greatestMissing = missing+own+1, max(greatestMissing, own)
 		}
 	}
-	return len(counts) > 1 && 5*missing < all
+	return len(counts) > 1 && 5*missing < trained && greatestMissing*rows < many*trained
 }

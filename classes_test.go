@@ -98,26 +98,42 @@ func TestARowOfUnknownWordsGetsTheShares(t *testing.T) {
 		assert.Equal(t, must(c.Top(unknown, 1))(t)[0].Score, base)
 		must(c.Update(x[0], "typo"))(t)
 		assert.InDeltaSlice(t, []float64{0.2, 0.6, 0.2, 0}, must(reloaded(t, c).Probabilities(unknown))(t), 0.01)
+		taught := c.Clone()
+		require.NoError(t, updateEach(make([][]string, 20), slices.Repeat([]string{"bill"}, 20), taught.Update))
+		assert.Equal(t, []string{"bill", "misc"}, []string{must(taught.Predict(nil))(t), must(c.Predict(nil))(t)})
 		require.NoError(t, c.Correct(nil, "ship"))
 		assert.Equal(t, "ship", must(c.Predict(nil))(t))
 	}
 }
 
 func TestCalibrateIsNotMisledByItsRows(t *testing.T) {
-	data := uneven(1, 1500, 0.3, 0.3)
+	shares := []float64{0.15, 0.15, 0.15, 0.15}
+	data, held := uneven(1, 1500, shares...), uneven(2, 600, shares...)
 	p := newPupil(t, asDense).train(data)
-	var oneClass table
-	for i, row := range uneven(2, 600, 0.3, 0.3).x {
-		if class := uneven(2, 600, 0.3, 0.3).y[i]; class == 0 && i < 100 {
-			oneClass = table{append(oneClass.x, row), append(oneClass.y, class)}
+	before, wrong := must(p.PredictBatch(data.x))(t), p.wrong(held)
+	for _, most := range []float64{0, 3} {
+		var some table
+		for i, class := range held.y {
+			if class <= most {
+				some = table{append(some.x, held.x[i]), append(some.y, class)}
+			}
 		}
+		assert.Equal(t, before, must(p.calibrate(some).PredictBatch(data.x))(t), "with no class above %v", most)
 	}
-	before := must(p.PredictBatch(data.x))(t)
-	assert.Equal(t, before, must(p.calibrate(oneClass).PredictBatch(data.x))(t))
+	for seed := range uint64(10) {
+		atMost(t, 3, pupil[[]float64]{p.Clone(), t, asDense}.calibrate(uneven(10+seed, 25, shares...)).wrong(held)-wrong, "after 25 rows")
+	}
 
 	p.calibrate(data) // which five weights a class cannot know by heart
 	curved := newPupil(t, asDense, withKernel).train(data)
 	refused(t, curved.Calibrate(data.x, data.y), perceptron.ErrOption, "rows of the last Train")
+}
+
+func TestCalibrateTakesVeryManyRowsThatTakeTurns(t *testing.T) {
+	x, y := slices.Repeat([][]string{{"a"}, {"b"}, {"a"}, {"a"}}, 55_000), slices.Repeat([]int{0, 1}, 110_000)
+	c := trainedClassifier(t, x[:1000], y[:1000])
+	require.NoError(t, c.Calibrate(x, y))
+	assert.InDelta(t, 2.0/3, must(c.Probabilities(x[0]))(t)[0], 0.01)
 }
 
 func TestABalancedModelStaysBalanced(t *testing.T) {
@@ -175,6 +191,21 @@ func TestAMistypedLabelTakesNextToNothing(t *testing.T) {
 			wrong := p.wrong(test)
 			atMost(t, 1, p.train(table{data.x[:1], []float64{7}}).wrong(test)-wrong, a, "in a Train")
 		}
+	}
+}
+
+func TestARealNewClassIsSoonHeldBackNoMore(t *testing.T) {
+	p := newPupil(t, asDense, sigmoid).train(uneven(1, 5000, 0.3))
+	require.Contains(t, saved(t, p.stream(uneven(2, 30, 0.3, 0.3))), "held_back")
+	require.NotContains(t, saved(t, p.stream(uneven(3, 300, 0.3, 0.3))), "held_back")
+}
+
+func TestSmallTrainsKeepAModelBalanced(t *testing.T) {
+	test := uneven(3, 5000, 0.05)
+	for _, a := range bothActivations {
+		p := newPupil(t, asDense, perceptron.WithActivation(a), balanced).train(uneven(1, 2000, 0.05))
+		recall := p.recall(test, 1)
+		atMost(t, 0.1, recall-p.inBatches(uneven(2, 3000, 0.05), 5).recall(test, 1), a)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/learn"
 	"github.com/perceptron/perceptron/internal/lineage"
@@ -123,15 +124,15 @@ func (c *Classifier[X, L]) TrainContext(ctx context.Context, x []X, y []L, opts 
 		m.LastTrain = digest.Short()
 		m.OutdateCalibration()
 		c.welcome(known, classes)
-		call.labels = classes
+		call.rowClasses = classes
 		return call.run(c.method(), e)
 	})
 }
 
 // Update learns from one row, and returns the guess that the running weights
 // made before the step. A new class joins first, at about its share of the rows.
-// Update takes its learning rate from the constructor, and allocates nothing once its
-// classes and features are known. After an error the model is unchanged.
+// Update takes its learning rate from the constructor, and without a kernel allocates
+// next to nothing once its classes and features are known. After an error the model is unchanged.
 func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 	if c.empty() {
 		return guess, errNoModel
@@ -143,12 +144,23 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 		if classes := min(c.labels.Len(), 3); u.classes != classes { // as one method serves any number from three up
 			u.classes, u.learner = classes, c.method().New(c.model, &u.Examples, c.config.settings(c.model, nil))
 		}
-		class, _, err := u.learn(c.config, c.model)
-		if err == nil {
-			guess = c.labels.Labels()[class]
-			c.config.measureLeads(c.model, u.Rows, &u.reader)
+		m, row := c.model, &u.reader.X
+		isBlank := len(m.Calibration.Blank) > 0 && u.rows.Read(0, row) && m.IsBlank(row)
+		guessed, _, err := u.learn(c.config, m)
+		if err != nil {
+			return err
 		}
-		return err
+		// Nothing can fail from here on, so what follows need not be undone.
+		class := int(u.Classes[0])
+		if isBlank {
+			m.CountBlank(class)
+		}
+		m.NudgeGaps(u.rows, row, gap.Miss{Slope: func(slot int) float64 {
+			return c.readout().Cell(m.Weights, class, slot).In(m.Clock.Shown()) - c.readout().Cell(m.Weights, guessed, slot).In(m.Clock.Shown())
+		}})
+		c.config.measureLeads(m, u.Rows, &u.reader)
+		guess = c.labels.Labels()[guessed]
+		return nil
 	})
 	return guess, err
 }

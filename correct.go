@@ -2,6 +2,8 @@ package perceptron
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/learn"
@@ -15,10 +17,10 @@ import (
 // must change at once. A wrong label is believed just as firmly, and later changes
 // may undo the lead. Like Update, it takes new classes and features.
 //
-// It leans on the row's rarer features, to spare other rows. Text always has some. But
-// a row of a table may be so like others that no straight boundary can move past it
-// alone. If about one answer in twenty would change with it, Correct changes nothing
-// and returns [ErrTarget]. Use Update or Train then, or [WithKernel].
+// It leans on the row's rarer features, to spare other rows, and on text it always takes.
+// But a row of a table may be so like others that the boundary cannot move past it alone.
+// If about one answer in twenty could change with it, Correct changes nothing and returns
+// [ErrTarget], as it nearly always does for a new class. Use Update or Train then.
 func (c *Classifier[X, L]) Correct(x X, y L) error {
 	if c.empty() {
 		return errNoModel
@@ -29,45 +31,49 @@ func (c *Classifier[X, L]) Correct(x X, y L) error {
 			return err
 		}
 		c.model.Clock.Tick(1)
-		return c.correction().Apply(c.model, c.readout(), &u.Examples)
+		err := c.correction().Apply(c.model, c.readout(), &u.Examples)
+		if errors.Is(err, learn.ErrTooAlike) && c.model.Scale.Rows() <= scale.Settled {
+			return fmt.Errorf("%w: the model's weights were given, and until it has seen over %d rows it cannot tell whether "+
+				"this one looks too much like others; use Update or Train first", ErrTarget, scale.Settled)
+		}
+		return err
 	})
 }
 
 // correction returns how the classifier is corrected. The lead is what an ordinary
 // step adds to a score, or with Sigmoid 1 in log-odds; in a table it may be less.
 func (c *Classifier[X, L]) correction() learn.Correction {
-	m, correction := c.model, learn.Correction{Space: c.config.space, Lead: 1, Scaled: c.config.isScaled()}
+	m, correction := c.model, learn.Correction{Space: c.config.space, Lead: 1}
 	if !c.config.activation.smooth() {
 		correction.Lead = c.config.ordinaryStep(m)
 	}
 	switch {
-	case !c.config.guardsCorrections() || c.looksLikeText():
-		return correction
+	case c.config.kernel && m.Encoder.Len() > 2*scale.Settled:
+		correction.Guard, correction.Lead = learn.NeighbourGuard{SureLead: 2 * correction.Lead}, correction.Lead/4
+	case !c.config.judgesByLeads() || c.looksLikeText():
 	case m.Scale.Rows() > scale.Settled:
-		correction.MostSpill = cmp.Or(m.NarrowLead, correction.Lead/4)
-	case m.Given: // so it has much to lose, and has seen too few rows to judge by
-		correction.MostSpill = 0x1p-1000
-	default:
-		return correction
+		spill := cmp.Or(m.NarrowLead, correction.Lead/4)
+		correction.Guard, correction.Lead = learn.SpillGuard{MostSpill: spill, Scaled: c.config.isScaled()}, min(correction.Lead, spill/4)
+	case m.Given: // so it has much to lose, and too few rows to judge by
+		correction.Guard, correction.Lead = learn.SpillGuard{}, 0
 	}
-	correction.Lead = min(correction.Lead, correction.MostSpill/4)
 	return correction
 }
 
 // looksLikeText reports whether the rows are sparse, and each has few of the features.
 func (c *Classifier[X, L]) looksLikeText() bool {
-	tally, ok := c.model.Scale.(interface{ Entries() float64 })
-	return ok && c.config.kind == sparseKind && 24*tally.Entries() < float64(c.model.UsedFeatures())
+	counter, ok := c.model.Scale.(scale.EntryCounter)
+	return ok && c.config.kind == sparseKind && 24*counter.Entries() < float64(c.model.UsedFeatures())
 }
 
-// guardsCorrections reports whether the model is a classifier that may hold a table, and has straight boundaries.
-func (c *config) guardsCorrections() bool {
+// judgesByLeads reports whether the model is a classifier with straight boundaries that may hold a table.
+func (c *config) judgesByLeads() bool {
 	return c.kind&(denseKind|sparseKind|recordKind) != 0 && !c.kernel && !c.isPinned()
 }
 
 // measureLeads keeps what Correct needs to know of rows that a model has just learned. r is space for scoring.
 func (c *config) measureLeads(m *model.Model, rows feature.Rows, r *model.Reader) {
-	if c.guardsCorrections() {
+	if c.judgesByLeads() {
 		m.MeasureLeads(rows, r)
 	}
 }

@@ -54,11 +54,13 @@ func TestDamagedDenseFiles(t *testing.T) {
 		damage{`"gaps":\[`, `"gaps":[{"at":1,"value":1,"fill":0},`, "out of order"},
 		damage{`"fill":[^,}]*`, `"fill":1e300`, "out of range"},
 		damage{`"class_rows":\[`, `"class_rows":[1,`, "a count for each class"},
+		damage{`"log_odds":-`, `"log_odds":`, "held_back"},
 		damage{`"narrow_lead":`, `"narrow_lead":-`, "negative"},
 		damage{`"count":\d+`, `"count":2000000000000000000`, "lineage"},
 		damage{`"sharpness":`, `"sharpness":-`, "calibration"},
+		damage{`"sharpness":[^,]*`, `"sharpness":1e-320`, "calibration"},
 		damage{`"shifts":\[`, `"shifts":[1,`, "calibration"},
-		damage{`"sharpness":`, `"newcomers":9,"blank_predicts":true,"sharpness":`, "calibration"},
+		damage{`"sharpness":`, `"blank_predicts":true,"sharpness":`, "calibration"},
 	)
 	checkDamages[denseModel](t, fixtureModel(t, "v3/opening.json"), damage{`"ends":\[`, `"ends":[1,`, "opening"})
 	checkDamages[denseModel](t, fixtureModel(t, "v2/given.json"),

@@ -66,7 +66,8 @@ func (c *Classifier[X, L]) replace(labels *label.Set[L], fill func(*modelfile.Fi
 
 // SetWeights replaces all that the classifier has learned with the given weights
 // and biases, which are by class, as [Classifier.Weights] returns them. It keeps
-// its options, and training can go on. For [Record] input it is an [ErrOption].
+// its options, and training can go on. It keeps none of the gaps that [WithScaling] finds:
+// to copy a model whole, clone or save it. For [Record] input it is an [ErrOption].
 //
 // Of a [Feature] it reads Weight, and Name for named input or else Index. What is
 // not listed is 0, and dense rows end at the greatest index. Two classes are
@@ -100,7 +101,7 @@ func (c *Classifier[X, L]) SetWeights(weights map[L][]Feature, biases map[L]floa
 			}
 			digest += lineage.Digest(k).WithValue(biases[class])
 			for _, w := range weights[class] {
-				digest += lineage.Digest(k).With(uint64(uint32(w.Index))).WithText(w.Name).WithValue(w.Weight)
+				digest += lineage.Digest(k).With(uint64(uint32(w.Index))).WithTexts(w.Name).WithValue(w.Weight)
 				given[k].Weights = append(given[k].Weights, modelfile.GivenWeight{Index: w.Index, Name: w.Name, Weight: w.Weight})
 			}
 		}

@@ -1,6 +1,7 @@
 package perceptron_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -99,16 +100,26 @@ func TestARowWithAGapIsJudgedByTheRest(t *testing.T) {
 }
 
 func TestAGapThatTellsTheClassGoesOnTellingIt(t *testing.T) {
-	// The first column is noise, but nearly all of one class have a gap there.
-	rows := func(seed uint64) table {
-		return generate(seed, 2000, 2, func(v []float64, noise float64) bool {
-			v[0] = 2000 + 5*v[0]
-			return noise > 0.5
-		}).withGaps(seed, 0, 99999, 0.03, 0.97)
+	// The first column is noise, but all or nearly all of one class have a gap there.
+	for _, impurity := range []float64{0, 0.03} {
+		rows := func(seed uint64) table {
+			return generate(seed, 3000, 2, func(v []float64, noise float64) bool {
+				v[0] = 2000 + 5*v[0]
+				return noise > 0.5
+			}).withGaps(seed, 0, 99999, impurity, 1-impurity)
+		}
+		eachScaledForm(t, func(t *testing.T, fresh func() specimen) {
+			atMost(t, 2+150*impurity, percentWrong(t, trainedOn(t, fresh(), rows(1)), rows(2)), "Train", impurity)
+			atMost(t, 4+250*impurity, percentWrong(t, updatedWith(t, fresh(), rows(1)), rows(2)), "Update", impurity)
+		})
 	}
-	eachScaledForm(t, func(t *testing.T, fresh func() specimen) {
-		atMost(t, 9, percentWrong(t, trainedOn(t, fresh(), rows(1)), rows(2)))
-	})
+}
+
+func TestAGapIsFoundInAStreamOfSmallTrains(t *testing.T) {
+	for _, batch := range []int{2, 10, 24, 60} {
+		p := newPupil(t, asDense).inBatches(gauge(1, 2000).withGaps(1, 0, -9999, 0.3), batch)
+		atMost(t, 6, p.wrong(gauge(2, 2000)), batch)
+	}
 }
 
 func TestAGapIsForgottenAfterAChangeOfUnit(t *testing.T) {
@@ -117,6 +128,35 @@ func TestAGapIsForgottenAfterAChangeOfUnit(t *testing.T) {
 	p.stream(gauge(2, 10_000).scaled(1000))
 	assert.NotContains(t, saved(t, p), `"gaps"`)
 	atMost(t, 4, p.wrong(gauge(3, 2000).scaled(1000)))
+}
+
+func TestAChangeOfUnitIsFollowedInAColumnOfFewValues(t *testing.T) {
+	rated := func(seed uint64, rows int) table {
+		return generate(seed, rows, 2, func(v []float64, noise float64) bool {
+			v[0] = 1.5 + math.Copysign(0.5, noise)
+			return noise > 0
+		})
+	}
+	eachScaledForm(t, func(t *testing.T, fresh func() specimen) {
+		m, test := trainedOn(t, fresh(), rated(1, 500)), rated(3, 500).scaled(1000)
+		atMost(t, 1, percentWrong(t, updatedWith(t, m.clone(), rated(2, 6000).scaled(1000)), test), "Update")
+		atMost(t, 1, percentWrong(t, trainedOn(t, m, rated(2, 1500).scaled(1000)), test), "Train")
+	})
+}
+
+func TestAFarValueThatIsAQuantityStaysOne(t *testing.T) {
+	d := plane(1, 4000)
+	for i, row := range d.x {
+		row[0] = []float64{1, 2, 3, 4, 5, 1, 2, 3, 100}[i%9]
+		d.y[i] = 2*row[0] + row[1]
+	}
+	trained := newPerceptron(t, 5, perceptron.WithActivation(perceptron.Identity))
+	updated := trained.Clone()
+	must(trained.Train(d.x, d.y))(t)
+	require.NoError(t, updateEach(d.x, d.y, updated.Update))
+	for _, p := range []*perceptron.Perceptron{trained, updated} {
+		assert.InEpsilonSlice(t, []float64{6, 200}, must(p.PredictBatch([][]float64{{3, 0, 0, 0, 0}, {100, 0, 0, 0, 0}}))(t), 0.05)
+	}
 }
 
 func TestAPerceptronFillsGapsToo(t *testing.T) {
@@ -133,13 +173,34 @@ func TestARareNumberIsNotSaved(t *testing.T) {
 	d := gauge(1, 100)
 	sparse := mapped(d.x, func(row []float64) perceptron.Sparse { return asSparse([]float64{1, max(0, math.Copysign(1, row[1]))}) })
 	records, dense := mapped(d.x, asQuantities), mapped(d.x, func(row []float64) []float64 { return append(row[:2:2], 0) })
-	for _, row := range []int{3, 99} {
+	for _, row := range []int{0, 3, 99} {
 		sparse, records, dense := slices.Clone(sparse), slices.Clone(records), slices.Clone(dense)
 		sparse[row], records[row], dense[row] = asSparse([]float64{1, 0, secret}), record{"c0": 20, "rare": secret}, []float64{20, 0, secret}
 		checkKeepsSecret(t, sparse, d.y, "2.71828")
 		checkKeepsSecret(t, records, d.y, "2.71828")
 		checkKeepsSecret(t, dense, d.y, "2.71828")
 	}
+}
+
+func TestNoRowOfWholeNumbersIsSaved(t *testing.T) {
+	d := plane(1, 300)
+	for _, row := range d.x {
+		for j := range row {
+			row[j] = math.Round(100 + 20*row[j])
+		}
+	}
+	for _, p := range []pupil[[]float64]{newPupil(t, asDense).train(d), newPupil(t, asDense).stream(d)} {
+		file := saved(t, p)
+		for _, row := range d.x {
+			require.NotContains(t, file, string(must(json.Marshal(row))(t)))
+		}
+	}
+}
+
+func TestAConstantQuantityOfManyDigitsGetsNoWeight(t *testing.T) {
+	p := newPupil(t, func(row []float64) record { return record{"a": row[0], "pressure": 1013.25} }).stream(gauge(1, 200))
+	weights, _, count := allWeights(t, p.Classifier)
+	assert.Equal(t, 2, count, "%v", weights)
 }
 
 func checkKeepsSecret[X perceptron.Input](t *testing.T, x []X, y []float64, secret string) {

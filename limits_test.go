@@ -158,7 +158,8 @@ func (c *watched) Done() <-chan struct{} {
 func checkNewClassesCostLittle[X perceptron.Input](t *testing.T, form func([]float64) X, opts ...perceptron.Option) {
 	x := mapped(plane(1, 100).x, form)
 	bytes := mapped([]int{300, 3000}, func(classes int) int {
-		c := must(perceptron.NewClassifier[X, int](opts...))(t)
+		c := trainedClassifier(t, x[:2], []int{0, 1}, opts...)
+		require.NoError(t, c.Calibrate(x[2:4], []int{0, 1}))
 		return allocated(func() {
 			for class := range classes {
 				if _, err := c.Update(x[class%len(x)], class); err != nil {

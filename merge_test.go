@@ -212,6 +212,23 @@ func TestMergeRefusesShardsOfAnEarlierModel(t *testing.T) {
 	}
 }
 
+func checkLoneUpdates[X perceptron.Input](t *testing.T, oneHot func(int) X) {
+	c := trainedClassifier(t, []X{oneHot(0), oneHot(1)}, []int{0, 1})
+	must(c.Update(oneHot(0), 0))(t)
+	shard := c.Clone()
+	must(c.Update(oneHot(12), 1))(t)
+	must(shard.Update(oneHot(13), 1))(t)
+	refused(t, c.Merge(shard), perceptron.ErrOption, "as it now is")
+}
+
+func TestMergeTellsUpdatesApartThatDifferInOneFeature(t *testing.T) {
+	oneHot := func(j int) []float64 { return slices.Replace(make([]float64, 20), j, j+1, 1) }
+	checkLoneUpdates(t, oneHot)
+	checkLoneUpdates(t, func(j int) perceptron.Sparse { return asSparse(oneHot(j)) })
+	checkLoneUpdates(t, func(j int) []string { return asNamed(oneHot(j)) })
+	checkLoneUpdates(t, func(j int) record { return record{"shop": fmt.Sprint("s", j)} })
+}
+
 func TestVersion2FilesStillMerge(t *testing.T) {
 	data := plane(1, 400)
 	p := newPupil(t, asDense).train(data)

@@ -163,6 +163,30 @@ func TestACorrectionOfATableChangesFewAnswers(t *testing.T) {
 	atMost(t, 5, worst)
 }
 
+func TestACorrectionOfAKernelSparesRowsThatAreAllAlike(t *testing.T) {
+	d := customers(1, 1500)
+	for i := 0; i < len(d.x); i += 3 {
+		d.x[i], d.y[i] = []float64{0, 0, 0}, 0
+	}
+	c := curved(t).train(d)
+	refused(t, c.Correct([]float64{0.001, 0, 0}, 1), perceptron.ErrTarget, "too much like others")
+	require.NoError(t, c.Correct([]float64{0.2, 0, 0}, 1))
+	assert.Zero(t, must(c.Predict(d.x[0]))(t))
+}
+
+func TestALoadedModelOfRecordsIsCorrectedAsItsOriginalIs(t *testing.T) {
+	d := customers(1, 330) // whose ids are many features, few of which are saved
+	x := mapped(d.x, asRecord)
+	for i := range x {
+		x[i]["id"] = fmt.Sprint("n", i)
+	}
+	c := must(perceptron.NewClassifier[record, float64]())(t)
+	require.NoError(t, updateEach(x, d.y, c.Update))
+	loaded, row := reloaded(t, c), record{"c0": 1, "tags": []string{"column 0"}, "id": "new"}
+	require.Equal(t, c.Correct(row, 1), loaded.Correct(row, 1))
+	assert.Equal(t, saved(t, c), saved(t, loaded))
+}
+
 func TestACorrectionLeansOnRareWords(t *testing.T) {
 	// Every row has the same five words beside its own, and every class has weights for those.
 	x, y := topics(3000, 20, 2000)

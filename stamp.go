@@ -6,12 +6,9 @@ import (
 	"github.com/perceptron/perceptron/internal/model"
 )
 
-// glimpsed is how many rows of a call, and entries of a row, go into its digest.
-const glimpsed = 8
-
-// digestOfRows tells the rows of one call, which have the given classes, from those of another.
+// digestOfRows tells the rows of one call, which have the given classes, from those of another, by a few of them.
 func digestOfRows[X Input](x []X, classes []uint16) lineage.Digest {
-	d, n := lineage.Digest(len(x)), min(len(x), glimpsed)
+	d, n := lineage.Digest(len(x)), min(len(x), 8)
 	for i := range n {
 		row := i * (len(x) / n)
 		d = digestOfRow(d, &x[row]).With(uint64(classes[row]))
@@ -19,52 +16,37 @@ func digestOfRows[X Input](x []X, classes []uint16) lineage.Digest {
 	return d
 }
 
-// digestOfUpdate tells the row that an updater holds from another. A model's first is looked at
-// closely. The rest are many, and a stamp depends on all those before it, so a glance will do.
+// digestOfUpdate is the digest of the row that an updater has admitted. A map is slow to
+// go through, so a record that has a few quantities is known by those, after the first.
 func digestOfUpdate[X Input](u *updater[X], x *X, m *model.Model) lineage.Digest {
-	d := lineage.Digest(u.Classes[0])
-	if m.Lineage.Updates.Count == 0 {
-		return digestOfRow(d, x)
+	d, row := lineage.Digest(u.Classes[0]), &u.reader.X
+	if _, isRecord := any(x).(*Record); isRecord && m.Lineage.Updates.Count > 0 && u.rows.Read(0, row) && row.Quantities > 2 {
+		return lineage.WithValues(d, row.Values)
 	}
-	if names, ok := any(x).(*[]string); ok && len(*names) > 0 {
-		return d.With(uint64(len(*names))).WithText((*names)[len(*names)/2])
-	}
-	if row := &u.reader.X; u.rows.Read(0, row) && len(row.Values) > 0 {
-		return d.With(uint64(len(row.Values))).WithValue(row.Values[0])
-	}
-	return d
+	return digestOfRow(d, x)
 }
 
 // digestOfRow adds a row to a digest.
 func digestOfRow[X Input](d lineage.Digest, x *X) lineage.Digest {
 	switch row := any(x).(type) {
 	case *[]float64:
-		return withSome(d, *row, lineage.Digest.WithValue)
+		return lineage.WithValues(d, *row)
 	case *[]float32:
-		return withSome(d, *row, func(d lineage.Digest, v float32) lineage.Digest { return d.WithValue(float64(v)) })
+		return lineage.WithValues(d, *row)
 	case *Sparse:
-		d = withSome(d, row.Indices, func(d lineage.Digest, index uint32) lineage.Digest { return d.With(uint64(index)) })
-		return withSome(d, row.Values, lineage.Digest.WithValue)
+		return lineage.WithValues(d.WithIndices(row.Indices), row.Values)
 	case *[]string:
-		return withSome(d, *row, lineage.Digest.WithText)
+		return d.WithTexts(*row...)
 	}
 	var sum lineage.Digest // which does not depend on the order of the keys
 	for key, v := range *any(x).(*Record) {
 		if kind, number, text := cell.Read(v); kind != cell.Missing {
-			value := lineage.Digest(0).WithText(key).WithValue(number).WithText(text)
+			value := lineage.Digest(0).WithTexts(key, text).WithValue(number)
 			if kind == cell.Names {
-				cell.EachName(v, func(name string) { value = value.WithText(name) })
+				cell.EachName(v, func(name string) { value = value.WithTexts(name) })
 			}
 			sum += value
 		}
 	}
 	return d.With(uint64(sum))
-}
-
-// withSome adds a few entries from all along a list.
-func withSome[T any](d lineage.Digest, list []T, with func(lineage.Digest, T) lineage.Digest) lineage.Digest {
-	for i := 0; i < len(list); i += 1 + len(list)/glimpsed {
-		d = with(d, list[i])
-	}
-	return d
 }

@@ -103,7 +103,7 @@ func (t *Tagger[L]) TrainContext(ctx context.Context, x [][][]string, y [][]L, o
 		if weights := call.weights(); weights != nil {
 			e.Weights = pick(weights, method.Sequences)
 		}
-		call.labels = method.Labels
+		call.rowClasses = method.Labels
 		return call.run(method, e)
 	})
 }
@@ -169,7 +169,7 @@ func (t *Tagger[L]) admit(ctx context.Context, x [][][]string, y [][]L) (q learn
 		return q, nil, err
 	}
 	if known == 1 && t.labels.Len() > 1 { // a lone label has learned no lead to hold its tokens by
-		t.model.FavourLabel(0, -logOdds(t.model, 1)*t.config.ordinaryStep(t.model)/4)
+		t.model.FavourLabel(0, -logOddsOfOneRow(t.model)*t.config.ordinaryStep(t.model)/4)
 	}
 	return q, e, nil
 }

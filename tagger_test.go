@@ -102,6 +102,11 @@ func TestTaggerLearnsASchemeThatTrainingShows(t *testing.T) {
 		got := must(trainedTagger(t, x, labels).PredictBatch(x))(t)
 		assert.Greater(t, must(perceptron.Evaluate(slices.Concat(labels...), slices.Concat(got...)))(t).Accuracy, 0.99, marks)
 	}
+	for _, labels := range [][]string{{"A", "S", "E"}, {"O", "I-COMMON", "I-RARE"}} { // the last is seen only twice
+		x, y := slices.Repeat([][][]string{{{"a"}, {"b"}}}, 200), slices.Repeat([][]string{labels[:2]}, 200)
+		x[0], x[1], y[0], y[1] = [][]string{{"c"}}, [][]string{{"c"}}, labels[2:], labels[2:]
+		assert.Equal(t, y, must(trainedTagger(t, x, y).PredictBatch(x))(t))
+	}
 	pairs := trainedTagger(t, [][][]string{{{"port"}, {"ash"}}}, [][]string{{"B-X", "E-X"}})
 	assert.Equal(t, []string{"B-X"}, must(pairs.Predict([][]string{{"port"}}))(t), "no legal labels are one token long")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
@@ -97,9 +98,24 @@ func (p *Perceptron) Update(x []float64, y float64) (output float64, err error) 
 			return err
 		}
 		_, output, err = u.learn(p.config, p.model)
+		if err == nil && len(p.model.Gaps) > 0 {
+			p.nudgeGaps(y - output)
+		}
 		return err
 	})
 	return output, err
+}
+
+// nudgeGaps follows an Update whose output was too low by so much.
+func (p *Perceptron) nudgeGaps(by float64) {
+	m := p.model
+	miss := gap.Miss{Slope: func(slot int) float64 {
+		return m.Weights.Cell(0, slot).In(m.Clock.Shown()) * float64(cmp.Compare(by, 0))
+	}}
+	if p.config.activation.smooth() {
+		miss.By = math.Abs(by)
+	}
+	m.NudgeGaps(p.updater.rows, &p.updater.reader.X, miss)
 }
 
 // A call is one call of Train, on any model.
@@ -113,7 +129,7 @@ type call struct {
 	classes    int      // as the call began
 	narrowLead float64  // likewise
 	rowsBefore uint64   // likewise
-	labels     []uint16 // the class of each row or token, if it may be a new one
+	rowClasses []uint16 // the class of each row or token, if it may be a new one
 	rowNumbers []uint32 // of the rows whose weight is not 0; nil if that is all of them
 }
 
@@ -156,11 +172,7 @@ func (c *call) transact(change func() error) (History, error) {
 
 // run trains on examples whose rows have been admitted.
 func (c *call) run(method learn.Method, e *learn.Examples) error {
-	c.model.SetBalanced(c.balanced && (c.kind != perceptronKind || !c.isPinned()))
-	c.countClasses(c.model, e)
-	if c.balanced {
-		e.Balance()
-	}
+	needsTempering := c.weigh(e)
 	if err := c.space.Prepare(c.ctx, c.model, e, rule); err != nil {
 		return err
 	}
@@ -171,7 +183,7 @@ func (c *call) run(method learn.Method, e *learn.Examples) error {
 	if err != nil {
 		return err
 	}
-	if e.Weights != nil && c.tunesItself() {
+	if needsTempering && c.tunesItself() {
 		split.Training = e.Temper(split.Training)
 	}
 	c.setClock(e)
@@ -192,7 +204,7 @@ func (c *call) run(method learn.Method, e *learn.Examples) error {
 func (c *call) setClock(e *learn.Examples) {
 	m := c.model
 	c.forget(m)
-	if bringsClass(m, c.classes, c.labels) { // whose weights have been 0 for the whole of the average
+	if bringsClass(m, c.classes, c.rowClasses) { // whose weights have been 0 for the whole of the average
 		m.Clock.SetBack(10 * int64(e.Len()))
 	}
 	// A first few rows ran for very many epochs, which has aged the average and slowed the rate.
@@ -216,7 +228,7 @@ func (c *call) observe(e *learn.Examples) error {
 	if err != nil {
 		return err
 	}
-	m.Gaps.Lean(rows, e.Classes, m.Scale.Bulk)
+	m.LeanGaps(rows, e.Classes, e.Targets)
 	e.Rows, err = gap.Filled(c.ctx, rows, m.Gaps)
 	return err
 }

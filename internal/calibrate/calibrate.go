@@ -66,12 +66,12 @@ func newFit(s Sample) *fit {
 
 // bestSharpness calls refit with each sharpness that it tries.
 func (f *fit) bestSharpness(refit func(sharpness float64)) float64 {
-	gaps := make([]float64, len(f.Scores))
+	ranges := make([]float64, len(f.Scores))
 	for i, scores := range f.Scores {
-		gaps[i] = slices.Max(scores) - slices.Min(scores)
+		ranges[i] = slices.Max(scores) - slices.Min(scores)
 	}
-	slices.Sort(gaps)
-	unit := kernel.Clamp(cmp.Or(gaps[len(gaps)/2], gaps[len(gaps)-1], 1), 0x1p-500, 0x1p500)
+	slices.Sort(ranges)
+	unit := kernel.Clamp(cmp.Or(ranges[len(ranges)/2], ranges[len(ranges)-1], 1), 0x1p-500, 0x1p500)
 	return kernel.Exp(zeroOf(func(log float64) float64 {
 		sharpness := kernel.Exp(log) / unit
 		refit(sharpness)
@@ -82,9 +82,10 @@ func (f *fit) bestSharpness(refit func(sharpness float64)) float64 {
 
 // fitShifts moves the shifts to the best for a sharpness. It takes half of Newton's
 // step for each, since all move at once. A pull towards 0 keeps the classes that have
-// few rows from chasing them, and is too weak to move any share by half a point.
+// few rows from chasing them. Given a few hundred rows, it moves no share by a point.
 func (f *fit) fitShifts(sharpness float64) {
-	pull := min(float64(len(f.Scores))/250, 4)
+	rows := float64(len(f.Scores))
+	pull := max(min(rows/200, 4), 40*float64(len(f.shifts))/rows)
 	for round, greatest := 0, 1.0; round < 50 && greatest > 1e-3; round++ {
 		f.differentiate(sharpness)
 		greatest = 0

@@ -18,12 +18,28 @@ import (
 // column that is missing. Both parts go by the order of the columns.
 type Records[R ~map[string]any] struct{ schema }
 
+// A Schema is an encoder of records, whatever their Go type.
+type Schema interface {
+	// Usual returns what stands in for a missing quantity, and 0 for any other feature.
+	Usual(slot int) float64
+	// SetUsual sets that for a quantity, and the width of the values around it.
+	SetUsual(slot int, usual, width float64)
+	// Confirmed lists the quantities whose first value was rounded, so as not to be saved,
+	// and of which the rows that were last admitted have brought the other digits.
+	Confirmed() []int
+	// InBag reports whether a feature is a name in a bag.
+	InBag(slot int) bool
+}
+
+var _ Schema = (*schema)(nil)
+
 // A schema is the columns of records, and their features.
 type schema struct {
-	limit    Limit
-	columns  []column
-	folded   nameTable // the columns' names
-	features nameTable // keyed as by appendKey
+	limit     Limit
+	columns   []column
+	folded    nameTable // the columns' names
+	features  nameTable // keyed as by appendKey
+	confirmed []int     // see [Schema]
 
 	committed struct {
 		columns  []column
@@ -79,7 +95,7 @@ func (s *schema) Feature(slot int) (index int64, name string) {
 	}
 }
 
-// Usual returns what stands in for a missing quantity, and 0 for any other feature.
+// Usual implements [Schema].
 func (s *schema) Usual(slot int) float64 {
 	if j, part, _ := s.parts(slot); part == wholePart {
 		return s.columns[j].Usual
@@ -87,10 +103,10 @@ func (s *schema) Usual(slot int) float64 {
 	return 0
 }
 
-// IsWord reports whether a feature is a name in a bag, among so many features that few rows can have it.
-func (s *schema) IsWord(slot int) bool {
+// InBag implements [Schema].
+func (s *schema) InBag(slot int) bool {
 	j, part, _ := s.parts(slot)
-	return part == valuePart && s.columns[j].Kind == modelfile.Bag && s.Len() > 256
+	return part == valuePart && s.columns[j].Kind == modelfile.Bag
 }
 
 // addColumn adds a column that has no features until it is given a kind.

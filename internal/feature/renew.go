@@ -155,7 +155,7 @@ func (k *keeper) translate(book *code.Book) {
 		return
 	}
 	usual := func(int) float64 { return 0 }
-	if records, ok := k.base.(interface{ Usual(slot int) float64 }); ok {
+	if records, ok := k.base.(Schema); ok {
 		usual = records.Usual
 	}
 	old, translated := k.kept, make([]byte, 8*book.Groups())

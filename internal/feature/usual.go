@@ -13,6 +13,7 @@ import (
 // strides, since sorted ones would look like a drift.
 func (r *recordRows) followMedians(watch *fault.Watch) error {
 	rows := r.cache.rows
+	r.schema.confirmed = r.schema.confirmed[:0]
 	stride := goldenStride(len(rows))
 	const enough = 4096 // values of a column
 	at, whole := 0, 0
@@ -23,7 +24,7 @@ func (r *recordRows) followMedians(watch *fault.Watch) error {
 		}
 		for j := 0; len(values) > 0; j++ {
 			if c := &r.schema.columns[j]; c.Kind == modelfile.Quantity {
-				follow(&c.Median, values[0])
+				r.schema.follow(c, values[0])
 				values = values[1:]
 			}
 		}
@@ -36,26 +37,26 @@ func (r *recordRows) followMedians(watch *fault.Watch) error {
 	return nil
 }
 
-func follow(m *modelfile.Median, v float64) {
+// follow takes a value into the usual one of a quantity.
+func (s *schema) follow(c *column, v float64) {
 	if !(math.Abs(v) < 0x1p500) { // missing, or about to be refused
 		return
 	}
-	m.Count++
-	if m.Count == 1 || m.Width == 0 && m.Usual != v && m.Usual == fewDigits(v) {
-		m.Usual = v + 0
+	c.Count++
+	if c.Count == 1 {
+		c.Usual = v + 0
 	}
-	m.Usual, m.Width = kernel.FollowMedian(m.Usual, m.Width, v+0, kernel.PaceAt(float64(m.Count)))
+	if c.Width == 0 && c.Count <= 3 && c.Usual != v && c.Usual == fewDigits(v) {
+		c.Usual, s.confirmed = v, append(s.confirmed, int(c.value))
+	}
+	c.Usual, c.Width = kernel.FollowMedian(c.Usual, c.Width, v+0, kernel.PaceAt(float64(c.Count)))
 }
 
 // hideLoneValues rounds the value of a new quantity that only a row or two have, as
-// that would be saved as its usual value. A model's first few rows are left as they are.
+// that would be saved as its usual value.
 func (r *recordRows) hideLoneValues() {
 	s := r.schema
 	old := len(s.committed.columns)
-	const few = 20
-	if old == 0 && len(r.x) < few {
-		return
-	}
 	quantity := r.quantities
 	for j := len(s.columns) - 1; j >= old; j-- {
 		c := &s.columns[j]
@@ -83,11 +84,11 @@ func fewDigits(v float64) float64 {
 	return rounded
 }
 
-// SetUsual sets the usual value of the quantity in a slot, and its width.
+// SetUsual implements [Schema].
 func (s *schema) SetUsual(slot int, usual, width float64) {
-	for j := range s.columns {
-		if c := &s.columns[j]; c.Kind == modelfile.Quantity && int(c.value) == slot {
-			c.Usual, c.Width = usual, width
-		}
-	}
+	c := &s.columns[uint16(s.features.keys[slot].low)] // as a key starts with its column
+	c.Usual, c.Width = usual, width
 }
+
+// Confirmed implements [Schema].
+func (s *schema) Confirmed() []int { return s.confirmed }

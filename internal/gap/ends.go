@@ -57,8 +57,8 @@ func (e *ends) insert(v float64) {
 	values[at], counts[at] = v, 1
 }
 
-// isGap reports whether a value repeats and lies far from the others. It also returns their middle and width.
-func (e *ends) isGap(v float64) (middle, width float64, isGap bool) {
+// judge reports whether a value is a gap: it repeats, and lies far from the others. It also returns their middle and width.
+func (e *ends) judge(v float64) (middle, width float64, isGap bool) {
 	values, counts := e.lists()
 	at, found := slices.BinarySearch(values, v)
 	if !found || len(values) < 3 || counts[at] < fewestCopies || e[seenAt]-counts[at] < fewestOthers {

@@ -28,7 +28,7 @@ type Gap struct {
 }
 
 // A List is gaps in the order of their slots and values. A change makes a new list,
-// so that an old one can be kept for an undo, or shared with a clone.
+// so that an old one can be kept for an undo.
 type List []Gap
 
 // of returns the gaps of a slot.
@@ -39,6 +39,11 @@ func (l List) of(slot int) List {
 		end++
 	}
 	return l[start:end]
+}
+
+// index returns the place of a value among the gaps of one slot, or -1.
+func (l List) index(v float64) int {
+	return slices.IndexFunc(l, func(g Gap) bool { return g.Value == v })
 }
 
 // Read returns what a value in a slot is read as, and whether it is a gap.
@@ -72,13 +77,20 @@ func (l List) Fill(x *feature.Row) {
 	}
 }
 
-// With returns the list with one more gap, unless it has that one or the slot has no room.
-func (l List) With(g Gap) List {
-	at, found := slices.BinarySearchFunc(l, g, func(a, b Gap) int { return cmp.Or(a.Slot-b.Slot, cmp.Compare(a.Value, b.Value)) })
-	if found || len(l.of(g.Slot)) == modelfile.MaxGaps {
-		return l
+// Add puts gaps into the list, but for those that it has or that their slots have no room for.
+func (l *List) Add(gaps ...Gap) {
+	if len(gaps) == 0 {
+		return
 	}
-	return slices.Insert(slices.Clone(l), at, g)
+	all, next := slices.Concat(*l, gaps), List{}
+	slices.SortStableFunc(all, func(a, b Gap) int { return a.Slot - b.Slot })
+	for _, g := range all {
+		if _, has := next.Read(g.Slot, g.Value); !has && len(next.of(g.Slot)) < modelfile.MaxGaps {
+			next = append(next, g)
+		}
+	}
+	slices.SortFunc(next, func(a, b Gap) int { return cmp.Or(a.Slot-b.Slot, cmp.Compare(a.Value, b.Value)) })
+	*l = next
 }
 
 func newGap(slot int, value, fill float64) Gap {
@@ -100,7 +112,8 @@ func (l *List) Sight(suspect *float64, slot int, v, middle, width float64) (isGa
 		*suspect = float64(hash*most + sightings)
 		return false
 	}
-	*l, *suspect = l.With(newGap(slot, v, middle)), 0
+	l.Add(newGap(slot, v, middle))
+	*suspect = 0
 	return true
 }
 
@@ -112,7 +125,10 @@ type Bulk func(slot int) (middle, width float64)
 func (l *List) Follow(bulk Bulk) {
 	place := func(g Gap) (fill float64, isFar, hasMoved bool) {
 		middle, width := bulk(g.Slot)
-		fill = middle + float64(g.Lean*width)
+		fill = g.Fill // which, if it is far out, is more like a value of its own
+		if math.Abs(g.Lean) <= mostLean {
+			fill = middle + float64(g.Lean*width)
+		}
 		return fill, math.Abs(g.Value-middle) > kernel.Fence/2*width, math.Abs(fill-g.Fill) > width/8
 	}
 	if !slices.ContainsFunc(*l, func(g Gap) bool { _, isFar, hasMoved := place(g); return hasMoved || !isFar }) {

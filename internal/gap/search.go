@@ -40,14 +40,16 @@ func (l *List) Search(rows feature.Rows) {
 			columns[place].add(x.Values[j])
 		}
 	}
+	var found []Gap
 	for j := range columns {
 		values, _ := columns[j].lists()
 		for _, v := range values {
-			if middle, _, isGap := columns[j].isGap(v); isGap {
-				*l = l.With(newGap((&kernel.Entries{Slots: slots}).Slot(j), v, middle))
+			if middle, _, isGap := columns[j].judge(v); isGap {
+				found = append(found, newGap((&kernel.Entries{Slots: slots}).Slot(j), v, middle))
 			}
 		}
 	}
+	l.Add(found...)
 }
 
 // isIndicator reports whether an entry says no more than that its feature is present or absent.
@@ -55,13 +57,13 @@ func isIndicator(x *feature.Row, entry int) bool {
 	return x.Slots != nil && entry >= x.Quantities && (x.Values[entry] == 0 || x.Values[entry] == 1)
 }
 
-// An Opening is [List.Search] for a model whose first rows come one at a time. It
+// An Opening is [List.Search] for a model whose first rows come in small calls. It
 // is saved until they have all come, and so holds their values only to a few digits.
 type Opening struct{ journal.Array }
 
 func (o *Opening) at(slot int) *ends { return (*ends)(o.Data[slot*len(ends{}):]) }
 
-// Search takes in the one observed row of a call, for a model that has so many features.
+// Search takes in an observed row, for a model that has so many features.
 // As a gap that it finds has widened its column, it calls restart with the column's true bulk.
 func (o *Opening) Search(x *feature.Row, features int, gaps *List, restart func(slot int, middle, width float64)) {
 	o.Grow(max(len(o.Data), features*len(ends{})))
@@ -74,7 +76,7 @@ func (o *Opening) Search(x *feature.Row, features int, gaps *List, restart func(
 		e, blurred := o.at(slot), kernel.Blur(v)+0
 		e.add(blurred)
 		_, known := gaps.Read(slot, v)
-		middle, width, isGap := e.isGap(blurred)
+		middle, width, isGap := e.judge(blurred)
 		if isGap && !known && gaps.Sight(&e[suspectAt], slot, v, middle, 0) { // which tells a repeat from a value that rounds the same
 			restart(slot, middle, width)
 		}

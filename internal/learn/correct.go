@@ -3,13 +3,11 @@ package learn
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
-	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -17,13 +15,14 @@ import (
 // under the shown weights and under the running ones. It is the passive-aggressive
 // update of Crammer and others (2006), with all rivals at once.
 type Correction struct {
-	Space  Space
-	Lead   float64
-	Scaled bool // so the scale knows each feature's spread
-	// The spill of a change is about how far it moves the lead of another row.
-	// One that spills more than MostSpill is refused, unless that is 0.
-	MostSpill float64
+	Space Space
+	Lead  float64
+	Guard Guard // or nil, to take any correction
 }
+
+// ErrTooAlike reports a correction that its guard forbids.
+var ErrTooAlike = fmt.Errorf("%w: the row looks too much like others, and correcting it would change many other answers; "+
+	"use Update or Train to learn from it, or give it a feature of its own", fault.ErrTarget)
 
 // Apply corrects the first example.
 func (c Correction) Apply(m *model.Model, classes model.Classes, e *Examples) error {
@@ -47,17 +46,23 @@ func (c Correction) Apply(m *model.Model, classes model.Classes, e *Examples) er
 		}
 		scores := classes.Unfold(r.Scores)
 		// A lead that is lost in rounding would be none.
-		moves := leastMoves(scores, class, max(c.Lead, 0x1p-30*max(slices.Max(scores), -slices.Min(scores))))
-		if i == 0 && c.MostSpill > 0 && partingOf(m, moves)*c.reach(m, &change, r) > c.MostSpill*gain {
-			return tooAlike(m)
+		steps := leastMoves(scores, class, max(c.Lead, 0x1p-30*max(slices.Max(scores), -slices.Min(scores))))
+		for k, move := range steps {
+			steps[k] = 0
+			if gain > 0 {
+				steps[k] = move / gain
+			}
+		}
+		if i == 0 && c.Guard != nil && c.Guard.forbids(m, &change, &r.X.Entries, steps) {
+			return ErrTooAlike
 		}
 		if len(scores) == 2 { // which share the neuron of class 1
-			moves = moves[1:]
+			steps = steps[1:]
 		}
 		change.Steps = nil
-		for neuron, move := range moves {
-			if move != 0 && gain > 0 {
-				change.Steps = append(change.Steps, weights.Step{Neuron: neuron, Size: move / gain})
+		for neuron, step := range steps {
+			if step != 0 {
+				change.Steps = append(change.Steps, weights.Step{Neuron: neuron, Size: step})
 			}
 		}
 		m.Weights.Add(&change)
@@ -75,23 +80,16 @@ func (c Correction) Apply(m *model.Model, classes model.Classes, e *Examples) er
 	return nil
 }
 
-func tooAlike(m *model.Model) error {
-	if m.Scale.Rows() <= scale.Settled {
-		return fmt.Errorf("%w: the model's weights were given, and until it has seen %d rows it cannot tell whether this one looks "+
-			"too much like others; use Update or Train first", fault.ErrTarget, scale.Settled)
-	}
-	return fmt.Errorf("%w: the row looks too much like others, and correcting it would change many other answers; "+
-		"use Update or Train to learn from it, or give it a feature of its own", fault.ErrTarget)
-}
-
 // sparingChange returns a change in the direction x, but with less of the features
 // that many classes have a weight for. Those are in many other rows, which
 // a correction should leave alone.
 func (c Correction) sparingChange(m *model.Model, x *kernel.Entries) weights.Change {
 	var entries []weights.Entry
+	_, isTable := c.Guard.(SpillGuard)
+	isRare := rareIn(m, x)
 	rarity := func(slot int) float64 {
 		entries = m.Weights.AppendEntries(entries[:0], slot)
-		if c.MostSpill > 0 && isRare(m, x, slot) {
+		if isTable && isRare(slot) {
 			return 64 / float64(1+len(entries))
 		}
 		return 1 / float64(1+len(entries))
@@ -107,45 +105,6 @@ func (c Correction) sparingChange(m *model.Model, x *kernel.Entries) weights.Cha
 		change.BiasInput -= float64(change.Direction.Values[i] * centre)
 	}
 	return change
-}
-
-// isRare reports whether a feature of a table's row is in few other rows: it has no weight yet, or is a word in a bag.
-func isRare(m *model.Model, x *kernel.Entries, slot int) bool {
-	bags, hasBags := m.Encoder.(interface{ IsWord(slot int) bool })
-	return x.Slots != nil && (!m.Weights.Used(slot) || hasBags && bags.IsWord(slot))
-}
-
-// partingOf returns how far apart some moves take the classes' scores. It counts for less if they leave most rows' classes alone.
-func partingOf(m *model.Model, moves []float64) float64 {
-	moved, all := 0.0, 0.0
-	for class, move := range moves {
-		rows := m.Census.Rows(class) + 1
-		all += rows
-		if move != 0 {
-			moved += rows
-		}
-	}
-	return (slices.Max(moves) - slices.Min(moves)) * max(math.Sqrt(moved/all), 1.0/3)
-}
-
-// reach returns about how much a step of 1 moves the score of another row. The parts of
-// unrelated features add up as their squares do, and those of closely related ones as
-// they are. Not knowing which they are, it takes the geometric mean of the two.
-func (c Correction) reach(m *model.Model, change *weights.Change, r *model.Reader) float64 {
-	shared, sum, squares := change.BiasInput, 0.0, 0.0
-	for i, v := range change.Direction.Values {
-		slot := change.Direction.Slot(i)
-		centre, spread := m.Scale.Standard(slot)
-		shared += float64(v * centre)
-		switch part := math.Abs(v * spread); {
-		case isRare(m, change.Direction, slot):
-		case c.Scaled:
-			sum, squares = sum+part, squares+float64(part*part)
-		default: // other rows may have just the same value
-			shared += math.Abs(v * r.X.Values[i])
-		}
-	}
-	return math.Abs(shared) + math.Sqrt(sum*math.Sqrt(squares))
 }
 
 // gainOf returns what a step of 1 adds to the score of the reader's row, in which a feature may be repeated.

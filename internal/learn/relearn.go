@@ -21,7 +21,7 @@ import (
 // codes. So a new model, the student, learns the old one's answers on the kept rows.
 func relearn(ctx context.Context, m *model.Model, asLearned *feature.CodedRows, most int, rule Rule) error {
 	keeper, neurons := m.Encoder.(feature.Keeper), m.Weights.Shape().Neurons
-	teacher, scores, e := scoresOf(m, asLearned), weights.Scores(nil, neurons), new(Examples)
+	teacher, scores, e := scoresOf(m, asLearned, feature.Sequence(asLearned.Len())), weights.Scores(nil, neurons), new(Examples)
 	for row := range slices.Chunk(teacher, neurons) {
 		copy(scores, row)
 		e.Classes = append(e.Classes, uint16(m.Winner(scores)))
@@ -35,7 +35,7 @@ func relearn(ctx context.Context, m *model.Model, asLearned *feature.CodedRows, 
 
 	// The student's scores are brought to the size of the teacher's, which a calibration and the margin are fitted to.
 	var products, squares float64
-	for i, score := range scoresOf(student, rows) {
+	for i, score := range scoresOf(student, rows, feature.Sequence(rows.Len())) {
 		products, squares = products+float64(score*teacher[i]), squares+float64(score*score)
 	}
 	factor, shown := 1.0, student.Clock.Shown()
@@ -81,15 +81,17 @@ type borrowed struct{ model.Readout }
 func (borrowed) Commit() {}
 func (borrowed) Undo()   {}
 
-// scoresOf returns each neuron's score for each row in turn, without its bias.
-func scoresOf(m *model.Model, rows *feature.CodedRows) []float64 {
+// scoresOf returns each neuron's score for each listed row in turn, without its bias.
+func scoresOf(m *model.Model, rows *feature.CodedRows, list []uint32) []float64 {
 	neurons, terms := m.Weights.Shape().Neurons, m.Terms(m.Clock.Shown())
-	all, noBiases := make([]float64, rows.Len()*neurons), make([]float64, neurons)
+	all, noBiases := make([]float64, len(list)*neurons), make([]float64, neurons)
 	var block model.Block
-	for part := range slices.Chunk(feature.Sequence(rows.Len()), m.BlockSize(rows)) {
+	rest := all
+	for part := range slices.Chunk(list, m.BlockSize(rows)) {
 		block.Score(rows, part, terms, neurons)
-		for i, row := range part {
-			block.ScoresOf(i, noBiases, all[int(row)*neurons:][:neurons])
+		for i := range part {
+			block.ScoresOf(i, noBiases, rest[:neurons])
+			rest = rest[neurons:]
 		}
 	}
 	return all

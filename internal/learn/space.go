@@ -78,6 +78,7 @@ func (Curved) Prepare(ctx context.Context, m *model.Model, e *Examples, rule Rul
 			limit = (limit + 1) / 2
 		}
 		err = relearn(ctx, m, asLearned, limit, rule)
+		m.Clock.SetBack(512) // so that the average follows what is new within a few hundred rows
 	}
 	if err != nil || rows.Len() == 1 { // and one row is coded as it is read
 		return err

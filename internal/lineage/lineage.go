@@ -10,11 +10,8 @@
 package lineage
 
 import (
-	"math"
 	"math/bits"
 	"slices"
-
-	"github.com/perceptron/perceptron/internal/kernel"
 )
 
 // A Kind is a kind of change. Each has a chain of its own, so that a million
@@ -132,27 +129,3 @@ func (c *Chain) continues(base *Chain) bool {
 	}
 	return c.stamp(n) == base.stamp(n)
 }
-
-// A Digest is a hash of what a change was given, the same on every CPU.
-type Digest uint64
-
-// With returns the digest with a number added.
-func (d Digest) With(n uint64) Digest {
-	high, low := bits.Mul64(uint64(d)^n^0x2545f4914f6cdd1d, 0x9e3779b97f4a7c15)
-	return Digest(high ^ low)
-}
-
-// WithValue adds a value to a few digits, so that trying values cannot find it.
-func (d Digest) WithValue(v float64) Digest { return d.With(math.Float64bits(kernel.Blur(v + 0))) }
-
-// WithText adds a text's length, and its last few bytes.
-func (d Digest) WithText(text string) Digest {
-	sum := uint64(len(text))
-	for i := max(len(text)-16, 0); i < len(text); i++ {
-		sum = sum*131 + uint64(text[i])
-	}
-	return d.With(sum)
-}
-
-// Short returns a digest in as many bits as any reader of JSON keeps.
-func (d Digest) Short() uint32 { return uint32(d >> 32) }

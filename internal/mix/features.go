@@ -109,14 +109,15 @@ func locate[K cmp.Ordered](keys, in []K) []int {
 
 // uniteGaps gives the result every shard's gaps, each filled as the first shard that has it fills it.
 func (m *mixer) uniteGaps() {
-	var gaps gap.List
+	var all, gaps gap.List
 	for _, s := range m.shards {
 		for _, g := range s.Gaps {
 			if at := s.positions[g.At]; at != dropped {
-				gaps = gaps.With(gap.Gap{Slot: at, Filling: g.Filling})
+				all = append(all, gap.Gap{Slot: at, Filling: g.Filling})
 			}
 		}
 	}
+	gaps.Add(all...)
 	for _, g := range gaps {
 		m.result.Gaps = append(m.result.Gaps, modelfile.Gap{At: g.Slot, Filling: g.Filling})
 	}

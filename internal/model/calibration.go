@@ -29,6 +29,13 @@ func (m *Model) scoreBlank(r *Reader) bool {
 	return true
 }
 
+// CountBlank takes a blank row of a class into the calibration, whose numbers for such
+// rows are the logarithms of their counts. It cannot be undone.
+func (m *Model) CountBlank(class int) {
+	count := &m.Calibration.Blank[class]
+	*count = kernel.Log(kernel.Exp(kernel.Clamp(*count, -100, 100)) + 1)
+}
+
 // folded returns a neuron's part of numbers that are by class. Two classes share one neuron.
 func folded(byClass []float64, neuron int) float64 {
 	if len(byClass) == 2 {
@@ -37,16 +44,26 @@ func folded(byClass []float64, neuron int) float64 {
 	return byClass[neuron]
 }
 
-// MoveBiases adds an amount to the score of each class from the first on, under the
-// running weights and their average alike.
-func (m *Model) MoveBiases(first int, moves []float64) {
-	if first+len(moves) == 2 {
-		first, moves = 0, []float64{folded(append(make([]float64, first), moves...), 0)}
+// MoveBias adds an amount to the score of a class, as against the others, under the running weights and their average alike.
+// The store's Refit must follow the last.
+func (m *Model) MoveBias(class int, by float64) {
+	neuron := class
+	if len(m.Readout.Sorted()) == 2 {
+		neuron, by = 0, float64(2*class-1)*by/2
 	}
-	for i, move := range moves {
-		bias := m.Weights.Cell(first+i, weights.Bias)
-		bias.Value += move
-		m.Weights.Set(first+i, weights.Bias, bias)
+	bias := m.Weights.Cell(neuron, weights.Bias)
+	bias.Value += by
+	m.Weights.Set(neuron, weights.Bias, bias)
+}
+
+// MoveShift adds an amount to a class's shift, if there is a calibration.
+func (m *Model) MoveShift(class int, by float64) {
+	c := &m.Calibration
+	if class >= len(c.Shifts) {
+		return
 	}
-	m.Weights.Refit()
+	if class < len(m.committed.Calibration.Shifts) { // which an undo would need
+		c.Shifts = slices.Clone(c.Shifts)
+	}
+	c.Shifts[class] += by
 }

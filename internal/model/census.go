@@ -4,19 +4,22 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/journal"
+	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
 )
 
 // A Census counts the rows of each class that a model has been given: those of its
-// whole life and, while it is balanced, its recent ones.
+// whole life and, while it is balanced, its recent ones. It also knows how far a new class is still held back.
 type Census struct {
-	counts journal.Array // the two of each class, side by side
+	counts journal.Array // the numbers of each class, side by side
 	sizes  []float64     // space for sorting them
 }
 
 const (
 	lifelong = iota
 	recent
+	heldBack // in log-odds: 0 or less
+	heldRows // how many rows it has had while held back
 	perClass
 
 	mostRecent = 1 << 17 // rows, past which the recent counts are halved
@@ -33,6 +36,41 @@ func (c *Census) Rows(class int) float64 {
 }
 
 func (c *Census) recent(class int) float64 { return c.counts.Data[class*perClass+recent] }
+
+// HoldBack notes that a new class has been lowered by some log-odds, which are below 0.
+func (c *Census) HoldBack(class int, logOdds float64) {
+	c.counts.Grow(max(len(c.counts.Data), perClass*(class+1)))
+	c.counts.Keep(class*perClass, perClass)
+	c.counts.Data[class*perClass+heldBack] = logOdds + 0
+}
+
+// Release counts a row of a class, and returns by how much the class should now be raised.
+// After n rows a new class has been raised by log n², until it is held back no more: one row may
+// be a slip, but a few dozen are a class, whose learning must not wait for a bias to climb.
+func (c *Census) Release(class int) (logOdds float64) {
+	if class >= c.classes() || c.counts.Data[class*perClass+heldBack] == 0 {
+		return 0
+	}
+	c.counts.Keep(class*perClass, perClass)
+	own := c.counts.Data[class*perClass:]
+	if own[heldRows] > 0 {
+		logOdds = min(2*kernel.Log(1+1/own[heldRows]), -own[heldBack])
+	}
+	own[heldBack] += logOdds
+	own[heldRows]++
+	if own[heldBack] == 0 {
+		own[heldRows] = 0
+	}
+	return logOdds
+}
+
+// ReleaseAll forgets that any class is held back, for a model that has been fitted afresh.
+func (c *Census) ReleaseAll() {
+	c.counts.KeepAll()
+	for at := 0; at < len(c.counts.Data); at += perClass {
+		c.counts.Data[at+heldBack], c.counts.Data[at+heldRows] = 0, 0
+	}
+}
 
 // CountClasses counts rows, which have the given classes.
 func (m *Model) CountClasses(classes []uint16) {
@@ -116,6 +154,9 @@ func (c *Census) EvenClasses() float64 {
 func (m *Model) saveCensus(to *modelfile.Training) {
 	for k := range m.Census.classes() {
 		to.ClassRows = append(to.ClassRows, m.Census.Rows(k))
+		if own := m.Census.counts.Data[k*perClass:]; own[heldBack] != 0 {
+			to.HeldBack = append(to.HeldBack, modelfile.HeldBack{Class: k, LogOdds: own[heldBack], Rows: own[heldRows]})
+		}
 		if m.Balanced {
 			to.Balance = append(to.Balance, m.Census.recent(k))
 		}
@@ -129,6 +170,10 @@ func (m *Model) loadCensus(from *modelfile.Training) {
 	}
 	for k, rows := range from.Balance {
 		m.Census.counts.Data[k*perClass+recent] = rows
+	}
+	for _, h := range from.HeldBack {
+		own := m.Census.counts.Data[h.Class*perClass:]
+		own[heldBack], own[heldRows] = h.LogOdds, h.Rows
 	}
 	m.Balanced = len(from.Balance) > 0
 }

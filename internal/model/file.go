@@ -84,7 +84,7 @@ func (m *Model) Load(f *modelfile.File) error {
 		m.Opening = new(gap.Opening)
 		m.Opening.Load(f.Training.Opening, slotAt)
 	}
-	m.Calibration, m.Given, m.Grammar = f.Calibration, f.Training.Given, f.Spans
+	m.Calibration, m.Given, m.Grammar = f.Calibration.Clone(), f.Training.Given, f.Spans
 	if err := m.Scale.Load(f, slotAt); err != nil {
 		return err
 	}

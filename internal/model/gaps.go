@@ -4,12 +4,14 @@ import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/weights"
 )
 
 // ObserveScaled is [Model.Observe] for a model that is scaled, and so keeps a list of gaps. x is space for a row.
 func (m *Model) ObserveScaled(s *scale.Survey, x *feature.Row) error {
 	rows := s.Rows.Rows
-	if uint64(rows.Len()) > m.Scale.Rows() { // so the scale knows too little to notice a gap
+	before := m.Scale.Rows()
+	if uint64(rows.Len()) > before { // so the scale knows too little to notice a gap
 		m.Gaps.Search(rows)
 	}
 	if err := m.Observe(s); err != nil {
@@ -18,26 +20,62 @@ func (m *Model) ObserveScaled(s *scale.Survey, x *feature.Row) error {
 	switch {
 	case m.Scale.Rows() >= gap.Searched:
 		m.Opening = nil
-	case rows.Len() == 1:
-		if m.Opening == nil {
-			m.Opening = new(gap.Opening)
-		}
-		rows.Read(0, x)
-		m.Opening.Search(x, m.Encoder.Len(), &m.Gaps, m.Scale.Restart)
+	case rows.Len() == 1 || before > 0: // as a first Train has been searched
+		m.searchOpening(rows, x)
 	}
-	if len(m.Gaps) > 0 {
-		m.followGaps()
+	m.Gaps.Follow(m.Scale.Bulk)
+	m.Gaps.DropUsurpers(m.Scale.Rows(), m.changeUnit)
+	if records, ok := m.Encoder.(feature.Schema); ok {
+		m.agreeOnUsualValues(records, rows.Len())
 	}
 	return nil
 }
 
-func (m *Model) followGaps() {
-	m.Gaps.Follow(m.Scale.Bulk)
-	// An encoder of records follows usual values of its own, and takes a gap for a value.
-	if e, ok := m.Encoder.(interface{ SetUsual(int, float64, float64) }); ok {
-		for _, g := range m.Gaps {
-			middle, width := m.Scale.Bulk(g.Slot)
-			e.SetUsual(g.Slot, middle, width)
+func (m *Model) searchOpening(rows feature.Rows, x *feature.Row) {
+	if m.Opening == nil {
+		m.Opening = new(gap.Opening)
+	}
+	for i := range rows.Len() {
+		rows.Read(i, x)
+		m.Opening.Search(x, m.Encoder.Len(), &m.Gaps, m.Scale.Restart)
+	}
+}
+
+// agreeOnUsualValues settles the two cases in which the scale and an encoder of records,
+// which follows usual values of its own, would disagree after a call of so many rows.
+func (m *Model) agreeOnUsualValues(records feature.Schema, rows int) {
+	if rows == 1 {
+		for _, slot := range records.Confirmed() { // of which the scale has taken the hidden digits for a spread
+			m.Scale.Restart(slot, records.Usual(slot), 0)
 		}
+	}
+	for _, g := range m.Gaps { // which the encoder has taken for a value
+		middle, width := m.Scale.Bulk(g.Slot)
+		records.SetUsual(g.Slot, middle, width)
+	}
+}
+
+// changeUnit gives a column a wider bulk, and shrinks its weights to match.
+func (m *Model) changeUnit(slot int, middle, width float64) {
+	centre, _ := m.Scale.Standard(slot)
+	if _, old := m.Scale.Bulk(slot); old < width {
+		weights.Shrink(m.Weights, slot, scale.Shrinkage(old, width), centre)
+		m.Weights.Refit()
+	}
+	m.Scale.Restart(slot, middle, width)
+}
+
+// LeanGaps places the fills by the observed rows of a Train.
+func (m *Model) LeanGaps(rows feature.Rows, classes []uint16, quantities []float64) {
+	targets := gap.Targets{Classes: classes, ClassCount: len(m.Readout.Sorted()), Quantities: quantities}
+	m.Gaps.Lean(rows, m.Scale.Rows(), targets, m.Scale.Bulk)
+	m.Gaps.DropUsurpers(m.Scale.Rows(), m.changeUnit)
+}
+
+// NudgeGaps moves the fills of a row that has just been learned, towards where the model would
+// have missed it by less. It cannot be undone. x is space for the row.
+func (m *Model) NudgeGaps(rows feature.Rows, x *feature.Row, miss gap.Miss) {
+	if len(m.Gaps) > 0 && rows.Read(0, x) {
+		m.Gaps.Nudge(x, m.Scale.Rows(), miss, m.Scale.Bulk)
 	}
 }

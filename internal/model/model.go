@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
@@ -78,6 +79,7 @@ func New(p Parts) *Model {
 func (m *Model) Clone(readout Readout) *Model {
 	p := m.Parts
 	p.Encoder, p.Weights, p.Readout, p.Scale = p.Encoder.Clone(), p.Weights.Clone(), readout, p.Scale.Clone()
+	p.Gaps, p.Calibration = slices.Clone(p.Gaps), p.Calibration.Clone()
 	if p.Opening != nil {
 		p.Opening = &gap.Opening{Array: p.Opening.Clone()}
 	}

@@ -74,7 +74,7 @@ func (m *Model) Work(values int) int { return values * (1 + m.Weights.Shape().Ne
 
 // Usual returns the value that a feature's part in a score is measured from.
 func (m *Model) Usual(slot int) float64 {
-	if e, ok := m.Encoder.(interface{ Usual(slot int) float64 }); ok {
+	if e, ok := m.Encoder.(feature.Schema); ok {
 		return e.Usual(slot)
 	}
 	centre, _ := m.Scale.Standard(slot)

@@ -2,8 +2,7 @@ package modelfile
 
 import "slices"
 
-// A Calibration turns scores into probabilities. Its zero value is none. Its lists are by
-// class, and a change makes new ones, so that the old can be kept for an undo.
+// A Calibration turns scores into probabilities. Its zero value is none. Its lists are by class.
 type Calibration struct {
 	Sharpness float64 `json:"sharpness,omitempty"` // by which the scores are multiplied before their softmax
 	Shifts    Numbers `json:"shifts,omitempty"`    // which are then added; or none
@@ -13,8 +12,13 @@ type Calibration struct {
 	Blank         Numbers `json:"blank,omitempty"`
 	BlankPredicts bool    `json:"blank_predicts,omitempty"`
 
-	Newcomers int  `json:"newcomers,omitempty"` // how many classes, the last ones, have come since it was fitted
-	Stale     bool `json:"stale,omitempty"`     // there was one, but training has gone on
+	Stale bool `json:"stale,omitempty"` // there was one, but training has gone on
+}
+
+// Clone returns a copy that shares nothing.
+func (c Calibration) Clone() Calibration {
+	c.Shifts, c.Blank = slices.Clone(c.Shifts), slices.Clone(c.Blank)
+	return c
 }
 
 // Outdated returns the calibration of a model whose scores no longer mean what they did.
@@ -31,29 +35,15 @@ func (c Calibration) WithoutBlank() Calibration {
 	return c
 }
 
-// WithNewcomers returns the calibration of a model that has gone from so many classes
-// to more. blank is what each new one gets in that list.
-func (c Calibration) WithNewcomers(known, classes int, blank float64) Calibration {
-	if c.Sharpness == 0 {
-		return c
+// WithClasses returns the calibration of a model that now has so many classes.
+// blank is what each new one gets in that list. It changes none of the old numbers.
+func (c Calibration) WithClasses(classes int, blank float64) Calibration {
+	if c.Sharpness > 0 {
+		c.Shifts = append(c.Shifts, make(Numbers, classes-len(c.Shifts))...)
 	}
-	c.Newcomers += classes - known
-	c.Shifts = append(slices.Clip(c.Shifts), make(Numbers, classes-len(c.Shifts))...)
-	if len(c.Blank) > 0 {
-		c.Blank = append(slices.Clip(c.Blank), slices.Repeat(Numbers{blank}, classes-known)...)
+	for len(c.Blank) > 0 && len(c.Blank) < classes {
+		c.Blank = append(c.Blank, blank)
 	}
-	return c
-}
-
-// IsNewcomer reports whether a class has come since the calibration was fitted.
-func (c *Calibration) IsNewcomer(class int) bool {
-	return c.Newcomers > 0 && class >= len(c.Shifts)-c.Newcomers
-}
-
-// WithShift returns the calibration with another shift for a newcomer.
-func (c Calibration) WithShift(class int, shift float64) Calibration {
-	c.Shifts = slices.Clone(c.Shifts)
-	c.Shifts[class] = shift + 0
 	return c
 }
 
@@ -62,8 +52,8 @@ func (f *File) checkCalibration() error {
 	fits := func(list Numbers) bool {
 		return len(list) == 0 || len(list) == classes && classes > 1 && within(-1e6, 1e6, list)
 	}
-	ok := c.Sharpness >= 0 && c.Doubt >= 0 && c.Doubt < 1 && fits(c.Shifts) && fits(c.Blank) &&
-		c.Newcomers >= 0 && c.Newcomers <= len(c.Shifts) && (len(c.Blank) > 0 || !c.BlankPredicts)
+	ok := (c.Sharpness == 0 || within(0x1p-600, 0x1p600, Numbers{c.Sharpness})) && c.Doubt >= 0 && c.Doubt < 1 && fits(c.Shifts) && fits(c.Blank) &&
+		(len(c.Blank) > 0 || !c.BlankPredicts)
 	if c.Sharpness == 0 {
 		ok = ok && c.Doubt == 0 && len(c.Shifts)+len(c.Blank) == 0
 	}

@@ -17,13 +17,13 @@ type Filling struct {
 	Value float64 `json:"value"`
 	Fill  float64 `json:"fill"`
 	Lean  float64 `json:"lean,omitempty"`
+	// The numbers of the first and the last row of the latest run that had this gap, and nothing but gaps for its feature.
+	RunStart uint64 `json:"run_start,omitempty"`
+	RunEnd   uint64 `json:"run_end,omitempty"`
 }
 
-// The limits on the gaps of one feature, and on how far a fill leans.
-const (
-	MaxGaps = 4
-	MaxLean = 2
-)
+// MaxGaps is the limit on the gaps of one feature.
+const MaxGaps = 4
 
 // Ends is what a model's first rows have shown of the feature at a position.
 type Ends struct {
@@ -56,7 +56,7 @@ func (f *File) checkGaps() error {
 			return Invalid("gap %d is not at a quantity", i)
 		case i > 0 && compareGaps(f.Gaps[i-1], g) >= 0, i >= MaxGaps && f.Gaps[i-MaxGaps].At == g.At:
 			return Invalid("gap %d is out of order, or one too many for its feature", i)
-		case math.Abs(g.Fill) > largest || math.Abs(g.Lean) > MaxLean:
+		case math.Abs(g.Fill) > largest || math.Abs(g.Lean) > largest:
 			return Invalid("gap %d has a fill or a lean that is out of range", i)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/span"
 )
 
@@ -26,9 +25,6 @@ func (f *File) migrate() error {
 	if f.Version < 3 && f.Model == Tagger {
 		f.migrateSpans()
 	}
-	if f.Version == 2 && f.Training.Columns != nil {
-		f.Training.Columns.forgetLastRow()
-	}
 	return f.migrateScale()
 }
 
@@ -41,15 +37,6 @@ func (f *File) migrateSpans() {
 	}
 	f.Spans = span.Unrecorded(labels, func(label string) bool { return !f.StrayInside && strings.HasPrefix(label, "I-") })
 	f.StrayInside = false
-}
-
-// forgetLastRow rounds the last row that version 2 saved, so that it is not saved again.
-func (c *Columns) forgetLastRow() {
-	if haveLength(len(c.Last), c.Median, c.Width) {
-		for j, v := range c.Last {
-			c.Last[j] = kernel.Coarse(v, c.Median[j], c.Width[j], v)
-		}
-	}
 }
 
 func (f *File) migrateScale() error {
@@ -72,7 +59,7 @@ func (f *File) migrateScale() error {
 func (s *scaleV1) columns(centred bool) *Columns {
 	share := 1 / float64(s.Rows)
 	c := &Columns{
-		Rows: s.Rows, Median: s.Mean, Last: s.Mean, Mean: s.Mean,
+		Rows: s.Rows, Median: s.Mean, Mean: s.Mean,
 		Pace: slices.Repeat(Numbers{min(max(math.Sqrt(share), 1.0/64), 0.5)}, len(s.Mean)),
 	}
 	for j, mean := range s.Mean {

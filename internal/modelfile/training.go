@@ -19,11 +19,19 @@ type Training struct {
 
 	ClassRows  Numbers         `json:"class_rows,omitempty"` // how many rows each class has had
 	Balance    Numbers         `json:"balance,omitempty"`    // the same for recent rows, if the model is balanced
+	HeldBack   []HeldBack      `json:"held_back,omitempty"`
 	NarrowLead float64         `json:"narrow_lead,omitempty"`
 	LastTrain  uint32          `json:"last_train,omitempty"` // a digest of its rows
 	Lineage    lineage.Lineage `json:"lineage,omitzero"`
 
 	Scale *scaleV1 `json:"scale,omitempty"` // only until it is migrated
+}
+
+// HeldBack is how far a new class is still lowered, and how many rows it has had.
+type HeldBack struct {
+	Class   int     `json:"class"`
+	LogOdds float64 `json:"log_odds"`
+	Rows    float64 `json:"rows"`
 }
 
 // Clock is the state of a clock that has been set back.
@@ -44,7 +52,6 @@ type Columns struct {
 	Rows     uint64   `json:"rows"`
 	Median   Numbers  `json:"median,omitempty"`
 	Width    Numbers  `json:"width,omitempty"`
-	Last     Numbers  `json:"last,omitempty"`
 	Pace     Numbers  `json:"pace,omitempty"`
 	Mean     Numbers  `json:"mean,omitempty"`
 	Variance Numbers  `json:"variance,omitempty"`
@@ -54,7 +61,7 @@ type Columns struct {
 
 // Lists returns the lists of statistics, in their order.
 func (c *Columns) Lists() []*Numbers {
-	return []*Numbers{&c.Median, &c.Width, &c.Last, &c.Pace, &c.Mean, &c.Variance, &c.Anchor}
+	return []*Numbers{&c.Median, &c.Width, &c.Pace, &c.Mean, &c.Variance, &c.Anchor}
 }
 
 // Magnitudes describes sparse rows. Each list has a value for each feature in At.
@@ -130,6 +137,10 @@ func (f *File) checkPast() error {
 	case len(t.ClassRows) != 0 && len(t.ClassRows) != classes, len(t.Balance) != 0 && len(t.Balance) != len(t.ClassRows),
 		!within(0, mostSteps, t.ClassRows, t.Balance):
 		return Invalid(`"class_rows" and "balance" must have a count for each class`)
+	case slices.ContainsFunc(t.HeldBack, func(h HeldBack) bool {
+		return h.Class < 0 || h.Class >= len(t.ClassRows) || classes < 2 || !within(-1000, 0, Numbers{h.LogOdds}) || h.Rows != 0 && h.Rows < 1
+	}):
+		return Invalid(`"held_back" is out of range`)
 	case t.NarrowLead < 0:
 		return Invalid(`"narrow_lead" is negative`)
 	case !t.Lineage.Valid():
@@ -142,11 +153,11 @@ func (f *File) checkPast() error {
 const largest = 0x1p504
 
 func (c *Columns) check(n int) error {
-	if !haveLength(n, c.Median, c.Width, c.Last, c.Pace, c.Mean, c.Variance, c.Anchor) || len(c.Suspect) > n {
+	if !haveLength(n, c.Median, c.Width, c.Pace, c.Mean, c.Variance, c.Anchor) || len(c.Suspect) > n {
 		return Invalid("the scale must describe %d columns", n)
 	}
 	if c.Rows == 0 || c.Rows > mostSteps || !within(0, 0.5, c.Pace) || !within(0, largest, c.Width, c.Anchor) ||
-		!within(-largest, largest, c.Median, c.Last, c.Mean) || !within(0, largest*largest*4, c.Variance) {
+		!within(-largest, largest, c.Median, c.Mean) || !within(0, largest*largest*4, c.Variance) {
 		return Invalid("the scale cannot describe any rows")
 	}
 	return nil

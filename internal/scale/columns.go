@@ -82,6 +82,7 @@ func (c *Columns) observe(s *Survey, width int, slots []uint32) error {
 	if err != nil {
 		return err
 	}
+	c.forgetLastRow()
 	c.rows = old.rows + uint64(s.Rows.Len())
 	var outgrown float64
 	c.squares, outgrown = kernel.Standardise(c.standards, c.tracks, c.bias, min(1, float64(s.Rows.Len())*anchorPace))
@@ -111,6 +112,13 @@ func (c *Columns) track(x *feature.Row, from []kernel.Tracks, share float64, gap
 		}
 	}
 	return squares
+}
+
+// forgetLastRow puts the medians in the place of a call's last row, which must not be saved.
+func (c *Columns) forgetLastRow() {
+	for b := range c.tracks {
+		c.tracks[b].Last = c.tracks[b].Median
+	}
 }
 
 // sightFar shows the list of gaps each value that is marked as far.
@@ -153,7 +161,7 @@ func (c *Columns) shrink(s *Survey, old *statistics) {
 		if extent := c.tracks[b].Extent(i, c.bias); extent > mostGrowth*anchor {
 			c.tracks[b].Anchor[i] = extent
 			if anchor > 0 && s.mayShrink(float64(old.rows)) {
-				weights.Shrink(s.Weights, c.slot(j), shrinkage(anchor, extent), old.standards[b].Centre[i])
+				weights.Shrink(s.Weights, c.slot(j), Shrinkage(anchor, extent), old.standards[b].Centre[i])
 			}
 		}
 	}
@@ -207,10 +215,10 @@ func (c *Columns) Restart(slot int, middle, width float64) {
 // Describes implements [Scale].
 func (c *Columns) Describes(int) bool { return true }
 
-// statisticsOf returns a column's statistics, in the order of [modelfile.Columns.Lists].
+// statisticsOf returns a column's statistics, in the order of [modelfile.Columns.Lists], and then its last value.
 func statisticsOf(tracks []kernel.Tracks, j int) [7]*float64 {
 	t, i := &tracks[j/kernel.Width], j%kernel.Width
-	return [...]*float64{&t.Median[i], &t.Width[i], &t.Last[i], &t.Pace[i], &t.Mean[i], &t.Variance[i], &t.Anchor[i]}
+	return [...]*float64{&t.Median[i], &t.Width[i], &t.Pace[i], &t.Mean[i], &t.Variance[i], &t.Anchor[i], &t.Last[i]}
 }
 
 // Save implements [Scale].
@@ -221,8 +229,8 @@ func (c *Columns) Save(to *modelfile.File, _ []uint32) {
 	f := &modelfile.Columns{Rows: c.rows}
 	lists := f.Lists()
 	for j := range c.width {
-		for k, value := range statisticsOf(c.tracks, j) {
-			*lists[k] = append(*lists[k], *value)
+		for k, list := range lists {
+			*list = append(*list, *statisticsOf(c.tracks, j)[k])
 		}
 		f.Suspect = f.Suspect.Append(j, c.suspects[j])
 	}
@@ -239,10 +247,11 @@ func (c *Columns) Load(from *modelfile.File, _ func(int) int) error {
 	c.rows = f.Rows
 	lists := f.Lists()
 	for j := range c.width {
-		for k, value := range statisticsOf(c.tracks, j) {
-			*value = (*lists[k])[j] + 0
+		for k, list := range lists {
+			*statisticsOf(c.tracks, j)[k] = (*list)[j] + 0
 		}
 	}
+	c.forgetLastRow()
 	for j, suspect := range f.Suspect {
 		c.suspects[j] = float64(suspect)
 	}

@@ -25,10 +25,10 @@ const (
 	mostGrowth = 4          // over the anchor
 )
 
-// shrinkage returns the factor for a weight whose feature has outgrown its anchor.
+// Shrinkage returns the factor for a weight whose feature has outgrown its anchor.
 // Their ratio would keep the size of the weight's scores. Its square lets them
 // fade, as what was learned over a narrow range says little about a wide one.
-func shrinkage(anchor, extent float64) float64 { return anchor / extent * (anchor / extent) }
+func Shrinkage(anchor, extent float64) float64 { return anchor / extent * (anchor / extent) }
 
 // A Scale describes all the rows that a model has been given.
 type Scale interface {

@@ -182,7 +182,7 @@ func (s *Sparse) follow(r *record, slot uint32, v float64, survey *Survey) {
 	}
 	if spread > mostGrowth*r[anchor] {
 		if survey.mayShrink(r[count]) {
-			weights.Shrink(survey.Weights, int(slot), shrinkage(r[anchor], spread), centre)
+			weights.Shrink(survey.Weights, int(slot), Shrinkage(r[anchor], spread), centre)
 		}
 		r[anchor] = spread
 	}
@@ -208,6 +208,7 @@ func (s *Sparse) Restart(slot int, middle, reach float64) {
 		s.records.Keep(slot*fields, fields)
 		r[magnitude], r[median], r[width] = sizeOf(math.Abs(middle)+reach), middle, reach
 		_, r[anchor] = s.standard(r)
+		s.standards, s.standardAt = nil, nil
 	}
 }
 

@@ -25,7 +25,12 @@ func (t *Tally) Observe(s *Survey) error { return t.add(s, t) }
 // Rows implements [Scale].
 func (t *Tally) Rows() uint64 { return t.total.Rows }
 
-// Entries returns how many values that are not 0 a row has on average.
+// An EntryCounter is a scale that knows how many values that are not 0 a row has on average.
+type EntryCounter interface{ Entries() float64 }
+
+var _, _ EntryCounter = (*Tally)(nil), (*Sparse)(nil)
+
+// Entries implements [EntryCounter].
 func (t *Tally) Entries() float64 { return float64(t.total.NonZero) / float64(max(t.total.Rows, 1)) }
 
 // A measurer returns the size of a row, and how many of its values are not zero.

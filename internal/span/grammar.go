@@ -13,6 +13,7 @@ type Habit struct {
 	NeverFirst bool `json:"never_first,omitempty"`
 	NeverLast  bool `json:"never_last,omitempty"`
 
+	Uses  uint64 `json:"uses,omitempty"`
 	First uint64 `json:"first,omitempty"` // how many spans it has begun
 	Last  uint64 `json:"last,omitempty"`  // how many it has ended
 }
@@ -46,10 +47,12 @@ func (g Grammar) Allows(labels Labels, before, label int) bool {
 // each of them starts among the numbers of their labels, and where the last ends.
 func (g Grammar) After(labels Labels, numbers []uint16, starts []int) Grammar {
 	tags := make([]tag, labels.Len())
+	var hasMark, hasType, hasOther bool
 	for number := range tags {
-		tags[number] = tagOf(labels, number)
+		t, ok := parse(labels.Text(number))
+		tags[number], hasMark, hasType, hasOther = t, hasMark || t != tag{}, hasType || t.kind != "", hasOther || !ok
 	}
-	if !slices.ContainsFunc(tags, func(t tag) bool { return t != tag{} }) {
+	if !hasMark || hasOther && !hasType { // as a bare E among other letters is only a letter
 		return nil
 	}
 	next := append(slices.Clone(g), make(Grammar, len(tags)-len(g))...)
@@ -57,6 +60,7 @@ func (g Grammar) After(labels Labels, numbers []uint16, starts []int) Grammar {
 		sequence := numbers[start:starts[i+1]]
 		for at, number := range sequence {
 			t := tags[number]
+			next[number].Uses++
 			if t != (tag{}) && (at == 0 || !t.joins(tags[sequence[at-1]])) {
 				next[number].First++
 			}
@@ -83,7 +87,10 @@ func (g Grammar) setRules(tags []tag) {
 		hasEnd[t.kind] = hasEnd[t.kind] || t.mark == 'E'
 	}
 	for number, t := range tags {
-		isRare := func(times uint64) bool { return times <= all/10 && (times < habitual || times <= spans[t.kind]/50) }
+		isRare := func(times uint64) bool {
+			isItsWay := times > 1 && 2*times > g[number].Uses
+			return !isItsWay && times <= all/10 && (times < habitual || times <= spans[t.kind]/50)
+		}
 		g[number].NeverFirst = t.goesOn() && isRare(g[number].First)
 		g[number].NeverLast = t.leavesOpen() && hasEnd[t.kind] && isRare(g[number].Last)
 	}
