@@ -163,6 +163,15 @@ func TestACorrectionOfATableChangesFewAnswers(t *testing.T) {
 	atMost(t, 5, worst)
 }
 
+func TestACorrectionAllowsForTheErrorOfItsSample(t *testing.T) {
+	for seed := range uint64(40) {
+		d := customers(seed, 1500)
+		c := trainedClassifier(t, d.x, d.y, perceptron.WithSeed(seed), perceptron.WithActivation(bothActivations[seed%2]))
+		worst, _ := changedBy(t, c, d.x, d.y, 600)
+		atMost(t, 5, worst, seed)
+	}
+}
+
 func TestACorrectionOfAKernelSparesRowsThatAreAllAlike(t *testing.T) {
 	d := customers(1, 1500)
 	for i := 0; i < len(d.x); i += 3 {

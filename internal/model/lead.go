@@ -21,11 +21,12 @@ func (m *Model) MeasureLeads(rows feature.Rows, r *Reader) {
 	n, seen := rows.Len(), m.Scale.Rows()
 	if n > 1 && (n >= fewRows || 2*uint64(n) >= seen) {
 		var leads []float64
-		for _, i := range feature.SpreadOut(n, min(n, max(n/32, 256), 1024)) {
+		for _, i := range feature.SpreadOut(n, min(n, max(n/16, 256), 1024)) {
 			leads = append(leads, m.lead(rows, i, r))
 		}
 		slices.Sort(leads)
-		m.NarrowLead = leads[int(narrowShare*float64(len(leads)))]
+		below := narrowShare * float64(len(leads))
+		m.NarrowLead = leads[int(max(below-float64(1.5*math.Sqrt(below)), 0))] // on the safe side of the sample's error
 		return
 	}
 	for i := range n { // every row at first, then one in 8, and at last one in 32
