@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/calibrate"
+	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/lineage"
@@ -42,11 +43,13 @@ func (c *Classifier[X, L]) Calibrate(x []X, y []L) error {
 			return err
 		}
 		m.Stamp(lineage.Edit, h.digest)
+		if !c.config.learnsLogOdds() { // so a new class was held back by the old calibration
+			m.Census.ReleaseAll()
+		}
 		if !c.showsShares(h.counts) {
 			m.Calibration = modelfile.Calibration{Sharpness: h.Sharpness(), Doubt: h.Doubt()}
 			return nil
 		}
-		m.Census.ReleaseAll()
 		sharpness, shifts := h.SharpnessAndShifts()
 		m.Calibration = modelfile.Calibration{Sharpness: sharpness, Shifts: shifts, Doubt: h.Doubt(), Blank: h.blank}
 		if m.Balanced || c.config.balanced || !c.config.mayHaveBias() {
@@ -56,6 +59,7 @@ func (c *Classifier[X, L]) Calibrate(x []X, y []L) error {
 			m.MoveBias(class, shift/sharpness)
 		}
 		m.Weights.Refit()
+		m.Census.ReleaseAll()
 		m.Calibration.Shifts, m.Calibration.BlankPredicts = nil, h.blank != nil
 		return nil
 	})
@@ -99,7 +103,7 @@ func (c *Classifier[X, L]) holdOut(x []X, y []L) (h heldOut, err error) {
 			return h, err
 		case mayBeBlank && m.IsBlank(&r.X) && i > 0: // the first stays, so that there is a sample
 			blanks[class]++
-		case uint64(uint32(i)*2654435769)*uint64(stride)>>32 == 0: // one in so many, by a hash, as the classes may take turns
+		case feature.Pick(uint32(i), stride) == 0: // one in so many, but not by turns, as the classes may take turns too
 			h.Scores, h.Classes = append(h.Scores, slices.Clone(c.readout().Unfold(scores))), append(h.Classes, class)
 		}
 	}

@@ -33,10 +33,11 @@ func (c *call) weigh(e *learn.Examples) (needsTempering bool) {
 	return true
 }
 
-// topsUp reports whether a call adds a few plain rows to what the model knows, and no class.
+// topsUp reports whether a call adds a few plain rows to what the model knows.
+// Those of a new class must be so few that they may be mistakes.
 func (c *call) topsUp(e *learn.Examples) bool {
 	return !c.isPinned() && e.Weights == nil && c.validation == 0 &&
-		4*uint64(e.Len()) < c.rowsBefore && !bringsClass(c.model, c.classes, c.rowClasses)
+		4*uint64(e.Len()) < c.rowsBefore && rowsOfNewClasses(c.classes, c.rowClasses) <= model.FewRows
 }
 
 // weighAsUpdates keeps a model balanced through a call that may lack the rare classes. The rows are
@@ -67,7 +68,8 @@ func (c *Classifier[X, L]) welcome(known int, classes []uint16) {
 		}
 	}
 	for _, class := range classes {
-		if released := m.Census.Release(int(class)); released > 0 {
+		released := m.Census.Release(int(class))
+		if released > 0 {
 			c.moveLogOdds(int(class), released)
 			moved = true
 		}
@@ -117,11 +119,14 @@ func bringsClass(m *model.Model, known int, classes []uint16) bool {
 		return false
 	}
 	const strays = 2
-	count := 0
+	return rowsOfNewClasses(known, classes) > strays || !isEstablished(m)
+}
+
+func rowsOfNewClasses(known int, classes []uint16) (rows int) {
 	for _, class := range classes {
 		if int(class) >= known {
-			count++
+			rows++
 		}
 	}
-	return count > strays || !isEstablished(m)
+	return rows
 }

@@ -200,6 +200,19 @@ func TestARealNewClassIsSoonHeldBackNoMore(t *testing.T) {
 	require.NotContains(t, saved(t, p.stream(uneven(3, 300, 0.3, 0.3))), "held_back")
 }
 
+func TestANewClassIsStillReleasedAfterAMerge(t *testing.T) {
+	p := newPupil(t, asDense, sigmoid).train(uneven(1, 5000, 0.3)).stream(uneven(2, 30, 0.3, 0.3))
+	require.NoError(t, p.Merge(trainShards(p, dealt(uneven(3, 200, 0.3), 2))...))
+	assert.Contains(t, saved(t, p), "held_back")
+}
+
+func TestAFewMistypedLabelsSpareABalancedModel(t *testing.T) {
+	p, test, typos := newPupil(t, asDense, balanced).train(uneven(1, 10_000, 0.4)), uneven(2, 2000, 0.4), uneven(3, 30, 0.4)
+	copy(typos.y, []float64{77, 77, 77})
+	before := p.wrong(test)
+	atMost(t, 3, p.train(typos).wrong(test)-before)
+}
+
 func TestSmallTrainsKeepAModelBalanced(t *testing.T) {
 	test := uneven(3, 5000, 0.05)
 	for _, a := range bothActivations {

@@ -269,9 +269,9 @@ func WithSampleWeights(weights []float64) TrainOption {
 //
 // A model that was built or last trained with it stays balanced. Update weights a
 // row by its class's share of recent rows, and Calibrate leaves the predictions as
-// they are. A balanced Train that adds under a quarter to the model's rows, and no class,
-// weights them as Update does, and by default runs one epoch. Only the textbook kinds of
-// model, which docs/training.md lists, take every Update at the same weight.
+// they are. A balanced Train that adds under a quarter to the model's rows, and no new class of
+// over eight, weights them as Update does, and by default runs one epoch. Only the textbook
+// kinds of model, which docs/training.md lists, take every Update at the same weight.
 func WithBalancedClasses() TrainOption {
 	return trainOption{option{"WithBalancedClasses", anyKind, "", func(c *config) { c.balanced = true }}}
 }

@@ -25,3 +25,6 @@ func gcd(a, b int) int {
 	}
 	return a
 }
+
+// Pick returns a number below total for each turn, by Fibonacci hashing. Turns in a row get theirs evenly, and in no short cycle.
+func Pick(turn uint32, total int) int { return int(uint64(turn*2654435769) * uint64(total) >> 32) }

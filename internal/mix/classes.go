@@ -85,4 +85,25 @@ func (m *mixer) mixCensus(classes int) {
 	for k, rows := range m.base.byClass(m.base.Training.ClassRows, classes) {
 		t.ClassRows[k] += rows
 	}
+	m.mixHeldBack(classes)
+}
+
+// mixHeldBack notes how far each new class is still lowered: by the mean over the shards that have it, as its bias is.
+func (m *mixer) mixHeldBack(classes int) {
+	logOdds, rows := make([]mean, classes), make([]float64, classes)
+	for _, s := range m.shards {
+		held := make([]modelfile.HeldBack, len(s.Classes))
+		for _, h := range s.Training.HeldBack {
+			held[h.Class] = h
+		}
+		for k, class := range s.Classes {
+			logOdds[class].add(held[k].LogOdds, s.say)
+			rows[class] = max(rows[class], held[k].Rows)
+		}
+	}
+	for class, held := range logOdds {
+		if t := m.result.Training; held.value < 0 {
+			t.HeldBack = append(t.HeldBack, modelfile.HeldBack{Class: class, LogOdds: held.value, Rows: rows[class]})
+		}
+	}
 }

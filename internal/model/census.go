@@ -117,16 +117,19 @@ func (c *Census) scaleRecent(factor float64) {
 	}
 }
 
+// FewRows is the most rows that a class may have, and still be suspected of being a mistake.
+const FewRows = 8
+
 // BalancingWeight returns the weight by which a class's recent rows count as much as any other's.
 //
 // Huge steps would shake the model. So if the median class is very rare, the common ones
 // take small steps instead; and a class of a few rows, which may be a mistake, or one far
 // rarer than the median, is lifted only part of the way.
 func (c *Census) BalancingWeight(class int) float64 {
-	const few, ofMedian, most = 8, 4, 32
+	const ofMedian, most = 4, 32
 	c.sizes = c.sizes[:0]
 	for k := range c.classes() {
-		if n := c.recent(k); n > few {
+		if n := c.recent(k); n > FewRows {
 			c.sizes = append(c.sizes, n)
 		}
 	}
@@ -136,7 +139,7 @@ func (c *Census) BalancingWeight(class int) float64 {
 	slices.Sort(c.sizes)
 	mean, median := c.total(recent)/float64(len(c.sizes)), c.sizes[(len(c.sizes)-1)/2]
 	n := c.recent(class)
-	if n <= few {
+	if n <= FewRows {
 		n = max(n, c.sizes[0]/max(n, 1))
 	}
 	return min(min(mean, ofMedian*median)/n, most)
