@@ -21,6 +21,7 @@ import (
 // But a row of a table may be so like others that the boundary cannot move past it alone.
 // If about one answer in twenty could change with it, Correct changes nothing and returns
 // [ErrTarget], as it nearly always does for a new class. Use Update or Train then.
+// docs/serving.md says which models are taken for tables.
 func (c *Classifier[X, L]) Correct(x X, y L) error {
 	if c.empty() {
 		return errNoModel
@@ -31,7 +32,7 @@ func (c *Classifier[X, L]) Correct(x X, y L) error {
 			return err
 		}
 		c.model.Clock.Tick(1)
-		err := c.correction().Apply(c.model, c.readout(), &u.Examples)
+		err := c.correction(u).Apply(c.model, c.readout(), &u.Examples)
 		if errors.Is(err, learn.ErrTooAlike) && c.model.Scale.Rows() <= scale.Settled {
 			return fmt.Errorf("%w: the model's weights were given, and until it has seen over %d rows it cannot tell whether "+
 				"this one looks too much like others; use Update or Train first", ErrTarget, scale.Settled)
@@ -40,30 +41,42 @@ func (c *Classifier[X, L]) Correct(x X, y L) error {
 	})
 }
 
-// correction returns how the classifier is corrected. The lead is what an ordinary
+// correction returns how the updater's row is corrected. The lead is what an ordinary
 // step adds to a score, or with Sigmoid 1 in log-odds; in a table it may be less.
-func (c *Classifier[X, L]) correction() learn.Correction {
+func (c *Classifier[X, L]) correction(u *updater[X]) learn.Correction {
 	m, correction := c.model, learn.Correction{Space: c.config.space, Lead: 1}
 	if !c.config.activation.smooth() {
 		correction.Lead = c.config.ordinaryStep(m)
 	}
 	switch {
-	case c.config.kernel && m.Encoder.Len() > 2*scale.Settled:
+	case c.config.kernel && m.Scale.Rows() > scale.Settled:
 		correction.Guard, correction.Lead = learn.NeighbourGuard{SureLead: 2 * correction.Lead}, correction.Lead/4
-	case !c.config.judgesByLeads() || c.looksLikeText():
+	case !c.config.judgesByLeads() || c.looksLikeText(u):
 	case m.Scale.Rows() > scale.Settled:
 		spill := cmp.Or(m.NarrowLead, correction.Lead/4)
 		correction.Guard, correction.Lead = learn.SpillGuard{MostSpill: spill, Scaled: c.config.isScaled()}, min(correction.Lead, spill/4)
+		correction.RareBoost = 64
 	case m.Given: // so it has much to lose, and too few rows to judge by
 		correction.Guard, correction.Lead = learn.SpillGuard{}, 0
 	}
 	return correction
 }
 
-// looksLikeText reports whether the rows are sparse, and each has few of the features.
-func (c *Classifier[X, L]) looksLikeText() bool {
-	counter, ok := c.model.Scale.(scale.EntryCounter)
-	return ok && c.config.kind == sparseKind && 24*counter.Entries() < float64(c.model.UsedFeatures())
+// looksLikeText reports whether the rows are sparse, each has few of the features, and under
+// a quarter of those in the updater's row are quantities that nearly every row has.
+func (c *Classifier[X, L]) looksLikeText(u *updater[X]) bool {
+	m, row := c.model, &u.reader.X
+	counter, ok := m.Scale.(scale.EntryCounter)
+	if !ok || c.config.kind != sparseKind || !u.rows.Read(0, row) {
+		return false
+	}
+	quantities := 0
+	for _, slot := range row.Slots {
+		if centre, _ := m.Scale.Standard(int(slot)); centre != 0 {
+			quantities++
+		}
+	}
+	return 24*counter.Entries() < float64(m.UsedFeatures()) && 4*quantities <= len(row.Slots)
 }
 
 // judgesByLeads reports whether the model is a classifier with straight boundaries that may hold a table.

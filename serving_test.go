@@ -172,6 +172,26 @@ func TestACorrectionAllowsForTheErrorOfItsSample(t *testing.T) {
 	}
 }
 
+func TestACorrectionKnowsATableInDisguise(t *testing.T) {
+	d := customers(1, 1500)
+	pruned := newPupil(t, asRecord).train(d)
+	require.NoError(t, pruned.Prune(1))
+	worst, _ := changedBy(t, pruned.Classifier, mapped(d.x, asRecord), d.y, 200)
+	atMost(t, 5, worst, "pruned")
+
+	x := mapped(d.x, asSparse)
+	for i := range x {
+		x[i] = perceptron.Sparse{Indices: append(x[i].Indices, uint32(3+i%200)), Values: append(x[i].Values, 1)}
+	}
+	worst, _ = changedBy(t, trainedClassifier(t, x, d.y), x, d.y, 200)
+	atMost(t, 5, worst, "beside a category of 200")
+
+	flags := table{mapped(d.x, func(row []float64) []float64 {
+		return mapped(row, func(v float64) float64 { return max(0, math.Copysign(1, v)) })
+	}), d.y}
+	refused(t, curved(t).train(flags).Correct([]float64{0, 1, 0}, 1), perceptron.ErrTarget, "too much like others")
+}
+
 func TestACorrectionOfAKernelSparesRowsThatAreAllAlike(t *testing.T) {
 	d := customers(1, 1500)
 	for i := 0; i < len(d.x); i += 3 {

@@ -18,6 +18,8 @@ type Correction struct {
 	Space Space
 	Lead  float64
 	Guard Guard // or nil, to take any correction
+	// RareBoost, unless it is 0, multiplies the change along features that few rows of a table have.
+	RareBoost float64
 }
 
 // ErrTooAlike reports a correction that its guard forbids.
@@ -85,12 +87,11 @@ func (c Correction) Apply(m *model.Model, classes model.Classes, e *Examples) er
 // a correction should leave alone.
 func (c Correction) sparingChange(m *model.Model, x *kernel.Entries) weights.Change {
 	var entries []weights.Entry
-	_, isTable := c.Guard.(SpillGuard)
 	isRare := rareIn(m, x)
 	rarity := func(slot int) float64 {
 		entries = m.Weights.AppendEntries(entries[:0], slot)
-		if isTable && isRare(slot) {
-			return 64 / float64(1+len(entries))
+		if c.RareBoost > 0 && isRare(slot) {
+			return c.RareBoost / float64(1+len(entries))
 		}
 		return 1 / float64(1+len(entries))
 	}

@@ -62,17 +62,17 @@ func (g SpillGuard) reach(m *model.Model, change *weights.Change, x *kernel.Entr
 }
 
 // rareIn returns a test of whether a feature of a table's row is in few other rows:
-// it has no weight yet, or is one of very many names in a bag.
+// it has never had a weight, or is one of very many names in a bag.
 func rareIn(m *model.Model, x *kernel.Entries) func(slot int) bool {
 	records, ofRecords := m.Encoder.(feature.Schema)
 	hasWords := ofRecords && m.UsedFeatures() > 256
 	return func(slot int) bool {
-		return x.Slots != nil && (!m.Weights.Used(slot) || hasWords && records.InBag(slot))
+		return x.Slots != nil && (!m.Weights.Used(slot) && !m.Pruned || hasWords && records.InBag(slot))
 	}
 }
 
 // NeighbourGuard is for a kernel, whose kept rows stand for all the others. It forbids a
-// correction that would change the answers of more than a few of them, or of one that leads
+// correction that would change the answers of over a fiftieth of them, or of one that leads
 // by over SureLead: any number of rows may be just like that one, and need no keeping.
 type NeighbourGuard struct{ SureLead float64 }
 
@@ -106,5 +106,5 @@ func (g NeighbourGuard) forbids(m *model.Model, change *weights.Change, _ *kerne
 			return true
 		}
 	}
-	return changed > 1+kept.Len()/50
+	return 50*changed > m.UsedFeatures()
 }

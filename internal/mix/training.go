@@ -18,7 +18,7 @@ func (m *mixer) mixTraining() {
 	var narrowLead mean
 	for _, s := range m.shards {
 		t.Steps += s.Training.Steps - base.Steps
-		t.Given = t.Given || s.Training.Given
+		t.Given, t.Pruned = t.Given || s.Training.Given, t.Pruned || s.Training.Pruned
 		narrowLead.add(s.Training.NarrowLead, s.say)
 		a, b := orZero(s.Training.Size), orZero(base.Size)
 		size.Rows += own(a.Rows, b.Rows)

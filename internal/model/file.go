@@ -13,7 +13,9 @@ import (
 // shares memory with the model, so it must be encoded before the model changes.
 func (m *Model) Save(f *modelfile.File) {
 	// Under a limit, even a feature that has no weight holds a place.
-	m.save(f, func(slot int, used bool) bool { return used || m.Encoder.Limit() > 0 || m.Scale.Describes(slot) })
+	m.save(f, func(slot int, used bool) bool {
+		return used || m.Encoder.Limit() > 0 || m.Scale.Describes(slot)
+	})
 }
 
 func (m *Model) save(f *modelfile.File, lists func(slot int, used bool) bool) {
@@ -28,7 +30,7 @@ func (m *Model) save(f *modelfile.File, lists func(slot int, used bool) bool) {
 		}
 	})
 	slots := m.Encoder.Save(&f.Features, func(slot int) bool { return lists(slot, used[slot]) })
-	f.Training = &modelfile.Training{Given: m.Given, NarrowLead: m.NarrowLead, LastTrain: m.LastTrain, Lineage: *m.Lineage}
+	f.Training = &modelfile.Training{Given: m.Given, Pruned: m.Pruned, NarrowLead: m.NarrowLead, LastTrain: m.LastTrain, Lineage: *m.Lineage}
 	m.saveCensus(f.Training)
 	f.Calibration, f.Spans = m.Calibration, m.Grammar
 	m.Clock.save(f.Training)
@@ -84,7 +86,8 @@ func (m *Model) Load(f *modelfile.File) error {
 		m.Opening = new(gap.Opening)
 		m.Opening.Load(f.Training.Opening, slotAt)
 	}
-	m.Calibration, m.Given, m.Grammar = f.Calibration.Clone(), f.Training.Given, f.Spans
+	m.Given, m.Pruned = f.Training.Given, f.Training.Pruned
+	m.Calibration, m.Grammar = f.Calibration.Clone(), f.Spans
 	if err := m.Scale.Load(f, slotAt); err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ func (m *Model) MeasureLeads(rows feature.Rows, r *Reader) {
 			leads = append(leads, m.lead(rows, i, r))
 		}
 		slices.Sort(leads)
-		below := narrowShare * float64(len(leads))
+		below := float64(narrowShare * float64(len(leads)))
 		m.NarrowLead = leads[int(max(below-float64(1.5*math.Sqrt(below)), 0))] // on the safe side of the sample's error
 		return
 	}

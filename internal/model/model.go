@@ -34,11 +34,12 @@ type Parts struct {
 	Scale   scale.Scale
 	Clock   Clock
 	Gaps    gap.List
-	Opening *gap.Opening // nil unless the first rows are still coming, one at a time
+	Opening *gap.Opening // nil unless the first rows are still coming, in small calls
 
 	Threshold   float64 // that a lone neuron's score must exceed to fire
 	Calibration modelfile.Calibration
 	Given       bool         // the model started from weights that it did not learn
+	Pruned      bool         // so a feature that has no weight may be a common one
 	Grammar     span.Grammar // of a Tagger
 	Balanced    bool         // it was last trained with its classes weighed evenly
 	NarrowLead  float64      // see [Model.MeasureLeads]; 0 if it is not known

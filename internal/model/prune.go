@@ -49,6 +49,9 @@ func (m *Model) SavePruned(f *modelfile.File, n int) {
 	}
 
 	pruned := *m
+	if len(kept) < len(all) { // so leads are narrower, by how much it cannot tell
+		pruned.Pruned, pruned.NarrowLead = true, m.NarrowLead/2
+	}
 	pruned.Calibration = m.Calibration.WithoutBlank() // as a row may now be blank for lack of a word that told
 	pruned.Weights = m.Weights.Build(shape, len(kept), func(set weights.Setter) {
 		for neuron, bias := range biases {

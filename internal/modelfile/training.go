@@ -10,6 +10,7 @@ import (
 type Training struct {
 	Steps      uint64      `json:"steps"`
 	Given      bool        `json:"given,omitempty"` // the model started from weights that it did not learn
+	Pruned     bool        `json:"pruned,omitempty"`
 	Clock      *Clock      `json:"clock,omitempty"`
 	Breadth    int         `json:"breadth,omitempty"`
 	Size       *Size       `json:"size,omitempty"`
