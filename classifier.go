@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/learn"
 	"github.com/perceptron/perceptron/internal/lineage"
@@ -155,9 +154,9 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 		if isBlank {
 			m.CountBlank(class)
 		}
-		m.NudgeGaps(u.rows, row, gap.Miss{Slope: func(slot int) float64 {
-			return c.readout().Cell(m.Weights, class, slot).In(m.Clock.Shown()) - c.readout().Cell(m.Weights, guessed, slot).In(m.Clock.Shown())
-		}})
+		if m.HasGaps(u.rows, row) {
+			c.nudgeGaps(class)
+		}
 		c.config.measureLeads(m, u.Rows, &u.reader)
 		guess = c.labels.Labels()[guessed]
 		return nil

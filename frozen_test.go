@@ -77,7 +77,7 @@ func TestSameBitsOnEveryCPU(t *testing.T) {
 		assert.Equal(t, "d562c7d8d325b04f", digest(t, trainedClassifier(t, mapped(wide.x, asHashed), wide.y, perceptron.WithValidation(0.1), perceptron.WithMaxEpochs(4))))
 		assert.Equal(t, "f8b53f6135eeae15", digest(t, trainedClassifier(t, mapped(mixed.x, asNamed), mixed.y, perceptron.WithLearningRate(0.3))))
 		assert.Equal(t, "d05bc3356d423751", digest(t, newPupil(t, asDense).train(mixed).stream(mixed).Classifier))
-		assert.Equal(t, "33a2913d084a073f", digest(t, newPupil(t, asSparse).stream(mixed).train(mixed).Classifier))
+		assert.Equal(t, "4ce880ad61329564", digest(t, newPupil(t, asSparse).stream(mixed).train(mixed).Classifier))
 		merged := newPupil(t, asDense)
 		for range 2 {
 			require.NoError(t, merged.Merge(trainShards(merged, dealt(mixed, 3))...))

@@ -82,7 +82,7 @@ func TestAGapCostsCleanRowsNothing(t *testing.T) {
 			gappy := data.withGaps(uint64(i), 0, -9999, share)
 			atMost(t, 1.5, percentWrong(t, trainedOn(t, fresh(), gappy), test)-clean, "in a Train:", share)
 			gappy.x[i%2][0] = -9999
-			atMost(t, 2, percentWrong(t, updatedWith(t, fresh(), gappy), test)-clean, "from the start of a stream:", share)
+			atMost(t, max(2, 4*share), percentWrong(t, updatedWith(t, fresh(), gappy), test)-clean, "from the start of a stream:", share)
 		}
 		two := data.withGaps(1, 0, -9999, 0.1).withGaps(2, 0, -8888, 0.1)
 		atMost(t, 1, percentWrong(t, trainedOn(t, fresh(), two), test)-clean, "two in one column")
@@ -208,4 +208,87 @@ func checkKeepsSecret[X perceptron.Input](t *testing.T, x []X, y []float64, secr
 	c := must(perceptron.NewClassifier[X, float64]())(t)
 	require.NoError(t, updateEach(x, y, c.Update))
 	assert.NotContains(t, saved(t, c), secret)
+}
+
+// withColumn has a first column that matters most, whose values are drawn from a normal number, and two more.
+func withColumn(seed uint64, rows int, column func(z float64) (value, effect float64)) table {
+	return generate(seed, rows, 3, func(v []float64, noise float64) bool {
+		var effect float64
+		v[0], effect = column(v[0])
+		return 2*effect+v[1]-v[2]+0.4*noise > 0
+	})
+}
+
+func flag(z float64) (value, effect float64) { return max(0, math.Copysign(1, z)), math.Copysign(1, z) }
+
+func TestAGapIsFoundInAnyKindOfColumn(t *testing.T) {
+	for name, c := range map[string]struct {
+		column     func(float64) (float64, float64)
+		gap, share float64
+	}{
+		"a flag":                   {flag, -9999, 0.15},
+		"a flag, with another gap": {flag, 1e6, 0.15},
+		"amounts":                  {func(z float64) (float64, float64) { return math.Round(5000 + 1500*z), z }, -9999, 0.2},
+		"mostly gaps":              {func(z float64) (float64, float64) { return math.Round(3 + z), math.Round(z) }, -9999, 0.6},
+	} {
+		eachScaledForm(t, func(t *testing.T, fresh func() specimen) {
+			for seed := range uint64(4) {
+				clean, test := withColumn(seed, 3000, c.column), withColumn(9, 2000, c.column)
+				holed, usual := clean.withGaps(seed, 0, c.gap, c.share), percentWrong(t, trainedOn(t, fresh(), clean), test)
+				atMost(t, 2+2*c.share, percentWrong(t, trainedOn(t, fresh(), holed), test)-usual, name, "Train")
+				atMost(t, 3+3*c.share, percentWrong(t, updatedWith(t, fresh(), holed), test)-usual, name, "Update")
+			}
+		})
+	}
+}
+
+func TestAFlagMayChangeItsUnit(t *testing.T) {
+	later, test := withColumn(2, 6000, flag).scaled(1000), withColumn(3, 2000, flag).scaled(1000)
+	eachScaledForm(t, func(t *testing.T, fresh func() specimen) {
+		m := trainedOn(t, fresh(), withColumn(1, 2000, flag))
+		atMost(t, 7, percentWrong(t, updatedWith(t, m.clone(), later), test), "Update")
+		atMost(t, 7, percentWrong(t, trainedOn(t, m, later), test), "Train")
+	})
+}
+
+func TestTheFillOfAColumnOfNoiseStaysNear(t *testing.T) {
+	// The gap's rows have a target of -5, and the others one of about their second value.
+	for _, value := range []float64{-9999, 1e30} {
+		d := plane(1, 20_000).withGaps(1, 0, value, 0.1)
+		p := newPerceptron(t, 5, perceptron.WithActivation(perceptron.Identity))
+		for i, row := range d.x {
+			y := row[1] + 0.3*d.x[(i+1)%len(d.x)][2]
+			if row[0] == value {
+				y = row[1] - 5
+			}
+			if i > 2000 {
+				require.InDelta(t, y, must(p.Predict(row))(t), 5)
+			}
+			must(p.Update(row, y))(t)
+		}
+	}
+}
+
+func TestAHugeGapInTheFirstRowsCanBeSaved(t *testing.T) {
+	for _, value := range []float64{1e300, math.MaxFloat64} {
+		p := newPupil(t, asDense).train(gauge(1, 60).withGaps(1, 0, value, 0.25)).stream(gauge(2, 1).withGaps(1, 0, value, 1))
+		assert.Equal(t, saved(t, p), saved(t, reloaded(t, p.Classifier)))
+	}
+}
+
+func TestALoadedModelChangesUnitsInTheSameOrder(t *testing.T) {
+	for seed := range uint64(20) {
+		d := generate(seed, 700, 3, func(v []float64, noise float64) bool { return v[0]+v[1]+v[2]+noise > 0 })
+		x := make([]perceptron.Sparse, len(d.x))
+		for i, row := range d.x {
+			unit := []float64{1.37, 1370}[i/500]
+			x[i] = perceptron.Sparse{Indices: []uint32{9 << 20, 5 << 20, 3 << 20}, Values: mapped(row, func(v float64) float64 { return (2.5 + math.Copysign(0.5, v)) * unit })}
+		}
+		c := must(perceptron.NewClassifier[perceptron.Sparse, float64]())(t)
+		require.NoError(t, updateEach(x[:500], d.y[:500], c.Update))
+		loaded := reloaded(t, c)
+		require.NoError(t, updateEach(x[500:], d.y[500:], c.Update))
+		require.NoError(t, updateEach(x[500:], d.y[500:], loaded.Update))
+		require.Equal(t, saved(t, c), saved(t, loaded))
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
@@ -98,24 +97,12 @@ func (p *Perceptron) Update(x []float64, y float64) (output float64, err error) 
 			return err
 		}
 		_, output, err = u.learn(p.config, p.model)
-		if err == nil && len(p.model.Gaps) > 0 {
+		if err == nil && p.model.HasGaps(u.rows, &u.reader.X) {
 			p.nudgeGaps(y - output)
 		}
 		return err
 	})
 	return output, err
-}
-
-// nudgeGaps follows an Update whose output was too low by so much.
-func (p *Perceptron) nudgeGaps(by float64) {
-	m := p.model
-	miss := gap.Miss{Slope: func(slot int) float64 {
-		return m.Weights.Cell(0, slot).In(m.Clock.Shown()) * float64(cmp.Compare(by, 0))
-	}}
-	if p.config.activation.smooth() {
-		miss.By = math.Abs(by)
-	}
-	m.NudgeGaps(p.updater.rows, &p.updater.reader.X, miss)
 }
 
 // A call is one call of Train, on any model.

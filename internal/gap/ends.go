@@ -16,9 +16,6 @@ const (
 	// The places of what follows the values, which rise, and the count of each.
 	seenAt    = 2 * endValues // how many values have been added
 	suspectAt = seenAt + 1    // see [List.Sight]
-
-	fewestCopies = 3
-	fewestOthers = 16 // values that show what the rest of a column is like
 )
 
 // lists returns the distinct values, and how often each has come.
@@ -34,6 +31,14 @@ func (e *ends) add(v float64) {
 	e[seenAt]++
 	if isFull := e[seenAt-1] > 0; !isFull || v <= e[endValues/2-1] || v >= e[endValues/2] { // which few values are
 		e.insert(v)
+	}
+}
+
+// addIndicator takes in a 0 or 1 of a sparse feature that has had another value. It is 0 wherever it is absent.
+func (e *ends) addIndicator(v float64) {
+	e.add(v)
+	if values, _ := e.lists(); len(values) == 2 {
+		e.add(1 - v)
 	}
 }
 
@@ -58,26 +63,27 @@ func (e *ends) insert(v float64) {
 }
 
 // judge reports whether a value is a gap: it repeats, and lies far from the others. It also returns their middle and width.
-func (e *ends) judge(v float64) (middle, width float64, isGap bool) {
+func (e *ends) judge(v float64, needs proof) (middle, width float64, isGap bool) {
 	values, counts := e.lists()
 	at, found := slices.BinarySearch(values, v)
-	if !found || len(values) < 3 || counts[at] < fewestCopies || e[seenAt]-counts[at] < fewestOthers {
+	if !found || len(values) < 3 || counts[at] < needs.copies || e[seenAt]-counts[at] < needs.others {
 		return 0, 0, false
 	}
 	// A value that most rows have is the column's usual one, as 0 is a pixel's,
 	// unless many different values show the rest to be a column of their own.
-	if 2*counts[at] > e[seenAt] && (len(values) < endValues || v == 0) {
+	isFull := len(values) == endValues
+	if counts[at] > needs.mostShare*e[seenAt] && (!isFull || v == 0) {
 		return 0, 0, false
 	}
-	low, high := values[0], values[len(values)-1]
+	low, high, ranges := values[0], values[len(values)-1], needs.rangesOfFew
 	switch {
-	case len(values) == endValues: // leave out a second gap, or a wild value
-		low, high = values[2], values[endValues-3]
+	case isFull: // leave out a second gap, or a wild value
+		low, high, ranges = values[2], values[endValues-3], needs.ranges
 	case at == 0:
 		low = values[1]
 	case at == len(values)-1:
 		high = values[at-1]
 	}
 	middle = float64(low/2) + float64(high/2)
-	return middle, float64(high/2) - float64(low/2), math.Abs(v-middle) > 6*(high-low)
+	return middle, float64(high/2) - float64(low/2), math.Abs(v-middle) > ranges*(high-low)
 }

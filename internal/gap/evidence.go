@@ -7,8 +7,8 @@ import (
 )
 
 // lean returns the value that says of the target what a gap does, or 0 if it says nothing
-// that chance could not explain. gaps lists the gap's rows. The values of others, and the
-// result, are in widths from the column's middle.
+// that chance could not explain. gaps lists the gap's rows. The values of others are in
+// widths, and the result is in widths from their mean.
 func (t Targets) lean(gaps []int, others []sighting) float64 {
 	if t.Classes != nil {
 		return leanByClass(t.Classes, t.ClassCount, gaps, others)
@@ -61,7 +61,7 @@ func leanByQuantity(targets []float64, gaps []int, others []sighting) float64 {
 	ofGaps, _ := moments(gaps, func(row int) float64 { return targets[row] })
 	covariance, _ := moments(others, func(s sighting) float64 { return float64((s.value - mean) * (targets[s.row] - usual)) })
 	gapRows, otherRows, excess := float64(len(gaps)), float64(len(others)), ofGaps-usual
-	lean := mean + excess*variance/covariance
+	lean := excess * variance / covariance
 	switch {
 	case !(excess*excess > beyondChance*scatter*(1/gapRows+1/otherRows)):
 		return 0

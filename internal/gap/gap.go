@@ -5,10 +5,11 @@
 // that holds it. So a scaled model keeps a list of its gaps, leaves them out of its
 // statistics, and reads each as an ordinary value, its fill, both to learn and to predict.
 //
-// Gaps are found in two ways. [List.Sight] notices a far value that comes again and
-// again in a column whose width is known. But a gap that is common from the start would
-// never let the width be known. So [List.Search] also looks at the two ends of each
-// column in a sample of a call's rows, and an [Opening] at those of a stream's first rows.
+// Gaps are found in two ways, and on less proof if they are all nines.
+// [List.Sight] notices a far value that comes again and again in a column whose width is
+// known. But a gap that is common from the start would never let the width be known. So
+// [List.Search] also looks at the two ends of each column in a sample of a call's rows,
+// and an [Opening] at those of a stream's first rows.
 package gap
 
 import (
@@ -27,8 +28,12 @@ type Gap struct {
 	modelfile.Filling
 }
 
-// A List is gaps in the order of their slots and values. A change makes a new list,
-// so that an old one can be kept for an undo.
+// isReal reports whether the value has proved to be a quantity after all. It then stays
+// in the list only so as not to be taken for a gap again.
+func (g *Gap) isReal() bool { return g.Fill == g.Value }
+
+// A List is gaps in the order of their slots and values. Every change but [List.Nudge]
+// makes a new list, so that an old one can be kept for an undo.
 type List []Gap
 
 // of returns the gaps of a slot.
@@ -41,6 +46,9 @@ func (l List) of(slot int) List {
 	return l[start:end]
 }
 
+// Has reports whether a slot has any gap.
+func (l List) Has(slot int) bool { return len(l) > 0 && len(l.of(slot)) > 0 }
+
 // index returns the place of a value among the gaps of one slot, or -1.
 func (l List) index(v float64) int {
 	return slices.IndexFunc(l, func(g Gap) bool { return g.Value == v })
@@ -48,10 +56,9 @@ func (l List) index(v float64) int {
 
 // Read returns what a value in a slot is read as, and whether it is a gap.
 func (l List) Read(slot int, v float64) (value float64, isGap bool) {
-	for _, g := range l.of(slot) {
-		if g.Value == v {
-			return g.Fill, true
-		}
+	gaps := l.of(slot)
+	if at := gaps.index(v); at >= 0 {
+		return gaps[at].Fill, true
 	}
 	return v, false
 }
@@ -64,14 +71,14 @@ func (l List) Fill(x *feature.Row) {
 	}
 	if x.Slots == nil && len(x.Values) > 0 { // a column is its own slot
 		for _, g := range l {
-			if x.Values[g.Slot] == g.Value {
+			if x.Values[g.Slot] == g.Value && !g.isReal() {
 				x.FillIn(g.Slot, g.Fill)
 			}
 		}
 		return
 	}
 	for i, slot := range x.Slots {
-		if fill, isGap := l.Read(int(slot), x.Values[i]); isGap {
+		if fill, isGap := l.Read(int(slot), x.Values[i]); isGap && fill != x.Values[i] {
 			x.FillIn(i, fill)
 		}
 	}
@@ -98,24 +105,29 @@ func newGap(slot int, value, fill float64) Gap {
 }
 
 // Sight notes a value that is beyond its column's fences, and reports whether it has
-// made it a gap. That takes 16 far values in a row that are the same, or 4 if they are
-// very far: a heavy tail has repeats too. suspect is the column's memory of its far
-// values: a count, and a short hash that does not give the value away.
+// made it a gap. That takes several far values in a row that are the same. suspect is the
+// column's memory of its far values: a count, and a short hash that does not give the value away.
 func (l *List) Sight(suspect *float64, slot int, v, middle, width float64) (isGap bool) {
-	const most = 16
 	hash := (math.Float64bits(v) ^ math.Float64bits(v)>>32) * 0x9e3779b97f4a7c15 >> 48
 	sightings := uint64(1)
-	if known := uint64(*suspect); known/most == hash {
-		sightings += known % most
+	if known := uint64(*suspect); known/mostSightings == hash {
+		sightings += known % mostSightings
 	}
-	if sightings < most && (sightings < 4 || math.Abs(v-middle) <= kernel.Fence*kernel.Fence*width) {
-		*suspect = float64(hash*most + sightings)
+	needs := proofFor(v)
+	if sightings < needs.sightings && (sightings < needs.sightingsFromAfar || !IsVeryFar(v-middle, width)) {
+		*suspect = float64(hash*mostSightings + sightings)
 		return false
 	}
 	l.Add(newGap(slot, v, middle))
 	*suspect = 0
 	return true
 }
+
+// IsVeryFar reports whether a value's offset from the middle of its column is more than a heavy tail would often give.
+func IsVeryFar(offset, width float64) bool { return math.Abs(offset) > kernel.Fence*kernel.Fence*width }
+
+// HasRepeated reports whether the value that [List.Sight] last noted in a suspect had come before.
+func HasRepeated(suspect float64) bool { return uint64(suspect)%mostSightings > 1 }
 
 // A Bulk gives the middle and the width of a slot's values, its gaps aside.
 type Bulk func(slot int) (middle, width float64)

@@ -13,7 +13,7 @@ import (
 // where it says what the gap does. A call of many rows works that out, and an Update nudges it.
 
 // mostLean is how many widths a fill may lean, unless it is on its way to the gap's own value.
-const mostLean = 3
+const mostLean = 16
 
 // Targets is what a call's rows are to teach: classes, or else quantities.
 type Targets struct {
@@ -29,9 +29,13 @@ func (l *List) Lean(rows feature.Rows, n uint64, targets Targets, bulk Bulk) {
 		return
 	}
 	*l = slices.Clone(*l)
-	for slot, column := range l.sample(rows) {
+	sampled := feature.SpreadOut(rows.Len(), min(rows.Len(), 4096))
+	for slot, column := range l.sample(rows, sampled) {
 		gaps := l.of(slot)
 		middle, width := bulk(slot)
+		if middle == 0 { // as for a sparse feature that is often absent
+			column = withZeros(column, sampled)
+		}
 		own, others := make([][]int, len(gaps)), []sighting(nil)
 		for _, s := range column {
 			if at := gaps.index(s.value); at >= 0 {
@@ -40,16 +44,17 @@ func (l *List) Lean(rows feature.Rows, n uint64, targets Targets, bulk Bulk) {
 				others = append(others, sighting{s.row, kernel.Clamp((s.value-middle)/max(width, 0x1p-500), -kernel.Fence, kernel.Fence)})
 			}
 		}
+		mean, _ := moments(others, func(s sighting) float64 { return s.value })
 		for at := range gaps {
 			if len(own[at]) > 0 && len(others) == 0 {
 				gaps.noteRun(at, n+1-uint64(rows.Len()), n)
 			}
-			if min(len(own[at]), len(others)) < fewestOthers/2 {
+			const few, plenty = 8, 64 // rows: short of plenty, a lack of evidence is no reason to undo a lean
+			if min(len(own[at]), len(others)) < few {
 				continue
 			}
-			const plenty = 64 // rows: with fewer, a lack of evidence is no reason to undo a lean
 			if lean := targets.lean(own[at], others); lean != 0 || len(own[at]) >= plenty {
-				gaps[at].placeNear(lean, middle, width)
+				gaps[at].placeNear(mean+lean, middle, width)
 			}
 		}
 	}
@@ -61,20 +66,33 @@ type sighting struct {
 	value float64
 }
 
-// sample returns, for each slot that has a gap, its values in rows from all over a call.
-func (l List) sample(rows feature.Rows) map[int][]sighting {
-	const mostRows = 4096
+// sample returns, for each slot that has a gap, its values in the listed rows.
+func (l List) sample(rows feature.Rows, sampled []int) map[int][]sighting {
 	columns := make(map[int][]sighting)
 	var x feature.Row
-	for _, i := range feature.SpreadOut(rows.Len(), min(rows.Len(), mostRows)) {
+	for _, i := range sampled {
 		rows.Read(i, &x)
 		for j, v := range x.Values {
-			if slot := x.Slot(j); len(l.of(slot)) > 0 {
+			if slot := x.Slot(j); l.Has(slot) {
 				columns[slot] = append(columns[slot], sighting{i, v})
 			}
 		}
 	}
 	return columns
+}
+
+// withZeros adds a 0 for the sampled rows that a column lacks: for all of them, unless the column is rare.
+func withZeros(column []sighting, sampled []int) []sighting {
+	present := column
+	for _, row := range sampled[:min(len(sampled), 16*len(column))] {
+		if len(present) == 0 || present[0].row != row {
+			column = append(column, sighting{row: row})
+		}
+		for len(present) > 0 && present[0].row == row {
+			present = present[1:]
+		}
+	}
+	return column
 }
 
 // place puts the fill so many widths from the middle, or as near there as it may go.
@@ -92,40 +110,5 @@ func (g *Gap) placeNear(lean, middle, width float64) {
 	g.place(lean, middle, width)
 	if math.Abs(g.Lean) > mostLean && 2*math.Abs(g.Fill-middle) > math.Abs(g.Value-middle) {
 		g.Fill = g.Value
-	}
-}
-
-// A Miss is how a model got a row wrong.
-type Miss struct {
-	// Slope gives what a slot's value adds, for each unit, to the score that was too low.
-	Slope func(slot int) float64
-	// By is how much too low that was, if the target is a quantity. For a class it is 0.
-	By float64
-}
-
-// Nudge is [List.Lean] for one row, which is a model's nth and has just been learned.
-// It leaves a fill alone in a run of gaps, where it could drift while the bias made up
-// for it. Unlike every other change it is made in place, so it cannot be undone.
-func (l List) Nudge(x *feature.Row, n uint64, miss Miss, bulk Bulk) {
-	const step = 1.0 / 24 // widths
-	for j, v := range x.Values {
-		gaps := l.of(x.Slot(j))
-		at := gaps.index(v)
-		if at < 0 {
-			continue
-		}
-		gaps.noteRun(at, n, n)
-		g := &gaps[at]
-		middle, width := bulk(g.Slot)
-		slope := miss.Slope(g.Slot) * width
-		if slope == 0 || g.RunStart < n {
-			continue
-		}
-		lean := (g.Fill - middle) / width
-		if miss.By == 0 {
-			g.place(kernel.Clamp(lean+math.Copysign(step, slope), -mostLean, mostLean), middle, width)
-		} else { // a quarter of the way, but by no leap
-			g.place(kernel.Within(lean+miss.By/slope/4, lean, step+math.Abs(lean)/8), middle, width)
-		}
 	}
 }

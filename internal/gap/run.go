@@ -20,11 +20,13 @@ func (l List) noteRun(at int, first, last uint64) {
 	l[at].RunStart, l[at].RunEnd = start, last
 }
 
+// A Span is the middle of some values, and their width.
+type Span struct{ Middle, Width float64 }
+
 // DropUsurpers forgets the gaps of any column that has had two or more of them, and nothing
-// else, in the rows up to a model's nth. It calls restart with the bulk that they make.
-func (l *List) DropUsurpers(n uint64, restart func(slot int, middle, width float64)) {
-	for i := 0; i < len(*l); i++ {
-		g := (*l)[i]
+// else, in the rows up to a model's nth. It returns the span that they make, by slot.
+func (l *List) DropUsurpers(n uint64) (spans map[int]Span) {
+	for _, g := range *l {
 		if g.RunStart == 0 || g.RunEnd+1 < n || g.RunEnd+1 < g.RunStart+longRun {
 			continue
 		}
@@ -34,9 +36,15 @@ func (l *List) DropUsurpers(n uint64, restart func(slot int, middle, width float
 				low, high = min(low, other.Value), max(high, other.Value)
 			}
 		}
-		if low < high && high-low < 0x1p500 && max(-low, high) < 0x1p500 {
-			restart(g.Slot, low+(high-low)/2, high-low)
-			*l, i = slices.DeleteFunc(slices.Clone(*l), func(other Gap) bool { return other.Slot == g.Slot }), -1
+		if low < high && max(-low, high) < 0x1p499 {
+			if spans == nil {
+				spans = make(map[int]Span)
+			}
+			spans[g.Slot] = Span{low + float64((high-low)/2), high - low}
 		}
 	}
+	if spans != nil {
+		*l = slices.DeleteFunc(slices.Clone(*l), func(g Gap) bool { return spans[g.Slot].Width > 0 })
+	}
+	return spans
 }

@@ -12,7 +12,7 @@ const Searched = 128
 
 // Search adds the gaps that a sample of admitted rows shows.
 func (l *List) Search(rows feature.Rows) {
-	if rows.Len() < fewestOthers+fewestCopies {
+	if float64(rows.Len()) <= lightProof.others {
 		return
 	}
 	var x feature.Row
@@ -30,21 +30,23 @@ func (l *List) Search(rows feature.Rows) {
 			}
 		}
 		for j, slot := range x.Slots {
-			if isIndicator(&x, j) {
-				continue
-			}
 			place, seen := places[slot]
-			if !seen {
-				place, places[slot], slots, columns = len(slots), len(slots), append(slots, slot), append(columns, ends{})
+			switch {
+			case !isIndicator(&x, j):
+				if !seen {
+					place, places[slot], slots, columns = len(slots), len(slots), append(slots, slot), append(columns, ends{})
+				}
+				columns[place].add(x.Values[j])
+			case seen:
+				columns[place].addIndicator(x.Values[j])
 			}
-			columns[place].add(x.Values[j])
 		}
 	}
 	var found []Gap
 	for j := range columns {
 		values, _ := columns[j].lists()
 		for _, v := range values {
-			if middle, _, isGap := columns[j].judge(v); isGap {
+			if middle, _, isGap := columns[j].judge(v, proofFor(v)); isGap {
 				found = append(found, newGap((&kernel.Entries{Slots: slots}).Slot(j), v, middle))
 			}
 		}
@@ -68,15 +70,19 @@ func (o *Opening) at(slot int) *ends { return (*ends)(o.Data[slot*len(ends{}):])
 func (o *Opening) Search(x *feature.Row, features int, gaps *List, restart func(slot int, middle, width float64)) {
 	o.Grow(max(len(o.Data), features*len(ends{})))
 	for j, v := range x.Values {
-		if isIndicator(x, j) {
+		slot := x.Slot(j)
+		e, blurred := o.at(slot), kernel.Blur(kernel.Within(v, 0, 0x1p499))+0
+		if isIndicator(x, j) && e[seenAt] == 0 {
 			continue
 		}
-		slot := x.Slot(j)
 		o.Keep(slot*len(ends{}), len(ends{}))
-		e, blurred := o.at(slot), kernel.Blur(v)+0
+		if isIndicator(x, j) {
+			e.addIndicator(v + 0)
+			continue
+		}
 		e.add(blurred)
 		_, known := gaps.Read(slot, v)
-		middle, width, isGap := e.judge(blurred)
+		middle, width, isGap := e.judge(blurred, proofFor(v))
 		if isGap && !known && gaps.Sight(&e[suspectAt], slot, v, middle, 0) { // which tells a repeat from a value that rounds the same
 			restart(slot, middle, width)
 		}

@@ -78,9 +78,12 @@ func FollowMedian(median, width, v, pace float64) (newMedian, newWidth float64) 
 	if v == median { // or a very common value would take the width to 0
 		return median, width
 	}
-	v = Coarse(v, median, width, median)
-	width = Approach(width, math.Abs(v-median), pace)
-	return Within(v, median, width*pace), width
+	coarse := Coarse(v, median, width, math.NaN())
+	if coarse == median { // so it gives up three more digits, and a value that keeps coming soon all of them
+		coarse = Coarse(v, median, 0, math.NaN())
+	}
+	width = Approach(width, math.Abs(coarse-median), pace)
+	return Within(coarse, median, width*pace), width
 }
 
 // Clamp returns the value nearest v from low to high.

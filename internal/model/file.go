@@ -14,7 +14,7 @@ import (
 func (m *Model) Save(f *modelfile.File) {
 	// Under a limit, even a feature that has no weight holds a place.
 	m.save(f, func(slot int, used bool) bool {
-		return used || m.Encoder.Limit() > 0 || m.Scale.Describes(slot)
+		return used || m.Encoder.Limit() > 0 || m.Scale.Describes(slot) || m.Gaps.Has(slot)
 	})
 }
 

@@ -3,6 +3,7 @@ package model
 import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/gap"
+	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -24,7 +25,7 @@ func (m *Model) ObserveScaled(s *scale.Survey, x *feature.Row) error {
 		m.searchOpening(rows, x)
 	}
 	m.Gaps.Follow(m.Scale.Bulk)
-	m.Gaps.DropUsurpers(m.Scale.Rows(), m.changeUnit)
+	m.followNewUnits()
 	if records, ok := m.Encoder.(feature.Schema); ok {
 		m.agreeOnUsualValues(records, rows.Len())
 	}
@@ -55,6 +56,21 @@ func (m *Model) agreeOnUsualValues(records feature.Schema, rows int) {
 	}
 }
 
+// followNewUnits restarts the columns whose gaps have proved to be their values. Each changes the
+// biases, so they go in a file's order, which unlike that of slots is the same in a loaded model.
+func (m *Model) followNewUnits() {
+	spans := m.Gaps.DropUsurpers(m.Scale.Rows())
+	if len(spans) == 0 {
+		return
+	}
+	isChanged := func(slot int) bool { return spans[slot].Width > 0 }
+	for _, slot := range m.Encoder.Save(new(modelfile.Features), isChanged) {
+		if span := spans[int(slot)]; span.Width > 0 {
+			m.changeUnit(int(slot), span.Middle, span.Width)
+		}
+	}
+}
+
 // changeUnit gives a column a wider bulk, and shrinks its weights to match.
 func (m *Model) changeUnit(slot int, middle, width float64) {
 	centre, _ := m.Scale.Standard(slot)
@@ -69,13 +85,21 @@ func (m *Model) changeUnit(slot int, middle, width float64) {
 func (m *Model) LeanGaps(rows feature.Rows, classes []uint16, quantities []float64) {
 	targets := gap.Targets{Classes: classes, ClassCount: len(m.Readout.Sorted()), Quantities: quantities}
 	m.Gaps.Lean(rows, m.Scale.Rows(), targets, m.Scale.Bulk)
-	m.Gaps.DropUsurpers(m.Scale.Rows(), m.changeUnit)
+	m.followNewUnits()
+}
+
+// HasGaps reports whether the first of some rows holds a gap. x is space for the row.
+func (m *Model) HasGaps(rows feature.Rows, x *feature.Row) bool {
+	if len(m.Gaps) == 0 || !rows.Read(0, x) {
+		return false
+	}
+	m.Gaps.Fill(x)
+	return len(x.Gaps) > 0
 }
 
 // NudgeGaps moves the fills of a row that has just been learned, towards where the model would
 // have missed it by less. It cannot be undone. x is space for the row.
 func (m *Model) NudgeGaps(rows feature.Rows, x *feature.Row, miss gap.Miss) {
-	if len(m.Gaps) > 0 && rows.Read(0, x) {
-		m.Gaps.Nudge(x, m.Scale.Rows(), miss, m.Scale.Bulk)
-	}
+	rows.Read(0, x)
+	m.Gaps.Nudge(x, m.Scale.Rows(), miss, m.Scale.Bulk)
 }

@@ -17,6 +17,8 @@ type Filling struct {
 	Value float64 `json:"value"`
 	Fill  float64 `json:"fill"`
 	Lean  float64 `json:"lean,omitempty"`
+	// Which way the latest rows have urged the fill to move, and how hard.
+	Push float64 `json:"push,omitempty"`
 	// The numbers of the first and the last row of the latest run that had this gap, and nothing but gaps for its feature.
 	RunStart uint64 `json:"run_start,omitempty"`
 	RunEnd   uint64 `json:"run_end,omitempty"`

@@ -107,9 +107,12 @@ func (c *Columns) track(x *feature.Row, from []kernel.Tracks, share float64, gap
 	}
 	squares = kernel.Track(c.tracks, from, c.coarse, share)
 	for i, j := range x.Gaps {
+		variance := &c.tracks[j/kernel.Width].Variance[j%kernel.Width]
+		withFill := *variance
 		for k, value := range statisticsOf(c.tracks, j) {
 			*value = c.held[i][k]
 		}
+		*variance = max(*variance, withFill) // or a fill that is far out would make huge steps
 	}
 	return squares
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/journal"
 	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
@@ -120,8 +121,8 @@ func (s *Sparse) observeRow(x *feature.Row, survey *Survey) {
 	if len(x.Values) == 0 {
 		return
 	}
-	// One value of each row is plenty. Fibonacci hashing picks it.
-	if v := x.Values[uint64(uint32(int64(s.rows))*2654435769)*uint64(len(x.Values))>>32]; v != 0 {
+	// One value of each row is plenty.
+	if v := x.Values[feature.Pick(uint32(int64(s.rows)), len(x.Values))]; v != 0 {
 		s.common = kernel.Approach(s.common, sizeOf(v), kernel.PaceAt(s.rows))
 	}
 	gaps := x.Gaps
@@ -147,8 +148,14 @@ func (s *Sparse) observeRow(x *feature.Row, survey *Survey) {
 // sizeOf returns |v| to a few digits, but enough for a gain to be finite.
 func sizeOf(v float64) float64 { return kernel.Blur(max(math.Abs(v), 0x1p-500)) }
 
-// start gives a feature its record.
+// start gives a feature its record, unless the value is known at first sight for a gap.
 func (s *Sparse) start(slot uint32, v float64, survey *Survey) {
+	var sighting float64
+	isWild := gap.IsVeryFar(v, 1) // if the feature is a flag
+	isGap := isWild && survey.Rows.Gaps.Sight(&sighting, int(slot), v, 0, 1)
+	if isGap {
+		return
+	}
 	at := int(slot) * fields
 	if at >= len(s.records.Data) {
 		s.records.Grow(survey.Weights.Shape().Features * fields)
@@ -158,7 +165,10 @@ func (s *Sparse) start(slot uint32, v float64, survey *Survey) {
 	if !survey.Given && survey.Weights.Used(int(slot)) { // and so learned from values of 1
 		*r = ones()
 		_, r[anchor] = s.standard(r)
-		s.follow(r, slot, v, survey)
+		r[suspect] = sighting
+		if !isWild {
+			s.follow(r, slot, v, survey)
+		}
 		return
 	}
 	*r = record{count: 1, magnitude: sizeOf(v), median: kernel.Blur(v)}
@@ -168,7 +178,7 @@ func (s *Sparse) start(slot uint32, v float64, survey *Survey) {
 // follow takes a value into a record, and shrinks the feature's weights if its spread has outgrown its anchor.
 func (s *Sparse) follow(r *record, slot uint32, v float64, survey *Survey) {
 	r[count]++
-	pace := kernel.PaceAt(r[count])
+	pace, before := kernel.PaceAt(r[count]), *r
 	r[magnitude] = kernel.Approach(r[magnitude], sizeOf(v), pace)
 	if s.isColumn(r) {
 		if r[width] == 0 && r[median] == kernel.Blur(v) { // the first value was saved to a few digits, and this one bears it out
@@ -178,9 +188,16 @@ func (s *Sparse) follow(r *record, slot uint32, v float64, survey *Survey) {
 	}
 	centre, spread := s.standard(r)
 	if isFar(v-centre, spread, centre) {
-		survey.Rows.Gaps.Sight(&r[suspect], int(slot), v, centre, spread)
+		isGap := survey.Rows.Gaps.Sight(&r[suspect], int(slot), v, centre, spread)
+		if isGap || gap.HasRepeated(r[suspect]) && gap.IsVeryFar(v-centre, spread) { // as a young record moves fast
+			r[magnitude], r[median], r[width] = before[magnitude], before[median], before[width]
+			return
+		}
 	}
 	if spread > mostGrowth*r[anchor] {
+		if centre != 0 { // the weights were learned around the old one, which a wild value may have left far behind
+			centre = before[median]
+		}
 		if survey.mayShrink(r[count]) {
 			weights.Shrink(survey.Weights, int(slot), Shrinkage(r[anchor], spread), centre)
 		}

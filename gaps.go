@@ -1,0 +1,59 @@
+package perceptron
+
+import (
+	"math"
+
+	"github.com/perceptron/perceptron/internal/gap"
+	"github.com/perceptron/perceptron/internal/model"
+)
+
+// After an Update on a row that holds a gap, such as -9999, each model says how
+// it fell short, so that the value that the gap is read as can move too.
+
+// nudgeGaps follows an Update whose output was too low by so much.
+func (p *Perceptron) nudgeGaps(tooLowBy float64) {
+	m, u := p.model, p.updater
+	u.reader.Fit(m)
+	scores, err := m.Scores(u.rows, 0, &u.reader)
+	if err != nil {
+		return
+	}
+	sign, move := math.Copysign(1, tooLowBy), gap.ForQuantity(math.Abs(tooLowBy))
+	if !p.config.activation.smooth() {
+		sign = float64(2*int(u.Classes[0]) - 1)
+		move = gap.ForClass(sign * p.config.inLogOdds(m, scores[0]-m.Threshold))
+	}
+	m.NudgeGaps(u.rows, &u.reader.X, gap.Miss{Move: move, Slope: func(slot int) float64 {
+		return sign * m.Weights.Cell(0, slot).In(m.Clock.Shown())
+	}})
+}
+
+// nudgeGaps follows an Update on a row of a class.
+func (c *Classifier[X, L]) nudgeGaps(class int) {
+	m, u, readout := c.model, c.updater, c.readout()
+	u.reader.Fit(m)
+	scores, err := m.Scores(u.rows, 0, &u.reader)
+	if err != nil {
+		return
+	}
+	scores = readout.Unfold(scores)
+	rival := class
+	for k, score := range scores[:c.labels.Len()] {
+		if k != class && (rival == class || score > scores[rival]) {
+			rival = k
+		}
+	}
+	lead := c.config.inLogOdds(m, scores[class]-scores[rival])
+	weight := func(class, slot int) float64 { return readout.Cell(m.Weights, class, slot).In(m.Clock.Shown()) }
+	m.NudgeGaps(u.rows, &u.reader.X, gap.Miss{Move: gap.ForClass(lead), Slope: func(slot int) float64 {
+		return weight(class, slot) - weight(rival, slot)
+	}})
+}
+
+// inLogOdds returns about what a lead in score is worth. With Step, two ordinary steps are about 1.
+func (c *config) inLogOdds(m *model.Model, lead float64) float64 {
+	if c.activation.smooth() {
+		return lead
+	}
+	return lead / max(2*c.ordinaryStep(m), math.SmallestNonzeroFloat64)
+}
