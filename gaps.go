@@ -21,7 +21,7 @@ func (p *Perceptron) nudgeGaps(tooLowBy float64) {
 	sign, move := math.Copysign(1, tooLowBy), gap.ForQuantity(math.Abs(tooLowBy))
 	if !p.config.activation.smooth() {
 		sign = float64(2*int(u.Classes[0]) - 1)
-		move = gap.ForClass(sign * p.config.inLogOdds(m, scores[0]-m.Threshold))
+		move = gap.ForClass(p.config.verdict(m, int(u.Classes[0]), 1-int(u.Classes[0]), sign*(scores[0]-m.Threshold)))
 	}
 	m.NudgeGaps(u.rows, &u.reader.X, gap.Miss{Move: move, Slope: func(slot int) float64 {
 		return sign * m.Weights.Cell(0, slot).In(m.Clock.Shown())
@@ -43,17 +43,21 @@ func (c *Classifier[X, L]) nudgeGaps(class int) {
 			rival = k
 		}
 	}
-	lead := c.config.inLogOdds(m, scores[class]-scores[rival])
+	verdict := c.config.verdict(m, class, rival, scores[class]-scores[rival])
 	weight := func(class, slot int) float64 { return readout.Cell(m.Weights, class, slot).In(m.Clock.Shown()) }
-	m.NudgeGaps(u.rows, &u.reader.X, gap.Miss{Move: gap.ForClass(lead), Slope: func(slot int) float64 {
+	m.NudgeGaps(u.rows, &u.reader.X, gap.Miss{Move: gap.ForClass(verdict), Slope: func(slot int) float64 {
 		return weight(class, slot) - weight(rival, slot)
 	}})
 }
 
-// inLogOdds returns about what a lead in score is worth. With Step, two ordinary steps are about 1.
-func (c *config) inLogOdds(m *model.Model, lead float64) float64 {
-	if c.activation.smooth() {
-		return lead
+// verdict describes a row whose class leads its best rival by so much in score.
+func (c *config) verdict(m *model.Model, class, rival int, lead float64) gap.Verdict {
+	v := gap.Verdict{Class: uint16(class), Share: m.Census.Share(class), Lead: lead, Weight: 1}
+	if !c.activation.smooth() { // where two ordinary steps are about 1 in log-odds
+		v.Lead /= max(2*c.ordinaryStep(m), math.SmallestNonzeroFloat64)
 	}
-	return lead / max(2*c.ordinaryStep(m), math.SmallestNonzeroFloat64)
+	if m.Balanced {
+		v.Weight = min(m.Census.Share(rival)/v.Share, 1)
+	}
+	return v
 }

@@ -115,6 +115,31 @@ func TestAGapThatTellsTheClassGoesOnTellingIt(t *testing.T) {
 	}
 }
 
+func TestAClassThatOnlyAGapMarksIsLearnedFromAStream(t *testing.T) {
+	rows := func(seed uint64) table {
+		d := gauge(seed, 8000).withGaps(seed, 0, -9999, 0.1)
+		for i, row := range d.x {
+			if row[0] == -9999 {
+				d.y[i] = 2
+			}
+		}
+		return d
+	}
+	eachScaledForm(t, func(t *testing.T, fresh func() specimen) {
+		atMost(t, 5, percentWrong(t, updatedWith(t, fresh(), rows(1)), rows(2)))
+	})
+}
+
+func TestTheCommonClassDoesNotPullAFillItsWay(t *testing.T) {
+	for _, opts := range []options{nil, {balanced}, {balanced, sigmoid}} {
+		p, d := newPupil(t, asDense, opts...).train(uneven(1, 5000, 0.02)), uneven(2, 10_000, 0.02).withGaps(1, 0, -9999, 0.2)
+		for i := 0; i < len(d.x); i += 100 {
+			file := decoded[struct{ Gaps []struct{ Lean float64 } }](t, []byte(saved(t, p.stream(table{d.x[i:][:100], d.y[i:][:100]}))))
+			require.InDelta(t, 0, file.Gaps[0].Lean, 1)
+		}
+	}
+}
+
 func TestAGapIsFoundInAStreamOfSmallTrains(t *testing.T) {
 	for _, batch := range []int{2, 10, 24, 60} {
 		p := newPupil(t, asDense).inBatches(gauge(1, 2000).withGaps(1, 0, -9999, 0.3), batch)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/modelfile"
 )
 
 // A Miss is how a model fell short on a row.
@@ -14,13 +15,13 @@ type Miss struct {
 	Move  Move
 }
 
-// A Move returns a fill's new lean, and the push that it is to keep.
-type Move func(Stance) (lean, push float64)
+// A Move returns a fill's new lean, and what it is to remember for the next move.
+type Move func(Stance) (lean float64, urge modelfile.Urge)
 
 // A Stance is where a fill stands, in widths from the middle of its column.
 type Stance struct {
 	lean, own float64 // of the fill, and of the gap's own value
-	push      float64 // what the last move left
+	urge      modelfile.Urge
 	slope     float64 // what one width adds to the score that was too low
 	rows      uint64  // that the model has seen
 }
@@ -28,21 +29,52 @@ type Stance struct {
 // stride returns the length of an ordinary step, which is more for a fill that is far out.
 func (s Stance) stride() float64 { return 1.0/24 + float64(math.Abs(s.lean)/8) }
 
-// ForClass returns the move after a row whose class leads its best rival by so many log-odds.
+// A Verdict is how a model did on a row of a class.
+type Verdict struct {
+	Class  uint16
+	Share  float64 // of all rows that have the class, or 1 if that is not known
+	Lead   float64 // of the class over its best rival, in log-odds
+	Weight float64 // of the row, from 0 to 1
+}
+
+// ForClass returns the move after a row of a class.
 //
 // Each row pushes by the chance that the model gave to its rival. If only mistakes pushed, the fill
 // would end on the boundary itself. It moves only by what recent pushes add up to
 // beyond chance, as a fill that wandered would spoil the weight of its column.
-func ForClass(lead float64) Move {
-	const memory, chance = 64, 5 // rows, and twice the usual sum of so many random pushes
-	const settled = 256          // rows, before which the model's mistakes are its own, and say nothing of the fill
-	return func(s Stance) (lean, push float64) {
-		if s.rows < settled {
-			return s.lean, 0
+//
+// That is too slow for a gap that marks one class, whose rivals may even push both ways. So when
+// its rows have one class for longer than chance allows, the fill goes as far out as it
+// may. It stays there until rows of other classes have pushed it half way back.
+func ForClass(v Verdict) Move {
+	const (
+		memory, chance = 64, 5 // rows, and twice the usual sum of so many random pushes
+		settled        = 256   // rows, before which the model's mistakes are its own, and say nothing of the fill
+		unlikely       = 14    // in log-loss, which is one chance in a million
+	)
+	oddsAgainst := kernel.Exp(kernel.Within(-v.Lead, 0, 30))
+	return func(s Stance) (lean float64, urge modelfile.Urge) {
+		urge = s.urge
+		urge.Push -= float64(urge.Push / memory)
+		isFarOut, hasMark := math.Abs(s.lean) > mostLean/2, urge.Surprise >= unlikely
+		switch {
+		case hasMark && isFarOut && v.Class == urge.Class:
+			return s.lean, urge
+		case hasMark && isFarOut:
+		case hasMark || v.Class != urge.Class:
+			urge.Class, urge.Surprise = v.Class, 0
+		default:
+			urge.Surprise += kernel.Log(min(1+oddsAgainst, 1/v.Share, math.E)) // by the kindest account, as the odds are rough
+			if urge.Surprise >= unlikely {
+				return math.Copysign(mostLean, s.slope), urge
+			}
 		}
-		all := s.push - float64(s.push/memory) + math.Copysign(1/(1+kernel.Exp(kernel.Within(lead, 0, 30))), s.slope)
-		push = kernel.Within(all, 0, chance)
-		return kernel.Within(s.lean+float64(2*(all-push)*s.stride()), 0, mostLean), push
+		if s.rows < settled {
+			return s.lean, urge
+		}
+		all := urge.Push + math.Copysign(v.Weight*oddsAgainst/(1+oddsAgainst), s.slope)
+		urge.Push = kernel.Within(all, 0, chance)
+		return kernel.Within(s.lean+float64(2*(all-urge.Push)*s.stride()), 0, mostLean), urge
 	}
 }
 
@@ -52,12 +84,12 @@ func ForClass(lead float64) Move {
 // a stride, and no further out than it may: a far fill multiplies the noise of its column's weight.
 func ForQuantity(by float64) Move {
 	const farthestReal = 1024 // widths, past which that noise alone could bear a value out
-	return func(s Stance) (lean, push float64) {
+	return func(s Stance) (lean float64, urge modelfile.Urge) {
 		if part := (s.lean + by/s.slope) / s.own; part > 0.5 && part < 2 && math.Abs(s.own) < farthestReal {
-			return s.own, 0
+			return s.own, urge
 		}
 		next := kernel.Within(s.lean+float64(by/s.slope/4), s.lean, s.stride())
-		return kernel.Within(next, 0, max(math.Abs(s.lean), mostLean)), 0
+		return kernel.Within(next, 0, max(math.Abs(s.lean), mostLean)), urge
 	}
 }
 
@@ -75,8 +107,8 @@ func (l List) Nudge(x *feature.Row, n uint64, miss Miss, bulk Bulk) {
 		g := &gaps[at]
 		middle, width := bulk(g.Slot)
 		if slope := miss.Slope(g.Slot) * width; slope != 0 && g.RunStart == n {
-			lean, push := miss.Move(Stance{(g.Fill - middle) / width, (g.Value - middle) / width, g.Push, slope, n})
-			g.Push = push
+			lean, urge := miss.Move(Stance{(g.Fill - middle) / width, (g.Value - middle) / width, g.Urge, slope, n})
+			g.Urge = urge
 			g.placeNear(lean, middle, width)
 		}
 	}

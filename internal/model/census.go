@@ -35,6 +35,9 @@ func (c *Census) Rows(class int) float64 {
 	return c.counts.Data[class*perClass+lifelong]
 }
 
+// Share returns a class's part of all the rows, and 1 if there have been none.
+func (c *Census) Share(class int) float64 { return (c.Rows(class) + 1) / (c.total(lifelong) + 1) }
+
 func (c *Census) recent(class int) float64 { return c.counts.Data[class*perClass+recent] }
 
 // HoldBack notes that a new class has been lowered by some log-odds, which are below 0.

@@ -17,11 +17,18 @@ type Filling struct {
 	Value float64 `json:"value"`
 	Fill  float64 `json:"fill"`
 	Lean  float64 `json:"lean,omitempty"`
-	// Which way the latest rows have urged the fill to move, and how hard.
-	Push float64 `json:"push,omitempty"`
+	Urge
 	// The numbers of the first and the last row of the latest run that had this gap, and nothing but gaps for its feature.
 	RunStart uint64 `json:"run_start,omitempty"`
 	RunEnd   uint64 `json:"run_end,omitempty"`
+}
+
+// An Urge is what the latest rows that had a gap have said of its fill.
+type Urge struct {
+	Push float64 `json:"push,omitempty"` // which way it should move, and how hard
+	// The class of the latest of them, and the log-loss of those that had it one after another.
+	Class    uint16  `json:"class,omitempty"`
+	Surprise float64 `json:"surprise,omitempty"`
 }
 
 // MaxGaps is the limit on the gaps of one feature.
