@@ -21,7 +21,7 @@ func digestOfRows[X Input](x []X, classes []uint16) lineage.Digest {
 func digestOfUpdate[X Input](u *updater[X], x *X, m *model.Model) lineage.Digest {
 	d, row := lineage.Digest(u.Classes[0]), &u.reader.X
 	if _, isRecord := any(x).(*Record); isRecord && m.Lineage.Updates.Count > 0 && u.rows.Read(0, row) && row.Quantities > 2 {
-		return lineage.WithValues(d, row.Values)
+		return d.WithValues(row.Values)
 	}
 	return digestOfRow(d, x)
 }
@@ -30,11 +30,11 @@ func digestOfUpdate[X Input](u *updater[X], x *X, m *model.Model) lineage.Digest
 func digestOfRow[X Input](d lineage.Digest, x *X) lineage.Digest {
 	switch row := any(x).(type) {
 	case *[]float64:
-		return lineage.WithValues(d, *row)
+		return d.WithValues(*row)
 	case *[]float32:
-		return lineage.WithValues(d, *row)
+		return d.WithValues32(*row)
 	case *Sparse:
-		return lineage.WithValues(d.WithIndices(row.Indices), row.Values)
+		return d.WithIndices(row.Indices).WithValues(row.Values)
 	case *[]string:
 		return d.WithTexts(*row...)
 	}

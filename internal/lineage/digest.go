@@ -23,8 +23,14 @@ func leadingBits(v float64) uint64 { return math.Float64bits(v+0) >> 41 }
 // WithValue adds a value.
 func (d Digest) WithValue(v float64) Digest { return d.With(leadingBits(v)) }
 
-// WithValues adds values to a digest.
-func WithValues[T float32 | float64](d Digest, values []T) Digest {
+// WithValues adds values.
+func (d Digest) WithValues(values []float64) Digest { return withValues(d, values) }
+
+// WithValues32 is [Digest.WithValues] for float32.
+func (d Digest) WithValues32(values []float32) Digest { return withValues(d, values) }
+
+// withValues is not exported, as the compiler would not inline the calls in another package's copy of it.
+func withValues[T float32 | float64](d Digest, values []T) Digest {
 	sum := uint64(len(values))
 	for _, v := range values {
 		sum = fold(sum, leadingBits(float64(v)))
