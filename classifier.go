@@ -154,9 +154,7 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 		if isBlank {
 			m.CountBlank(class)
 		}
-		if m.HasGaps(u.rows, row) {
-			c.nudgeGaps(class)
-		}
+		c.nudgeGaps(class)
 		c.config.measureLeads(m, u.Rows, &u.reader)
 		guess = c.labels.Labels()[guessed]
 		return nil

@@ -13,15 +13,15 @@ import (
 // nudgeGaps follows an Update whose output was too low by so much.
 func (p *Perceptron) nudgeGaps(tooLowBy float64) {
 	m, u := p.model, p.updater
-	u.reader.Fit(m)
-	scores, err := m.Scores(u.rows, 0, &u.reader)
-	if err != nil {
+	scores := m.ScoresIfGapped(u.rows, &u.reader)
+	if scores == nil {
 		return
 	}
 	sign, move := math.Copysign(1, tooLowBy), gap.ForQuantity(math.Abs(tooLowBy))
 	if !p.config.activation.smooth() {
-		sign = float64(2*int(u.Classes[0]) - 1)
-		move = gap.ForClass(p.config.verdict(m, int(u.Classes[0]), 1-int(u.Classes[0]), sign*(scores[0]-m.Threshold)))
+		class := int(u.Classes[0])
+		sign = float64(2*class - 1)
+		move = gap.ForClass(p.config.verdict(m, class, 1-class, sign*(scores[0]-m.Threshold)))
 	}
 	m.NudgeGaps(u.rows, &u.reader.X, gap.Miss{Move: move, Slope: func(slot int) float64 {
 		return sign * m.Weights.Cell(0, slot).In(m.Clock.Shown())
@@ -31,9 +31,8 @@ func (p *Perceptron) nudgeGaps(tooLowBy float64) {
 // nudgeGaps follows an Update on a row of a class.
 func (c *Classifier[X, L]) nudgeGaps(class int) {
 	m, u, readout := c.model, c.updater, c.readout()
-	u.reader.Fit(m)
-	scores, err := m.Scores(u.rows, 0, &u.reader)
-	if err != nil {
+	scores := m.ScoresIfGapped(u.rows, &u.reader)
+	if scores == nil {
 		return
 	}
 	scores = readout.Unfold(scores)

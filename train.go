@@ -97,7 +97,7 @@ func (p *Perceptron) Update(x []float64, y float64) (output float64, err error) 
 			return err
 		}
 		_, output, err = u.learn(p.config, p.model)
-		if err == nil && p.model.HasGaps(u.rows, &u.reader.X) {
+		if err == nil {
 			p.nudgeGaps(y - output)
 		}
 		return err

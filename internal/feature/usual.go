@@ -86,8 +86,8 @@ func fewDigits(v float64) float64 {
 
 // SetUsual implements [Schema].
 func (s *schema) SetUsual(slot int, usual, width float64) {
-	c := &s.columns[uint16(s.features.keys[slot].low)] // as a key starts with its column
-	c.Usual, c.Width = usual, width
+	j, _, _ := s.parts(slot)
+	s.columns[j].Usual, s.columns[j].Width = usual, width
 }
 
 // Confirmed implements [Schema].

@@ -54,7 +54,7 @@ func (l *List) Lean(rows feature.Rows, n uint64, targets Targets, bulk Bulk) {
 				continue
 			}
 			if lean := targets.lean(own[at], others); lean != 0 || len(own[at]) >= plenty {
-				gaps[at].placeNear(mean+lean, middle, width)
+				gaps[at].place(mean+lean, middle, width)
 			}
 		}
 	}
@@ -96,18 +96,13 @@ func withZeros(column []sighting, sampled []int) []sighting {
 }
 
 // place puts the fill so many widths from the middle, or as near there as it may go.
+// A far one that comes half way to the gap's own value bears that out, and becomes it.
 func (g *Gap) place(lean, middle, width float64) {
-	if width == 0 {
-		return
+	if width != 0 {
+		own := (g.Value - middle) / width
+		g.Lean = kernel.Blur(kernel.Clamp(lean, max(min(own, -mostLean), -0x1p500), min(max(own, mostLean), 0x1p500)))
+		g.Fill = middle + float64(g.Lean*width)
 	}
-	own := (g.Value - middle) / width
-	g.Lean = kernel.Blur(kernel.Clamp(lean, max(min(own, -mostLean), -0x1p500), min(max(own, mostLean), 0x1p500)))
-	g.Fill = middle + float64(g.Lean*width)
-}
-
-// placeNear is place for an estimate. One that is half way to the gap's own value bears that out.
-func (g *Gap) placeNear(lean, middle, width float64) {
-	g.place(lean, middle, width)
 	if math.Abs(g.Lean) > mostLean && 2*math.Abs(g.Fill-middle) > math.Abs(g.Value-middle) {
 		g.Fill = g.Value
 	}

@@ -60,7 +60,7 @@ func ForClass(v Verdict) Move {
 		switch {
 		case hasMark && isFarOut && v.Class == urge.Class:
 			return s.lean, urge
-		case hasMark && isFarOut:
+		case hasMark && isFarOut: // a row of another class leaves the mark, and only pushes
 		case hasMark || v.Class != urge.Class:
 			urge.Class, urge.Surprise = v.Class, 0
 		default:
@@ -109,7 +109,7 @@ func (l List) Nudge(x *feature.Row, n uint64, miss Miss, bulk Bulk) {
 		if slope := miss.Slope(g.Slot) * width; slope != 0 && g.RunStart == n {
 			lean, urge := miss.Move(Stance{(g.Fill - middle) / width, (g.Value - middle) / width, g.Urge, slope, n})
 			g.Urge = urge
-			g.placeNear(lean, middle, width)
+			g.place(lean, middle, width)
 		}
 	}
 }

@@ -88,13 +88,18 @@ func (m *Model) LeanGaps(rows feature.Rows, classes []uint16, quantities []float
 	m.followNewUnits()
 }
 
-// HasGaps reports whether the first of some rows holds a gap. x is space for the row.
-func (m *Model) HasGaps(rows feature.Rows, x *feature.Row) bool {
-	if len(m.Gaps) == 0 || !rows.Read(0, x) {
-		return false
+// ScoresIfGapped returns the scores of the first of some rows, if it holds a gap and they are finite. Otherwise it returns nil.
+func (m *Model) ScoresIfGapped(rows feature.Rows, r *Reader) []float64 {
+	if len(m.Gaps) == 0 || !rows.Read(0, &r.X) {
+		return nil
 	}
-	m.Gaps.Fill(x)
-	return len(x.Gaps) > 0
+	m.Gaps.Fill(&r.X)
+	if len(r.X.Gaps) == 0 {
+		return nil
+	}
+	r.Fit(m)
+	scores, _ := m.Scores(rows, 0, r) // which are nil after an error
+	return scores
 }
 
 // NudgeGaps moves the fills of a row that has just been learned, towards where the model would
