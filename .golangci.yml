@@ -4,7 +4,7 @@ linters:
   enable: [errorlint, gocritic, revive, unconvert, unparam]
   exclusions:
     rules:
-      - path: internal/kernel/_asm # avo is written to be dot-imported
+      - path: internal/simd/_asm # avo is written to be dot-imported
         text: dot imports
 issues:
   max-issues-per-linter: 0

@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/learn"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // An Activation turns a neuron's score, less its threshold, into its output.
@@ -37,7 +37,7 @@ var activations = [...]struct {
 }{
 	Step:     {"Step", "0 or 1", 0, 1, step, 0, learn.OtherCurve},
 	Sign:     {"Sign", "-1 or 1", -1, 1, sign, 0, learn.OtherCurve},
-	Sigmoid:  {"Sigmoid", "0 to 1", 0, 1, kernel.Sigmoid, 0.25, learn.SigmoidCurve},
+	Sigmoid:  {"Sigmoid", "0 to 1", 0, 1, simd.Sigmoid, 0.25, learn.SigmoidCurve},
 	Tanh:     {"Tanh", "-1 to 1", -1, 1, math.Tanh, 1, learn.OtherCurve},
 	ReLU:     {"ReLU", "0 or more", 0, math.MaxFloat64, relu, 1, learn.OtherCurve},
 	Identity: {"Identity", "any number", -math.MaxFloat64, math.MaxFloat64, identity, 1, learn.IdentityCurve},
@@ -109,7 +109,7 @@ func (a Activation) checkTargets(y []float64, fires []uint16) error {
 }
 
 func (a Activation) badTarget(row int, target float64) error {
-	if !kernel.IsFinite(target) {
+	if !simd.IsFinite(target) {
 		return fault.NotFiniteTarget(row, target)
 	}
 	advice := "for other numbers use WithActivation(Identity), and for classes a Classifier"

@@ -7,11 +7,11 @@ import (
 
 	"github.com/perceptron/perceptron/internal/calibrate"
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/lineage"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Calibrate makes [Classifier.Probabilities] and [Classifier.Top] give honest
@@ -109,7 +109,7 @@ func (c *Classifier[X, L]) holdOut(x []X, y []L) (h heldOut, err error) {
 	}
 	for k := 0; mayBeBlank && k < len(blanks); k++ {
 		const trust = 8 // the shares of all rows count as so many blank ones
-		h.blank = append(h.blank, kernel.Log(blanks[k]+float64(trust*(h.counts[k]+0.5)/float64(len(x)))))
+		h.blank = append(h.blank, simd.Log(blanks[k]+float64(trust*(h.counts[k]+0.5)/float64(len(x)))))
 	}
 	return h, nil
 }

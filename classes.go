@@ -3,9 +3,9 @@ package perceptron
 import (
 	"cmp"
 
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/learn"
 	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // countClasses takes the classes of a call's rows into the model's census. A
@@ -62,7 +62,7 @@ func (c *call) weighAsUpdates(e *learn.Examples) {
 func (c *Classifier[X, L]) welcome(known int, classes []uint16) {
 	m, moved := c.model, 0 < known && known < c.labels.Len()
 	if moved {
-		m.Calibration = m.Calibration.WithClasses(c.labels.Len(), -kernel.Log(rowsSoFar(m)))
+		m.Calibration = m.Calibration.WithClasses(c.labels.Len(), -simd.Log(rowsSoFar(m)))
 		for class := known; class < c.labels.Len(); class++ {
 			c.holdBack(class, known)
 		}
@@ -109,7 +109,7 @@ func rowsSoFar(m *model.Model) float64 { return float64(max(m.Scale.Rows(), 1)) 
 
 // logOddsOfOneRow compares a class of one row with a model's average class, whose score is about 0.
 func logOddsOfOneRow(m *model.Model) float64 {
-	return min(kernel.Log(m.Census.EvenClasses()/rowsSoFar(m)), 0)
+	return min(simd.Log(m.Census.EvenClasses()/rowsSoFar(m)), 0)
 }
 
 // bringsClass reports whether rows bring new classes to a model that had so many.

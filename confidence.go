@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/perceptron/perceptron/internal/calibrate"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Probabilities returns the probability of each class for one row, in the order
@@ -49,7 +49,7 @@ func (c *Classifier[X, L]) softmax(r *reader[X]) error {
 		r.shifts = c.sort(r.shifts, calibration.Shifts)
 		calibrate.Softmax(r.sorted, calibration.Sharpness, r.shifts)
 	default:
-		kernel.PlainSoftmax(r.sorted)
+		simd.PlainSoftmax(r.sorted)
 	}
 	return nil
 }

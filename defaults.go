@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/learn"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -131,7 +131,7 @@ func (c *config) weightedRows(rows int) ([]uint32, error) {
 		return nil, fmt.Errorf("%w: WithSampleWeights has %d weights for %d rows (%w)", ErrOption, len(all), rows, ErrShape)
 	}
 	for i, w := range all {
-		if w < 0 || !kernel.IsFinite(w) {
+		if w < 0 || !simd.IsFinite(w) {
 			return nil, fmt.Errorf("%w: WithSampleWeights: row %d has weight %v, want a finite number from 0 up", ErrOption, i, w)
 		}
 	}
@@ -141,7 +141,7 @@ func (c *config) weightedRows(rows int) ([]uint32, error) {
 	case slices.Min(all) > 0:
 		return nil, nil
 	}
-	return slices.DeleteFunc(feature.Sequence(rows), func(row uint32) bool { return all[row] == 0 }), nil
+	return slices.DeleteFunc(feature.UpTo(rows), func(row uint32) bool { return all[row] == 0 }), nil
 }
 
 // isTextbook reports whether averaging, scaling and shuffling are off by default.

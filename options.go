@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/learn"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // An Option configures a model when it is built. A bad value, or an option that
@@ -76,7 +76,7 @@ func (trainOption) forTrain() {}
 
 // want returns a complaint about a value, or "" if it is ok.
 func want[T int | float64](ok bool, what string, value T) string {
-	if ok && kernel.IsFinite(float64(value)) {
+	if ok && simd.IsFinite(float64(value)) {
 		return ""
 	}
 	return fmt.Sprintf("want %s, got %v", what, value)
@@ -127,7 +127,7 @@ func WithActivationFunc(f func(float64) float64) Option {
 // The default is zeros.
 func WithWeights(w []float64, bias float64) Option {
 	start := append(slices.Clone(w), bias)
-	return option{"WithWeights", perceptronKind, unless(kernel.Finite(start), "a weight or the bias is NaN or infinite"),
+	return option{"WithWeights", perceptronKind, unless(simd.Finite(start), "a weight or the bias is NaN or infinite"),
 		func(c *config) { c.start, c.randomStart = start, false }}
 }
 

@@ -7,11 +7,11 @@ import (
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/normal"
 	"github.com/perceptron/perceptron/internal/parallel"
 	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -137,7 +137,7 @@ func (p *Perceptron) PredictBatch(x [][]float64) ([]float64, error) {
 // output activates a row's score less the threshold.
 func (p *Perceptron) output(row int, excess float64) (float64, error) {
 	output := p.activate(excess)
-	if !kernel.IsFinite(output) {
+	if !simd.IsFinite(output) {
 		return 0, fault.BadOutput(row, excess, output)
 	}
 	return output, nil

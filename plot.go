@@ -11,8 +11,8 @@ import (
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/figure"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/label"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // A Figure is a picture for Plotly to draw. Get one from a Plot function, label
@@ -80,7 +80,7 @@ func PlotLoss(h History) (Figure, error) {
 	switch {
 	case len(h.Loss) == 0:
 		return Figure{}, fmt.Errorf("%w: the history has no epochs; pass one that Train returned", ErrShape)
-	case !kernel.Finite(h.Loss):
+	case !simd.Finite(h.Loss):
 		return Figure{}, fmt.Errorf("%w: the history's loss holds NaN or an infinity", ErrNotFinite)
 	}
 	squared := h.Smooth || slices.ContainsFunc(h.Loss, func(loss float64) bool { return loss != math.Trunc(loss) })
@@ -198,7 +198,7 @@ func courseOf(h History) (figure.Course, error) {
 		if want := len(h.Snapshots[0].Weights); len(s.Weights) != want {
 			return course, fmt.Errorf("%w: snapshot %d has %d weights, want %d", ErrShape, i, len(s.Weights), want)
 		}
-		if !kernel.Finite(s.Weights) || !kernel.IsFinite(s.Bias) {
+		if !simd.Finite(s.Weights) || !simd.IsFinite(s.Bias) {
 			return course, fmt.Errorf("%w: snapshot %d holds NaN or an infinity", ErrNotFinite, i)
 		}
 		course.Moments[i] = figure.Moment{Epoch: s.Epoch, Sample: s.Sample, Weights: s.Weights, Bias: s.Bias}
@@ -212,7 +212,7 @@ func cloudOf(p *Perceptron, x [][]float64, y []float64) (*figure.Cloud, error) {
 	}
 	err := checkCounts(len(x), len(y))
 	for i := 0; i < len(x) && err == nil; i++ {
-		if !kernel.IsFinite(y[i]) {
+		if !simd.IsFinite(y[i]) {
 			err = fault.NotFiniteTarget(i, y[i])
 		}
 		err = cmp.Or(feature.CheckDense(i, x[i], p.neuron.Inputs()), err)

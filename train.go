@@ -222,7 +222,7 @@ func (c *call) observe(e *learn.Examples) error {
 
 func (c *call) split(e *learn.Examples) (train.Split, error) {
 	if c.validation == 0 {
-		return train.Split{Training: feature.Sequence(e.Len())}, nil
+		return train.Split{Training: feature.UpTo(e.Len())}, nil
 	}
 	return train.HoldOut(c.ctx, e.Classes, c.validation, c.seed)
 }

@@ -14,7 +14,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -50,7 +50,7 @@ func Softmax(scores []float64, sharpness float64, shifts []float64) {
 	for k, shift := range shifts {
 		scores[k] += shift / sharpness
 	}
-	kernel.Softmax(scores, sharpness, kernel.Underflow)
+	simd.Softmax(scores, sharpness, simd.Underflow)
 }
 
 // A fit is shifts, and the log-loss's derivatives by each, on their way to the best.
@@ -71,12 +71,12 @@ func (f *fit) bestSharpness(refit func(sharpness float64)) float64 {
 		ranges[i] = slices.Max(scores) - slices.Min(scores)
 	}
 	slices.Sort(ranges)
-	unit := kernel.Clamp(cmp.Or(ranges[len(ranges)/2], ranges[len(ranges)-1], 1), 0x1p-500, 0x1p500)
-	return kernel.Exp(zeroOf(func(log float64) float64 {
-		sharpness := kernel.Exp(log) / unit
+	unit := simd.Clamp(cmp.Or(ranges[len(ranges)/2], ranges[len(ranges)-1], 1), 0x1p-500, 0x1p500)
+	return simd.Exp(zeroOf(func(log float64) float64 {
+		sharpness := simd.Exp(log) / unit
 		refit(sharpness)
 		// Half a mistake of a typical size is added, so that a sample with none does not ask for certainty.
-		return f.differentiate(sharpness) + float64(0.5*unit/(1+kernel.Exp(-min(sharpness*unit, kernel.Underflow))))
+		return f.differentiate(sharpness) + float64(0.5*unit/(1+simd.Exp(-min(sharpness*unit, simd.Underflow))))
 	})) / unit
 }
 
@@ -91,7 +91,7 @@ func (f *fit) fitShifts(sharpness float64) {
 		greatest = 0
 		for k, shift := range f.shifts {
 			stiffness := pull / (1 + math.Abs(shift))
-			step := kernel.Clamp((f.slopes[k]+float64(stiffness*shift))/(float64(2*f.curvatures[k])+stiffness), -1, 1)
+			step := simd.Clamp((f.slopes[k]+float64(stiffness*shift))/(float64(2*f.curvatures[k])+stiffness), -1, 1)
 			f.shifts[k], greatest = shift-step, max(greatest, math.Abs(step))
 		}
 	}
@@ -135,7 +135,7 @@ func zeroOf(f func(float64) float64) float64 {
 		}
 		a, fa, b, fb = b, fb, stride, f(stride)
 	}
-	for tries := 0; tries < 60 && math.Abs(b-a) > 1e-3 && fb != 0 && kernel.IsFinite(fb-fa); tries++ {
+	for tries := 0; tries < 60 && math.Abs(b-a) > 1e-3 && fb != 0 && simd.IsFinite(fb-fa); tries++ {
 		next := b - float64((b-a)*(fb/(fb-fa)))
 		value := f(next)
 		if (value > 0) != (fb > 0) {

@@ -13,7 +13,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // The limits on labels, and on one sequence's tokens times labels.
@@ -27,9 +27,9 @@ func CheckSize(sequence, tokens, labels int) error {
 	switch {
 	case labels > MaxLabels:
 		return fmt.Errorf("%w: %d labels is past the limit of %d for a Tagger", fault.ErrTooLarge, labels, MaxLabels)
-	case tokens > MaxCells/kernel.Pad(max(labels, 1)):
+	case tokens > MaxCells/simd.Pad(max(labels, 1)):
 		return fault.Errorf("%w: sequence %d has %d tokens, and with %d labels the limit is %d; split it",
-			fault.ErrTooLarge, fault.Row(sequence), tokens, labels, MaxCells/kernel.Pad(max(labels, 1)))
+			fault.ErrTooLarge, fault.Row(sequence), tokens, labels, MaxCells/simd.Pad(max(labels, 1)))
 	}
 	return nil
 }
@@ -44,7 +44,7 @@ type Links struct {
 
 // NewLinks returns links of 0, for the labels of an order.
 func NewLinks(order []uint16) *Links {
-	n, stride := len(order), kernel.Pad(len(order))
+	n, stride := len(order), simd.Pad(len(order))
 	return &Links{make([]float64, stride), make([]float64, stride), order, make([]float64, n*stride), make([]float64, n*stride)}
 }
 
@@ -74,9 +74,9 @@ type Lattice struct {
 
 // Reset makes room for a sequence of one or more tokens.
 func (l *Lattice) Reset(tokens, labels int) {
-	l.labels, l.stride = labels, kernel.Pad(labels)
+	l.labels, l.stride = labels, simd.Pad(labels)
 	size := tokens * l.stride
-	l.scores, l.best = slices.Grow(l.scores[:0], size+kernel.Width)[:size], slices.Grow(l.best[:0], size)[:size]
+	l.scores, l.best = slices.Grow(l.scores[:0], size+simd.Width)[:size], slices.Grow(l.best[:0], size)[:size]
 	l.sums = slices.Grow(l.sums[:0], l.stride)[:labels]
 }
 
@@ -92,7 +92,7 @@ func (l *Lattice) Search(ctx context.Context, links *Links, path []uint16) ([]ui
 	// Assembly cannot be preempted, so each call takes only so many tokens.
 	for end, most := last, max(1, 1<<22/(l.labels*l.stride))*l.stride; end > 0; end -= most {
 		start := max(end-most, 0)
-		kernel.Chain(l.best[start:end+l.stride], l.scores[start:], links.into, l.labels)
+		simd.Chain(l.best[start:end+l.stride], l.scores[start:], links.into, l.labels)
 		if start > 0 && fault.Stopped(ctx) != nil {
 			return path, false
 		}
@@ -115,8 +115,8 @@ func (l *Lattice) pick(links, best []float64, order []uint16) (label uint16, fin
 	for k := range sums {
 		sums[k] = links[k] + best[k]
 	}
-	k, most, second := kernel.Top(sums, -1)
-	if !kernel.IsFinite(most) {
+	k, most, second := simd.Top(sums, -1)
+	if !simd.IsFinite(most) {
 		return 0, false
 	}
 	if most == second {

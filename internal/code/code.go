@@ -11,8 +11,8 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // A Column codes one feature, by straight lines between knots, and as the nearest knot beyond them.
@@ -40,7 +40,7 @@ func (c *Column) Value(code byte) float64 {
 	if len(c.Levels) == 1 {
 		return c.Values[0]
 	}
-	return interpolate(c.Levels, c.Values, kernel.Clamp(float64(code), c.Levels[0], c.Levels[len(c.Levels)-1]))
+	return interpolate(c.Levels, c.Values, simd.Clamp(float64(code), c.Levels[0], c.Levels[len(c.Levels)-1]))
 }
 
 // interpolate maps v, which is within from, a list of two or more that never falls, to the same place in to.
@@ -61,7 +61,7 @@ func interpolate(from, to []float64, v float64) float64 {
 // A Book is the codes of a model. It never changes.
 type Book struct {
 	Columns []Column // by rising slot
-	Reach   float64  // as in [kernel.Near]
+	Reach   float64  // as in [simd.Near]
 	Rows    int      // that it was made from
 }
 
@@ -69,7 +69,7 @@ type Book struct {
 func (b *Book) Groups() int { return max(1, (len(b.Columns)+7)/8) }
 
 // Code sets a code, which has a book's whole groups, to that of a row.
-func (b *Book) Code(code []byte, x *kernel.Entries) {
+func (b *Book) Code(code []byte, x *simd.Entries) {
 	if x.Slots == nil {
 		for j := range b.Columns {
 			code[j] = b.Columns[j].Code(x.Values[b.Columns[j].Slot])
@@ -152,18 +152,18 @@ func NewTiles(groups int) Tiles { return Tiles{groups: groups} }
 func (t *Tiles) Len() int { return t.rows }
 
 // Count returns the number of tiles.
-func (t *Tiles) Count() int { return (t.rows + kernel.TileRows - 1) / kernel.TileRows }
+func (t *Tiles) Count() int { return (t.rows + simd.TileRows - 1) / simd.TileRows }
 
 // Tile returns the data from tile i on.
-func (t *Tiles) Tile(i int) []byte { return t.data[i*t.groups*kernel.GroupBytes:] }
+func (t *Tiles) Tile(i int) []byte { return t.data[i*t.groups*simd.GroupBytes:] }
 
 // From returns the data from the start of a code on.
-func (t *Tiles) From(row int) []byte { return t.Tile(row / kernel.TileRows)[row%kernel.TileRows*8:] }
+func (t *Tiles) From(row int) []byte { return t.Tile(row / simd.TileRows)[row%simd.TileRows*8:] }
 
 // Resize keeps the first n codes, or makes room for n.
 func (t *Tiles) Resize(n int) {
 	t.rows = n
-	size := t.Count() * t.groups * kernel.GroupBytes
+	size := t.Count() * t.groups * simd.GroupBytes
 	t.data = slices.Grow(t.data, max(0, size-len(t.data)))[:size]
 }
 
@@ -171,7 +171,7 @@ func (t *Tiles) Resize(n int) {
 func (t *Tiles) Set(row int, code []byte) {
 	data := t.From(row)
 	for g := range t.groups {
-		*(*[8]byte)(data[g*kernel.GroupBytes:]) = [8]byte(code[8*g:])
+		*(*[8]byte)(data[g*simd.GroupBytes:]) = [8]byte(code[8*g:])
 	}
 }
 
@@ -179,7 +179,7 @@ func (t *Tiles) Set(row int, code []byte) {
 func (t *Tiles) Append(dst []byte, row int) []byte {
 	data := t.From(row)
 	for g := range t.groups {
-		dst = append(dst, data[g*kernel.GroupBytes:][:8]...)
+		dst = append(dst, data[g*simd.GroupBytes:][:8]...)
 	}
 	return dst
 }

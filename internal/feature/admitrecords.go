@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/parallel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 func (r *recordRows) Admit(ctx context.Context, _ int) error {
@@ -21,7 +21,7 @@ func (r *recordRows) Admit(ctx context.Context, _ int) error {
 	}
 	c := &r.cache
 	c.reset(len(r.x), 0)
-	c.rows, r.slab = c.rows[:len(r.x)], kernel.Entries{Slots: r.slab.Slots[:0], Values: r.slab.Values[:0]}
+	c.rows, r.slab = c.rows[:len(r.x)], simd.Entries{Slots: r.slab.Slots[:0], Values: r.slab.Values[:0]}
 	clear(c.rows)
 	const opening = 512 // rows, which bring most of the categories
 	for i := range r.x {
@@ -59,10 +59,10 @@ func (r *recordRows) admitCommonest(watch *fault.Watch) {
 }
 
 // keep copies a row to the end of a slab.
-func keep(slab *kernel.Entries, row *Row) kernel.Entries {
+func keep(slab *simd.Entries, row *Row) simd.Entries {
 	start := len(slab.Slots)
 	slab.Slots, slab.Values = append(slab.Slots, row.Slots...), append(slab.Values, row.Values...)
-	return kernel.Entries{Slots: slab.Slots[start:], Values: slab.Values[start:]}
+	return simd.Entries{Slots: slab.Slots[start:], Values: slab.Values[start:]}
 }
 
 // encodeKnown encodes, on several cores, those records from first on that have no fault and nothing new.
@@ -73,7 +73,7 @@ func (r *recordRows) encodeKnown(ctx context.Context, first int) {
 			return
 		}
 		var row Row
-		slab := kernel.Entries{Slots: make([]uint32, 0, (hi-lo)*(columns+1)), Values: make([]float64, 0, (hi-lo)*(columns+1))}
+		slab := simd.Entries{Slots: make([]uint32, 0, (hi-lo)*(columns+1)), Values: make([]float64, 0, (hi-lo)*(columns+1))}
 		for i := first + lo; i < first+hi; i++ {
 			if r.encode(i, &row, nil) == nil && !row.metUnknown {
 				r.cache.rows[i] = keep(&slab, &row)

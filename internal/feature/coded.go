@@ -6,8 +6,8 @@ import (
 
 	"github.com/perceptron/perceptron/internal/code"
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/parallel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // CodedRows is the rows of a [Similar] encoder.
@@ -21,7 +21,7 @@ type CodedRows struct {
 func (c *CodedRows) Size() int { return c.keeper.Len() }
 
 // Table implements [Rows]. No sweep reads these rows.
-func (c *CodedRows) Table() kernel.Table { return kernel.Table{} }
+func (c *CodedRows) Table() simd.Table { return simd.Table{} }
 
 // Read implements [Rows].
 func (c *CodedRows) Read(i int, r *Row) bool {
@@ -48,13 +48,13 @@ func (c *CodedRows) Code(i int, r *Row) (code []byte, ok bool) {
 
 func (c *CodedRows) readBase(i int, r *Row) bool {
 	r.Slots = nil
-	return c.Rows.Read(i, r) && kernel.Finite(r.Values)
+	return c.Rows.Read(i, r) && simd.Finite(r.Values)
 }
 
 // Near returns a kernel that compares a tile with the kept rows, once it is given their terms.
-func (c *CodedRows) Near() kernel.Near {
+func (c *CodedRows) Near() simd.Near {
 	k := c.keeper
-	return kernel.Near{Groups: k.book.Groups(), Reach: k.book.Reach, Others: k.codes.Tile(0)}
+	return simd.Near{Groups: k.book.Groups(), Reach: k.book.Reach, Others: k.codes.Tile(0)}
 }
 
 // Kept returns the codes of the kept rows.
@@ -73,7 +73,7 @@ func (c *CodedRows) Keep(i int, r *Row) (slot uint32, part float64) {
 		return k.add(code), 1
 	}
 	k.similarities(code, r)
-	nearest, best, second := kernel.Top(r.Values, -1)
+	nearest, best, second := simd.Top(r.Values, -1)
 	if best == second {
 		nearest = slices.Index(r.Values, best)
 	}

@@ -33,7 +33,7 @@ func (t *tally[K]) add(key K) {
 
 // commonest returns at most n keys. Of those that are as common, the first to come win.
 func (t *tally[K]) commonest(n int) []K {
-	order := Sequence(len(t.keys))
+	order := UpTo(len(t.keys))
 	slices.SortFunc(order, func(a, b uint32) int { return cmp.Or(cmp.Compare(t.counts[b], t.counts[a]), cmp.Compare(a, b)) })
 	keys := make([]K, min(n, len(order)))
 	for i := range keys {

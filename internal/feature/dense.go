@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Dense encodes rows that have a value for every column. A column is its own slot.
@@ -28,7 +28,7 @@ func (d *Dense[T]) Feature(slot int) (index int64, name string) { return int64(s
 // Save implements [Encoder].
 func (d *Dense[T]) Save(f *modelfile.Features, _ func(int) bool) []uint32 {
 	f.Columns = d.width
-	return Sequence(d.width)
+	return UpTo(d.width)
 }
 
 // Load implements [Encoder].
@@ -76,7 +76,7 @@ func (d *denseRows[T]) Read(i int, r *Row) bool {
 		r.Values = *x
 	case *[]float32:
 		r.values = slices.Grow(r.values[:0], len(*x))[:len(*x)]
-		kernel.Widen(r.values, *x)
+		simd.Widen(r.values, *x)
 		r.Values = r.values
 	}
 	return true
@@ -87,8 +87,8 @@ func (d *denseRows[T]) Check(i int) error { return CheckDense(i, d.x[i], d.encod
 // Recheck has nothing to do, as each visit checks a row's length.
 func (d *denseRows[T]) Recheck() error { return nil }
 
-func (d *denseRows[T]) Table() kernel.Table {
-	t := kernel.Table{Width: d.encoder.width}
+func (d *denseRows[T]) Table() simd.Table {
+	t := simd.Table{Width: d.encoder.width}
 	t.Float64, _ = any(d.x).([][]float64)
 	t.Float32, _ = any(d.x).([][]float32)
 	return t
@@ -102,8 +102,8 @@ func CheckDense[T float32 | float64](i int, x []T, width int) error {
 	return checkValues(i, x, func(j int) uint32 { return uint32(j) })
 }
 
-// Sequence returns the numbers from 0 up to n.
-func Sequence(n int) []uint32 {
+// UpTo returns the numbers from 0 up to n.
+func UpTo(n int) []uint32 {
 	list := make([]uint32, n)
 	for i := range list {
 		list[i] = uint32(i)

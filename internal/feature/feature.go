@@ -12,8 +12,8 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // An Encoder is the features that a model has seen.
@@ -64,13 +64,13 @@ type Rows interface {
 	Recheck() error
 	// Table returns the rows for a kernel to walk. Sparse rows must have been
 	// admitted, and any that is given with too few slots must be Read instead.
-	Table() kernel.Table
+	Table() simd.Table
 }
 
 // A Row is one input, valid until the next Read into it. Its slices may be the
 // caller's, and must not be changed.
 type Row struct {
-	kernel.Entries
+	simd.Entries
 	Quantities int   // of a record: how many entries come before its indicators
 	Gaps       []int // the entries that [Row.FillIn] has replaced
 
@@ -97,7 +97,7 @@ func (r *Row) FillIn(entry int, v float64) {
 
 func checkValues[T float32 | float64](row int, values []T, column func(int) uint32) error {
 	for j, v := range values {
-		if !kernel.IsFinite(float64(v)) {
+		if !simd.IsFinite(float64(v)) {
 			return fault.Errorf("%w: row %d, column %d is %v", fault.ErrNotFinite, fault.Row(row), column(j), v)
 		}
 	}
@@ -116,7 +116,7 @@ func typicalSize(n int, size func(i int) int) int {
 // A cache holds rows with their features looked up, so that training does that
 // once and not once an epoch.
 type cache struct {
-	rows  []kernel.Entries
+	rows  []simd.Entries
 	slots []uint32
 }
 

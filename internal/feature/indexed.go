@@ -7,12 +7,12 @@ import (
 	"unsafe"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/parallel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
-// A SparseRow has the layout of [kernel.Entries], with indices in place of slots.
+// A SparseRow has the layout of [simd.Entries], with indices in place of slots.
 type SparseRow interface {
 	~struct {
 		Indices []uint32
@@ -50,7 +50,7 @@ func (e *Indexed[S]) Save(f *modelfile.Features, used func(int) bool) (slots []u
 
 // Load implements [Encoder].
 func (e *Indexed[S]) Load(f *modelfile.Features, cost int) func(int) int {
-	row := []kernel.Entries{{Slots: f.Indices}}
+	row := []simd.Entries{{Slots: f.Indices}}
 	e.table.extendDirect(greatestOf(row), len(f.Indices), cost, row)
 	slots := make([]uint32, len(f.Indices))
 	for i, index := range f.Indices {
@@ -74,13 +74,13 @@ func (e *Indexed[S]) Undo() { e.table.truncate(e.committed) }
 
 // Rows implements [EncoderOf].
 func (e *Indexed[S]) Rows(x []S) Rows {
-	return &indexedRows{table: &e.table, given: unsafe.Slice((*kernel.Entries)(unsafe.Pointer(unsafe.SliceData(x))), len(x))}
+	return &indexedRows{table: &e.table, given: unsafe.Slice((*simd.Entries)(unsafe.Pointer(unsafe.SliceData(x))), len(x))}
 }
 
 type indexedRows struct {
 	table    *indexTable
-	given    []kernel.Entries // with the caller's indices in place of slots
-	admitted []kernel.Entries // the given rows if every index is its own slot, or else the cache's
+	given    []simd.Entries // with the caller's indices in place of slots
+	admitted []simd.Entries // the given rows if every index is its own slot, or else the cache's
 	cache    cache
 }
 
@@ -126,7 +126,7 @@ func (s *indexedRows) Admit(ctx context.Context, cost int) error {
 				c.slots = append(c.slots, slot)
 			}
 		}
-		c.rows = append(c.rows, kernel.Entries{Slots: c.slots[start:], Values: x.Values})
+		c.rows = append(c.rows, simd.Entries{Slots: c.slots[start:], Values: x.Values})
 	}
 	s.admitted = c.rows
 	return nil
@@ -157,7 +157,7 @@ func (s *indexedRows) greatest() uint32 {
 	return slices.Max(parallel.Map(parallel.Over(s.Len(), s.Size()), func(lo, hi int) uint32 { return greatestOf(s.given[lo:hi]) }))
 }
 
-func greatestOf(rows []kernel.Entries) (greatest uint32) {
+func greatestOf(rows []simd.Entries) (greatest uint32) {
 	for i := range rows {
 		for _, index := range rows[i].Slots {
 			greatest = max(greatest, index)
@@ -184,7 +184,7 @@ func (s *indexedRows) Read(i int, r *Row) bool {
 	for j, index := range x.Slots {
 		if slot, ok := s.table.find(index); ok {
 			r.slots, r.values = append(r.slots, slot), append(r.values, x.Values[j])
-		} else if !kernel.IsFinite(x.Values[j]) {
+		} else if !simd.IsFinite(x.Values[j]) {
 			return false
 		}
 	}
@@ -207,4 +207,4 @@ func (s *indexedRows) Recheck() error {
 	return nil
 }
 
-func (s *indexedRows) Table() kernel.Table { return kernel.Table{Sparse: s.admitted, Width: s.Size()} }
+func (s *indexedRows) Table() simd.Table { return simd.Table{Sparse: s.admitted, Width: s.Size()} }

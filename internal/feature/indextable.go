@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // An indexTable gives sparse indices their slots. While indices are packed
@@ -32,7 +32,7 @@ func (t *indexTable) index(slot int) uint32 {
 // extendDirect makes every index up to greatest its own slot, if the unused
 // slots that this leaves cost no more than 64 bytes for each new feature.
 // The rows have total entries, and cost is as for [Rows.Admit].
-func (t *indexTable) extendDirect(greatest uint32, total, cost int, rows []kernel.Entries) {
+func (t *indexTable) extendDirect(greatest uint32, total, cost int, rows []simd.Entries) {
 	if t.limit > 0 || len(t.keys) > 0 || greatest < t.direct || int64(greatest)*int64(cost) >= 1<<26 {
 		return
 	}
@@ -74,7 +74,7 @@ func (t *indexTable) probe(index uint32) *bucket {
 func (t *indexTable) prefetch(indices []uint32) {
 	if len(t.buckets) > 1<<17 {
 		for _, index := range indices {
-			kernel.Prefetch(t.buckets[t.home(index):][:1])
+			simd.Prefetch(t.buckets[t.home(index):][:1])
 		}
 	}
 }

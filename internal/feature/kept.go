@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/code"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Similar encodes a row as its similarity to each of some kept rows, which are its
@@ -51,14 +51,14 @@ func (k *kept) add(code []byte) (slot uint32) {
 // similarities sets r to the similarity of a code to each kept row.
 func (k *kept) similarities(code []byte, r *Row) {
 	groups, tiles := k.book.Groups(), k.codes.Count()
-	r.tile = slices.Grow(r.tile[:0], groups*kernel.GroupBytes)[:groups*kernel.GroupBytes]
+	r.tile = slices.Grow(r.tile[:0], groups*simd.GroupBytes)[:groups*simd.GroupBytes]
 	for g := range groups {
-		copy(r.tile[g*kernel.GroupBytes:], code[8*g:][:8])
+		copy(r.tile[g*simd.GroupBytes:], code[8*g:][:8])
 	}
-	r.similarities = append(r.similarities[:0], make([]float64, tiles*kernel.TileRows)...)
-	near := kernel.Near{Groups: groups, Reach: k.book.Reach, Others: r.tile, Terms: [][]kernel.Term{{{Weight: 1}}}}
+	r.similarities = append(r.similarities[:0], make([]float64, tiles*simd.TileRows)...)
+	near := simd.Near{Groups: groups, Reach: k.book.Reach, Others: r.tile, Terms: [][]simd.Term{{{Weight: 1}}}}
 	for i := range tiles {
-		near.Score(r.similarities[i*kernel.TileRows:], k.codes.Tile(i))
+		near.Score(r.similarities[i*simd.TileRows:], k.codes.Tile(i))
 	}
 	r.Slots, r.Values = k.slots, r.similarities[:len(k.slots)]
 }
@@ -90,7 +90,7 @@ func (k *keeper) Save(f *modelfile.Features, wanted func(int) bool) (slots []uin
 	for _, c := range k.book.Columns {
 		f.Kernel.Codes = append(f.Kernel.Codes, modelfile.Code{At: positions[c.Slot], Knots: c.Knots})
 	}
-	order := Sequence(len(f.Kernel.Codes))
+	order := UpTo(len(f.Kernel.Codes))
 	slices.SortFunc(order, func(a, b uint32) int { return f.Kernel.Codes[a].At - f.Kernel.Codes[b].At })
 	slices.SortFunc(f.Kernel.Codes, func(a, b modelfile.Code) int { return a.At - b.At })
 	f.Kernel.Lookout = k.lookout.save(order, positions)

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Named encodes rows that list the names of the features present.
@@ -106,7 +106,7 @@ func (n *namedRows) Admit(ctx context.Context, _ int) error {
 			}
 		}
 		n.ones = ones(n.ones, len(names))
-		c.rows = append(c.rows, kernel.Entries{Slots: c.slots[start:], Values: n.ones[:len(c.slots)-start]})
+		c.rows = append(c.rows, simd.Entries{Slots: c.slots[start:], Values: n.ones[:len(c.slots)-start]})
 	}
 	return nil
 }
@@ -154,7 +154,7 @@ func (n *namedRows) Check(int) error { return nil }
 // Recheck has nothing to do, as admitted names are not read again.
 func (n *namedRows) Recheck() error { return nil }
 
-func (n *namedRows) Table() kernel.Table { return kernel.Table{Sparse: n.cache.rows, Width: n.Size()} }
+func (n *namedRows) Table() simd.Table { return simd.Table{Sparse: n.cache.rows, Width: n.Size()} }
 
 // ones returns a slice of at least n ones, in place of a shorter one.
 func ones(have []float64, n int) []float64 {

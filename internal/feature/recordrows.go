@@ -8,8 +8,8 @@ import (
 
 	"github.com/perceptron/perceptron/internal/cell"
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 type record = map[string]any
@@ -20,8 +20,8 @@ type recordRows struct {
 	held   []heldValue // by column; see [Hold]
 
 	cache      cache
-	slab       kernel.Entries // memory for the cache's rows
-	quantities int            // in each of them
+	slab       simd.Entries // memory for the cache's rows
+	quantities int          // in each of them
 	census     census
 	row        Row
 }
@@ -78,7 +78,7 @@ func (r *recordRows) Size() int {
 // Recheck has nothing to do, as admitted records are not read again.
 func (r *recordRows) Recheck() error { return nil }
 
-func (r *recordRows) Table() kernel.Table { return kernel.Table{Sparse: r.cache.rows, Width: r.Size()} }
+func (r *recordRows) Table() simd.Table { return simd.Table{Sparse: r.cache.rows, Width: r.Size()} }
 
 func (r *recordRows) Read(i int, row *Row) bool {
 	if i < len(r.cache.rows) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/code"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Codes go out of date when they were made from a few rows, when a column moves, and when
@@ -29,7 +29,7 @@ type lookout struct {
 }
 
 type gatheredRow struct {
-	kernel.Entries
+	simd.Entries
 	quantities int
 	class      uint16
 }
@@ -72,7 +72,7 @@ func (k *keeper) watch(ctx context.Context, from rowSource, r *Row) (changed boo
 			return false, errBadRow
 		}
 		if l.gathering || isYoung {
-			l.gathered = append(l.gathered, gatheredRow{kernel.Entries{Slots: slices.Clone(r.Slots), Values: slices.Clone(r.Values)}, r.Quantities, from.classes[i]})
+			l.gathered = append(l.gathered, gatheredRow{simd.Entries{Slots: slices.Clone(r.Slots), Values: slices.Clone(r.Values)}, r.Quantities, from.classes[i]})
 		} else {
 			l.count(k.book, r)
 		}
@@ -190,6 +190,6 @@ func (l *lookout) load(f modelfile.Lookout) {
 		l.fits = append(l.fits, code.Fit{Beyond: int(fit[0]), Low: fit[1], High: fit[2]})
 	}
 	for _, row := range f.Gathered {
-		l.gathered = append(l.gathered, gatheredRow{kernel.Entries{Slots: row.At, Values: row.Values}, row.Quantities, row.Class})
+		l.gathered = append(l.gathered, gatheredRow{simd.Entries{Slots: row.At, Values: row.Values}, row.Quantities, row.Class})
 	}
 }

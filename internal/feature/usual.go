@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // followMedians moves each quantity's usual value. It takes the rows in long
@@ -19,7 +19,7 @@ func (r *recordRows) followMedians(watch *fault.Watch) error {
 	at, whole := 0, 0
 	for n := 0; n < len(rows) && whole < enough; n++ {
 		values := rows[at].Values[:r.quantities]
-		if kernel.Finite(values) {
+		if simd.Finite(values) {
 			whole++
 		}
 		for j := 0; len(values) > 0; j++ {
@@ -49,7 +49,7 @@ func (s *schema) follow(c *column, v float64) {
 	if c.Width == 0 && c.Count <= 3 && c.Usual != v && c.Usual == fewDigits(v) {
 		c.Usual, s.confirmed = v, append(s.confirmed, int(c.value))
 	}
-	c.Usual, c.Width = kernel.FollowMedian(c.Usual, c.Width, v+0, kernel.PaceAt(float64(c.Count)))
+	c.Usual, c.Width = simd.FollowMedian(c.Usual, c.Width, v+0, simd.PaceAt(float64(c.Count)))
 }
 
 // hideLoneValues rounds the value of a new quantity that only a row or two have, as

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 const mostPoints = 3000
@@ -104,7 +104,7 @@ const farthest = 50
 
 func (c *Cloud) checkSize(p plane) error {
 	for _, corner := range c.corners(farthest) {
-		if z := 4 * p.at(corner); !kernel.IsFinite(z) || math.IsInf(4*corner[0], 0) || math.IsInf(4*corner[1], 0) {
+		if z := 4 * p.at(corner); !simd.IsFinite(z) || math.IsInf(4*corner[0], 0) || math.IsInf(4*corner[1], 0) {
 			return fmt.Errorf("%w: the data or its scores are too large to draw", fault.ErrNotFinite)
 		}
 	}

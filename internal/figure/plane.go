@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 type scene struct {
@@ -76,8 +76,8 @@ func DecisionPlane(c *Cloud, m Moment, threshold float64) (Drawing, error) {
 func (c *Cloud) heights(sheet []float64) []float64 {
 	low, high := slices.Min(c.y), slices.Max(c.y)
 	span := cmp.Or(high-low, 1)
-	bottom, top := kernel.Clamp(slices.Min(sheet), low-span, low-span/4), kernel.Clamp(slices.Max(sheet), high+span/4, high+span)
-	if !kernel.IsFinite(top - bottom) {
+	bottom, top := simd.Clamp(slices.Min(sheet), low-span, low-span/4), simd.Clamp(slices.Max(sheet), high+span/4, high+span)
+	if !simd.IsFinite(top - bottom) {
 		return nil
 	}
 	return []float64{bottom, top}

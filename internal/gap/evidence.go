@@ -3,7 +3,7 @@ package gap
 import (
 	"math"
 
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // lean returns the value that says of the target what a gap does, or 0 if it says nothing
@@ -49,7 +49,7 @@ func leanByClass(classes []uint16, count int, gaps []int, others []sighting) flo
 	case 4*apart > 3*gapRows || between == 0:
 		return math.Copysign(mostLean, pull)
 	}
-	return kernel.Clamp(pull*max(variance-between, 0)/between, -mostLean, mostLean)
+	return simd.Clamp(pull*max(variance-between, 0)/between, -mostLean, mostLean)
 }
 
 // leanByQuantity returns the value at which the column's own straight line gives the
@@ -65,12 +65,12 @@ func leanByQuantity(targets []float64, gaps []int, others []sighting) float64 {
 	switch {
 	case !(excess*excess > beyondChance*scatter*(1/gapRows+1/otherRows)):
 		return 0
-	case !kernel.IsFinite(lean):
+	case !simd.IsFinite(lean):
 		return mostLean
 	case covariance*covariance*otherRows > beyondChance*variance*scatter:
 		return lean
 	}
-	return kernel.Clamp(lean, -mostLean, mostLean)
+	return simd.Clamp(lean, -mostLean, mostLean)
 }
 
 // moments returns the mean and the variance of a number that each item has.

@@ -18,8 +18,8 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // A Gap is a value of the feature in a slot, and what it is read as.
@@ -124,7 +124,7 @@ func (l *List) Sight(suspect *float64, slot int, v, middle, width float64) (isGa
 }
 
 // IsVeryFar reports whether a value's offset from the middle of its column is more than a heavy tail would often give.
-func IsVeryFar(offset, width float64) bool { return math.Abs(offset) > kernel.Fence*kernel.Fence*width }
+func IsVeryFar(offset, width float64) bool { return math.Abs(offset) > simd.Fence*simd.Fence*width }
 
 // HasRepeated reports whether the value that [List.Sight] last noted in a suspect had come before.
 func HasRepeated(suspect float64) bool { return uint64(suspect)%mostSightings > 1 }
@@ -141,7 +141,7 @@ func (l *List) Follow(bulk Bulk) {
 		if math.Abs(g.Lean) <= mostLean {
 			fill = middle + float64(g.Lean*width)
 		}
-		return fill, math.Abs(g.Value-middle) > kernel.Fence/2*width, math.Abs(fill-g.Fill) > width/8
+		return fill, math.Abs(g.Value-middle) > simd.Fence/2*width, math.Abs(fill-g.Fill) > width/8
 	}
 	if !slices.ContainsFunc(*l, func(g Gap) bool { _, isFar, hasMoved := place(g); return hasMoved || !isFar }) {
 		return

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // A gap may say something of its row's target, and a far value that repeats may be no gap
@@ -41,7 +41,7 @@ func (l *List) Lean(rows feature.Rows, n uint64, targets Targets, bulk Bulk) {
 			if at := gaps.index(s.value); at >= 0 {
 				own[at] = append(own[at], s.row)
 			} else {
-				others = append(others, sighting{s.row, kernel.Clamp((s.value-middle)/max(width, 0x1p-500), -kernel.Fence, kernel.Fence)})
+				others = append(others, sighting{s.row, simd.Clamp((s.value-middle)/max(width, 0x1p-500), -simd.Fence, simd.Fence)})
 			}
 		}
 		mean, _ := moments(others, func(s sighting) float64 { return s.value })
@@ -100,7 +100,7 @@ func withZeros(column []sighting, sampled []int) []sighting {
 func (g *Gap) place(lean, middle, width float64) {
 	if width != 0 {
 		own := (g.Value - middle) / width
-		g.Lean = kernel.Blur(kernel.Clamp(lean, max(min(own, -mostLean), -0x1p500), min(max(own, mostLean), 0x1p500)))
+		g.Lean = simd.Blur(simd.Clamp(lean, max(min(own, -mostLean), -0x1p500), min(max(own, mostLean), 0x1p500)))
 		g.Fill = middle + float64(g.Lean*width)
 	}
 	if math.Abs(g.Lean) > mostLean && 2*math.Abs(g.Fill-middle) > math.Abs(g.Value-middle) {

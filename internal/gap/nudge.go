@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // A Miss is how a model fell short on a row.
@@ -52,7 +52,7 @@ func ForClass(v Verdict) Move {
 		settled        = 256   // rows, before which the model's mistakes are its own, and say nothing of the fill
 		unlikely       = 14    // in log-loss, which is one chance in a million
 	)
-	oddsAgainst := kernel.Exp(kernel.Within(-v.Lead, 0, 30))
+	oddsAgainst := simd.Exp(simd.Within(-v.Lead, 0, 30))
 	return func(s Stance) (lean float64, urge modelfile.Urge) {
 		urge = s.urge
 		urge.Push -= float64(urge.Push / memory)
@@ -64,7 +64,7 @@ func ForClass(v Verdict) Move {
 		case hasMark || v.Class != urge.Class:
 			urge.Class, urge.Surprise = v.Class, 0
 		default:
-			urge.Surprise += kernel.Log(min(1+oddsAgainst, 1/v.Share, math.E)) // by the kindest account, as the odds are rough
+			urge.Surprise += simd.Log(min(1+oddsAgainst, 1/v.Share, math.E)) // by the kindest account, as the odds are rough
 			if urge.Surprise >= unlikely {
 				return math.Copysign(mostLean, s.slope), urge
 			}
@@ -73,8 +73,8 @@ func ForClass(v Verdict) Move {
 			return s.lean, urge
 		}
 		all := urge.Push + math.Copysign(v.Weight*oddsAgainst/(1+oddsAgainst), s.slope)
-		urge.Push = kernel.Within(all, 0, chance)
-		return kernel.Within(s.lean+float64(2*(all-urge.Push)*s.stride()), 0, mostLean), urge
+		urge.Push = simd.Within(all, 0, chance)
+		return simd.Within(s.lean+float64(2*(all-urge.Push)*s.stride()), 0, mostLean), urge
 	}
 }
 
@@ -88,8 +88,8 @@ func ForQuantity(by float64) Move {
 		if part := (s.lean + by/s.slope) / s.own; part > 0.5 && part < 2 && math.Abs(s.own) < farthestReal {
 			return s.own, urge
 		}
-		next := kernel.Within(s.lean+float64(by/s.slope/4), s.lean, s.stride())
-		return kernel.Within(next, 0, max(math.Abs(s.lean), mostLean)), urge
+		next := simd.Within(s.lean+float64(by/s.slope/4), s.lean, s.stride())
+		return simd.Within(next, 0, max(math.Abs(s.lean), mostLean)), urge
 	}
 }
 

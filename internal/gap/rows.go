@@ -6,7 +6,7 @@ import (
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Rows is rows whose gaps are filled as they are read, from a list that may still grow.
@@ -27,10 +27,10 @@ func (r *Rows) Read(i int, x *feature.Row) bool {
 // filledRows also has a table in which the gaps are filled.
 type filledRows struct {
 	Rows
-	table kernel.Table
+	table simd.Table
 }
 
-func (r *filledRows) Table() kernel.Table { return r.table }
+func (r *filledRows) Table() simd.Table { return r.table }
 
 // Filled returns admitted rows with their gaps filled, for a kernel that walks their
 // table too. It copies only the rows that have a gap.

@@ -3,8 +3,8 @@ package gap
 import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/journal"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Searched is how many rows it takes to show any gap that is common enough to hide its column's width.
@@ -20,7 +20,7 @@ func (l *List) Search(rows feature.Rows) {
 	var slots []uint32             // of the columns, if the rows are not dense
 	places := make(map[uint32]int) // and the inverse
 	for _, i := range feature.SpreadOut(rows.Len(), min(rows.Len(), Searched, max(rows.Len()/32, Searched/2))) {
-		if !rows.Read(i, &x) || !kernel.Finite(x.Values) {
+		if !rows.Read(i, &x) || !simd.Finite(x.Values) {
 			return // and the scale says what is wrong
 		}
 		if x.Slots == nil {
@@ -47,7 +47,7 @@ func (l *List) Search(rows feature.Rows) {
 		values, _ := columns[j].lists()
 		for _, v := range values {
 			if middle, _, isGap := columns[j].judge(v, proofFor(v)); isGap {
-				found = append(found, newGap((&kernel.Entries{Slots: slots}).Slot(j), v, middle))
+				found = append(found, newGap((&simd.Entries{Slots: slots}).Slot(j), v, middle))
 			}
 		}
 	}
@@ -71,7 +71,7 @@ func (o *Opening) Search(x *feature.Row, features int, gaps *List, restart func(
 	o.Grow(max(len(o.Data), features*len(ends{})))
 	for j, v := range x.Values {
 		slot := x.Slot(j)
-		e, blurred := o.at(slot), kernel.Blur(kernel.Within(v, 0, 0x1p499))+0
+		e, blurred := o.at(slot), simd.Blur(simd.Within(v, 0, 0x1p499))+0
 		if isIndicator(x, j) && e[seenAt] == 0 {
 			continue
 		}

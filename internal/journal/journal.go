@@ -7,7 +7,7 @@ package journal
 import (
 	"slices"
 
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // An Array is numbers that can be put back as they were at the last commit. It
@@ -69,10 +69,10 @@ func (a *Array) Changed() bool { return len(a.pieces) > 0 || len(a.Data) != len(
 // Finite reports whether everything changed since the last commit is finite.
 func (a *Array) Finite() bool {
 	if a.keptAll {
-		return kernel.Finite(a.Data)
+		return simd.Finite(a.Data)
 	}
 	for _, p := range a.pieces {
-		if !kernel.Finite(a.Data[p.at : p.at+p.n]) {
+		if !simd.Finite(a.Data[p.at : p.at+p.n]) {
 			return false
 		}
 	}

@@ -17,7 +17,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Max is the limit on classes.
@@ -47,7 +47,7 @@ func Compare[L comparable](a, b L) int {
 func Check[L comparable](row int, label L) error {
 	if v := reflect.ValueOf(label); v.CanFloat() {
 		switch f := v.Float(); {
-		case !kernel.IsFinite(f):
+		case !simd.IsFinite(f):
 			return fault.NotFiniteTarget(row, f)
 		case f != math.Trunc(f):
 			return fault.Errorf("%w: row %d has label %v, which is not a whole number; "+

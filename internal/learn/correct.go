@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -85,7 +85,7 @@ func (c Correction) Apply(m *model.Model, classes model.Classes, e *Examples) er
 // sparingChange returns a change in the direction x, but with less of the features
 // that many classes have a weight for. Those are in many other rows, which
 // a correction should leave alone.
-func (c Correction) sparingChange(m *model.Model, x *kernel.Entries) weights.Change {
+func (c Correction) sparingChange(m *model.Model, x *simd.Entries) weights.Change {
 	var entries []weights.Entry
 	isRare := rareIn(m, x)
 	rarity := func(slot int) float64 {
@@ -97,7 +97,7 @@ func (c Correction) sparingChange(m *model.Model, x *kernel.Entries) weights.Cha
 	}
 	_, bias := m.Scale.Size()
 	change := weights.Change{
-		Direction: &kernel.Entries{Slots: x.Slots, Values: slices.Clone(x.Values)},
+		Direction: &simd.Entries{Slots: x.Slots, Values: slices.Clone(x.Values)},
 		BiasInput: bias / float64(1+m.Weights.Shape().Neurons),
 	}
 	for i := range change.Direction.Values {

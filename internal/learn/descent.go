@@ -3,24 +3,24 @@ package learn
 import (
 	"math/bits"
 
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/scan"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
 // scaledNeuron describes a model to a sweep, if it is one dense neuron that is scaled and averaged.
-func (s *stepper) scaledNeuron() (scaled kernel.Scaled, ok bool) {
+func (s *stepper) scaledNeuron() (scaled simd.Scaled, ok bool) {
 	columns, ok := s.m.Scale.(*scale.Columns)
 	if shape := s.m.Weights.Shape(); !ok || shape.Neurons != 1 || !s.m.Clock.Averaged {
 		return scaled, false
 	}
-	return kernel.Scaled{By: columns.Standards(), Direction: make([]float64, kernel.Pad(s.examples.Rows.Size())), BiasSquare: s.biasSquare}, true
+	return simd.Scaled{By: columns.Standards(), Direction: make([]float64, simd.Pad(s.examples.Rows.Size())), BiasSquare: s.biasSquare}, true
 }
 
 // newDescent returns a sweep that does the whole of learnRow, or nil unless the model is
 // a scaled neuron with a common curve, the default rate and no sample weights.
-func (s *smooth) newDescent() *kernel.Sweep {
+func (s *smooth) newDescent() *simd.Sweep {
 	steepness, common := s.method.curve()
 	if !common || s.Rate != 0 || s.examples.Weights != nil {
 		return nil
@@ -30,7 +30,7 @@ func (s *smooth) newDescent() *kernel.Sweep {
 		return nil
 	}
 	k := scan.Kernel(scan.Task{Rows: s.examples.Rows, Classes: s.examples.Classes, Weights: s.m.Weights, Threshold: s.m.Threshold})
-	k.Scaled, k.Smooth = scaled, kernel.Smooth{Steepness: steepness, Targets: s.examples.Targets}
+	k.Scaled, k.Smooth = scaled, simd.Smooth{Steepness: steepness, Targets: s.examples.Targets}
 	return k
 }
 

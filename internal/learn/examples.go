@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Examples is the rows of one call, and what to learn from each.
@@ -119,8 +119,8 @@ func (e *Examples) weightedFraction(list []uint32, of func(place int) (part, who
 // prefetch starts loading what is to be learned from a row.
 func (e *Examples) prefetch(row uint32) {
 	if len(e.Targets) > 0 {
-		kernel.Prefetch(e.Targets[row:][:1])
+		simd.Prefetch(e.Targets[row:][:1])
 	} else {
-		kernel.Prefetch(e.Classes[row:][:1])
+		simd.Prefetch(e.Classes[row:][:1])
 	}
 }

@@ -6,15 +6,15 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
 // A Guard judges whether a correction would change many other answers.
 type Guard interface {
 	// forbids is shown the change along which the correction goes, the row, and the step that each class is to take.
-	forbids(m *model.Model, change *weights.Change, x *kernel.Entries, steps []float64) bool
+	forbids(m *model.Model, change *weights.Change, x *simd.Entries, steps []float64) bool
 }
 
 // SpillGuard is for straight boundaries. It forbids a correction that would move
@@ -24,7 +24,7 @@ type SpillGuard struct {
 	Scaled    bool // so the scale knows each feature's spread
 }
 
-func (g SpillGuard) forbids(m *model.Model, change *weights.Change, x *kernel.Entries, steps []float64) bool {
+func (g SpillGuard) forbids(m *model.Model, change *weights.Change, x *simd.Entries, steps []float64) bool {
 	return parting(m, steps)*g.reach(m, change, x) > g.MostSpill
 }
 
@@ -44,7 +44,7 @@ func parting(m *model.Model, steps []float64) float64 {
 // reach returns about how much a step of 1 moves the score of another row. The parts of
 // unrelated features add up as their squares do, and those of closely related ones as
 // they are. Not knowing which they are, it takes the geometric mean of the two.
-func (g SpillGuard) reach(m *model.Model, change *weights.Change, x *kernel.Entries) float64 {
+func (g SpillGuard) reach(m *model.Model, change *weights.Change, x *simd.Entries) float64 {
 	shared, sum, squares, isRare := change.BiasInput, 0.0, 0.0, rareIn(m, x)
 	for i, v := range change.Direction.Values {
 		slot := change.Direction.Slot(i)
@@ -63,7 +63,7 @@ func (g SpillGuard) reach(m *model.Model, change *weights.Change, x *kernel.Entr
 
 // rareIn returns a test of whether a feature of a table's row is in few other rows:
 // it has never had a weight, or is one of very many names in a bag.
-func rareIn(m *model.Model, x *kernel.Entries) func(slot int) bool {
+func rareIn(m *model.Model, x *simd.Entries) func(slot int) bool {
 	records, ofRecords := m.Encoder.(feature.Schema)
 	hasWords := ofRecords && m.UsedFeatures() > 256
 	return func(slot int) bool {
@@ -76,12 +76,12 @@ func rareIn(m *model.Model, x *kernel.Entries) func(slot int) bool {
 // by over SureLead: any number of rows may be just like that one, and need no keeping.
 type NeighbourGuard struct{ SureLead float64 }
 
-func (g NeighbourGuard) forbids(m *model.Model, change *weights.Change, _ *kernel.Entries, steps []float64) bool {
+func (g NeighbourGuard) forbids(m *model.Model, change *weights.Change, _ *simd.Entries, steps []float64) bool {
 	const nearest = 1024
 	kept, own := m.Encoder.(feature.Keeper).KeptRows(), change.Direction.Slots[0]
 	var row feature.Row
 	kept.Read(int(own), &row)
-	similarities, near := row.Values, feature.Sequence(kept.Len())
+	similarities, near := row.Values, feature.UpTo(kept.Len())
 	slices.SortStableFunc(near, func(a, b uint32) int { return cmp.Compare(similarities[b], similarities[a]) })
 	near = near[:min(len(near), nearest)]
 
@@ -93,7 +93,7 @@ func (g NeighbourGuard) forbids(m *model.Model, change *weights.Change, _ *kerne
 			scores[neuron] = all[i*len(biases)+neuron] + bias
 		}
 		byClass := classes.Unfold(scores)
-		before, best, second := kernel.Top(byClass, -1)
+		before, best, second := simd.Top(byClass, -1)
 		for class, step := range steps {
 			byClass[class] += float64(step * change.Direction.Values[0] * similarities[slot])
 		}

@@ -10,11 +10,11 @@ import (
 
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/gap"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/scan"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -55,7 +55,7 @@ func learnWith(t *testing.T, m *model.Model, e *Examples, s Settings, choose fun
 	for range 3 {
 		l.StartEpoch(1)
 		l.scanner = scanner
-		require.NoError(t, l.Learn(feature.Sequence(e.Rows.Len()), 0, e.Rows.Len()))
+		require.NoError(t, l.Learn(feature.UpTo(e.Rows.Len()), 0, e.Rows.Len()))
 		course = append(course, fmt.Sprint(l.EndEpoch()))
 	}
 	weights.Each(m.Weights, func(neuron, slot int, c weights.Cell) { course = append(course, fmt.Sprint(neuron, slot, c)) })
@@ -84,7 +84,7 @@ func TestEveryScannerGivesWhatTheRuleAloneGives(t *testing.T) {
 				v := random.NormFloat64()
 				x[i] = append(x[i], []float64{v, math.Round(v)}[seed%2])
 			}
-			entries[i], y[i] = sparse{feature.Sequence(width), x[i]}, int(math.Abs(3*x[i][0]))%classes
+			entries[i], y[i] = sparse{feature.UpTo(width), x[i]}, int(math.Abs(3*x[i][0]))%classes
 		}
 		s := Settings{Space: Linear{}, Rule: scaledRule(random.Float64()), Rate: 0.3, Margin: []Margin{NoMargin, FixedMargin(0), DataMargin(func() float64 { return 4 })}[seed%3]}
 		dense := func(choose func(scan.Task, scan.PlainStep) scan.Scanner) []string {
@@ -120,7 +120,7 @@ func scaledSetUp(t *testing.T, seed uint64) (*model.Model, *Examples) {
 	})
 	e.Rows = encoder.Rows(x)
 	require.NoError(t, m.Admit(t.Context(), e.Rows))
-	require.NoError(t, m.Observe(&scale.Survey{Context: t.Context(), Rows: gap.Rows{Rows: e.Rows}, Shuffle: func() ([]uint32, error) { return feature.Sequence(len(x)), nil }}))
+	require.NoError(t, m.Observe(&scale.Survey{Context: t.Context(), Rows: gap.Rows{Rows: e.Rows}, Shuffle: func() ([]uint32, error) { return feature.UpTo(len(x)), nil }}))
 	return m, e
 }
 
@@ -142,7 +142,7 @@ func TestDescentAgreesWithTheRule(t *testing.T) {
 		run := func(descend bool) (results []float64) {
 			m, e := scaledSetUp(t, seed)
 			method := []Method{
-				Logistic{}, Delta{kernel.Sigmoid, 0.25, m.Threshold, SigmoidCurve}, Delta{func(z float64) float64 { return z }, 1, m.Threshold, IdentityCurve},
+				Logistic{}, Delta{simd.Sigmoid, 0.25, m.Threshold, SigmoidCurve}, Delta{func(z float64) float64 { return z }, 1, m.Threshold, IdentityCurve},
 			}[seed%3]
 			if seed%3 == 0 {
 				e.Targets, m.Threshold = nil, 0
@@ -154,7 +154,7 @@ func TestDescentAgreesWithTheRule(t *testing.T) {
 			if !descend {
 				l.descent = nil
 			}
-			require.NoError(t, l.Learn(feature.Sequence(e.Rows.Len()), 0, e.Rows.Len()))
+			require.NoError(t, l.Learn(feature.UpTo(e.Rows.Len()), 0, e.Rows.Len()))
 			weights.Each(m.Weights, func(_, _ int, c weights.Cell) { results = append(results, c.Value, c.In(m.Clock.Shown())) })
 			return append(results, l.squaredError, l.weight, float64(m.Clock.Steps))
 		}

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -21,7 +21,7 @@ import (
 // codes. So a new model, the student, learns the old one's answers on the kept rows.
 func relearn(ctx context.Context, m *model.Model, asLearned *feature.CodedRows, most int, rule Rule) error {
 	keeper, neurons := m.Encoder.(feature.Keeper), m.Weights.Shape().Neurons
-	teacher, scores, e := scoresOf(m, asLearned, feature.Sequence(asLearned.Len())), weights.Scores(nil, neurons), new(Examples)
+	teacher, scores, e := scoresOf(m, asLearned, feature.UpTo(asLearned.Len())), weights.Scores(nil, neurons), new(Examples)
 	for row := range slices.Chunk(teacher, neurons) {
 		copy(scores, row)
 		e.Classes = append(e.Classes, uint16(m.Winner(scores)))
@@ -35,11 +35,11 @@ func relearn(ctx context.Context, m *model.Model, asLearned *feature.CodedRows, 
 
 	// The student's scores are brought to the size of the teacher's, which a calibration and the margin are fitted to.
 	var products, squares float64
-	for i, score := range scoresOf(student, rows, feature.Sequence(rows.Len())) {
+	for i, score := range scoresOf(student, rows, feature.UpTo(rows.Len())) {
 		products, squares = products+float64(score*teacher[i]), squares+float64(score*score)
 	}
 	factor, shown := 1.0, student.Clock.Shown()
-	if ratio := products / squares; ratio > 0 && kernel.IsFinite(ratio) {
+	if ratio := products / squares; ratio > 0 && simd.IsFinite(ratio) {
 		factor = ratio
 	}
 	biases := m.Biases(m.Clock.Shown())
@@ -69,7 +69,7 @@ func teach(ctx context.Context, m *model.Model, encoder feature.Encoder, e *Exam
 	l := method.New(student, e, Settings{Rule: rule, Space: Curved{}, Margin: FixedMargin(epochs / 2)})
 	l.Tune()
 	_, err := train.Run(ctx, student, l, train.Plan{
-		Split: train.Split{Training: feature.Sequence(e.Len())}, Order: train.Shuffled(0), Length: train.Length{Most: epochs},
+		Split: train.Split{Training: feature.UpTo(e.Len())}, Order: train.Shuffled(0), Length: train.Length{Most: epochs},
 		Report: func(train.Epoch) error { return nil },
 	})
 	return student, err

@@ -8,9 +8,9 @@ import (
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/parallel"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/span"
 	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/internal/weights"
@@ -43,7 +43,7 @@ type SequenceLearner struct {
 	rival           []uint16
 	unhandicapped   []float64 // the right labels' scores, before the bonus is taken from them
 	room            [2]Neuron
-	link            kernel.Entries
+	link            simd.Entries
 	bonus           float64
 	stepped         []bool // by sequence, in this epoch
 	mistakes, steps int    // in this epoch: of tokens, and sequences that took a step
@@ -225,7 +225,7 @@ func (l *SequenceLearner) Update() (class int, output float64, err error) {
 			return 0, 0, overflowed()
 		}
 	}
-	if err := l.Learn(feature.Sequence(len(l.Sequences)), 0, len(l.Sequences)); err != nil {
+	if err := l.Learn(feature.UpTo(len(l.Sequences)), 0, len(l.Sequences)); err != nil {
 		return 0, 0, err
 	}
 	if whole != nil {

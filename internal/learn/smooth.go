@@ -6,9 +6,9 @@ import (
 	"math"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/scan"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -19,7 +19,7 @@ type smoothMethod interface {
 	respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error)
 	// slope returns the most that an output moves when a step adds 1 to a score.
 	slope() float64
-	// curve reports whether there is one neuron whose output is of the form that [kernel.Smooth] has, and its steepness.
+	// curve reports whether there is one neuron whose output is of the form that [simd.Smooth] has, and its steepness.
 	curve() (steepness float64, common bool)
 }
 
@@ -56,7 +56,7 @@ func (d *Delta) curve() (steepness float64, common bool) {
 func (d *Delta) respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error) {
 	excess := scores[0] - d.Threshold
 	output := d.Activation(excess)
-	if !kernel.IsFinite(output) {
+	if !simd.IsFinite(output) {
 		return neurons, fault.BadOutput(row, excess, output)
 	}
 	return append(neurons, Neuron{Target: e.Targets[row], Output: output}), nil
@@ -73,7 +73,7 @@ func (Logistic) slope() float64 { return Softmax{}.slope() }
 func (Logistic) curve() (steepness float64, common bool) { return 2, true }
 
 func (Logistic) respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error) {
-	return append(neurons, Neuron{Target: float64(e.Classes[row]), Output: kernel.Sigmoid(2 * scores[0])}), nil
+	return append(neurons, Neuron{Target: float64(e.Classes[row]), Output: simd.Sigmoid(2 * scores[0])}), nil
 }
 
 // Softmax has a neuron for each class, whose output is its probability.
@@ -99,7 +99,7 @@ func (s *softmax) respond(neurons []Neuron, scores []float64, e *Examples, row i
 	const negligible = 37
 	s.outputs = weights.Scores(s.outputs, len(scores))
 	copy(s.outputs, scores)
-	kernel.Softmax(s.outputs, 1, negligible)
+	simd.Softmax(s.outputs, 1, negligible)
 	for k, output := range s.outputs {
 		neurons = append(neurons, Neuron{0, output, k})
 	}
@@ -115,8 +115,8 @@ type smooth struct {
 	halfLife float64 // the time at which the default rate has halved, for each feature
 
 	ahead                *scan.Every
-	descent              *kernel.Sweep // or nil
-	squaredError, weight float64       // summed over this epoch
+	descent              *simd.Sweep // or nil
+	squaredError, weight float64     // summed over this epoch
 	loss                 train.Plateau
 	levelled             bool
 }
@@ -204,12 +204,12 @@ func (s *smooth) rowRate(weight float64) float64 {
 	return schedule.Rate(float64(s.m.Clock.Time()), weight*(s.m.Scale.SizeOf(&s.direction)+s.biasSquare))
 }
 
-func (s *smooth) schedule() kernel.Schedule {
-	return kernel.Schedule{First: s.rate, HalfLife: s.halfLife * float64(s.m.Breadth()), MostGain: s.mostGain}
+func (s *smooth) schedule() simd.Schedule {
+	return simd.Schedule{First: s.rate, HalfLife: s.halfLife * float64(s.m.Breadth()), MostGain: s.mostGain}
 }
 
 func (s *smooth) checkFinite() error {
-	if !s.m.Weights.Finite() || !kernel.IsFinite(s.squaredError) {
+	if !s.m.Weights.Finite() || !simd.IsFinite(s.squaredError) {
 		return overflowed()
 	}
 	return nil

@@ -5,10 +5,10 @@ import (
 	"math"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/scan"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // A Space is where a model's weights live: [Linear] or [Curved].
@@ -112,7 +112,7 @@ func (Curved) scanner(t *threshold, _ int) scan.Scanner {
 
 func (Curved) direct(s *stepper, row int, _ bool) error {
 	slot, part := s.examples.Rows.(*feature.CodedRows).Keep(row, &s.reader.X)
-	s.keptRow = kernel.Entries{Slots: append(s.keptRow.Slots[:0], slot), Values: append(s.keptRow.Values[:0], part)}
+	s.keptRow = simd.Entries{Slots: append(s.keptRow.Slots[:0], slot), Values: append(s.keptRow.Values[:0], part)}
 	s.direction.Along = &s.keptRow
 	return s.m.Grow()
 }

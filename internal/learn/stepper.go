@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -21,7 +21,7 @@ type stepper struct {
 	reader    model.Reader // holds the current row
 	lesson    Lesson
 	direction scale.Direction
-	keptRow   kernel.Entries // the direction, in [Curved] space
+	keptRow   simd.Entries // the direction, in [Curved] space
 	change    weights.Change
 
 	rate, biasSquare float64

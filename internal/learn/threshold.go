@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/scan"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -129,7 +129,7 @@ func (t *threshold) Learn(order []uint32, from, to int) error {
 }
 
 // learnRow learns from a row, given what is known of it, and returns the class that won.
-func (t *threshold) learnRow(row int, known kernel.Verdict) (winner int, err error) {
+func (t *threshold) learnRow(row int, known simd.Verdict) (winner int, err error) {
 	class := int(t.examples.Classes[row])
 	d, certain := model.Certain(known, class, t.scanMargin)
 	scored := !certain || t.Watcher != nil

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -59,7 +59,7 @@ func (m *mixer) mixNeurons(classes int) error {
 	n := neuronMixer{mixer: m, centres: m.centres(), tallies: make([]tally, m.result.Len())}
 	for class := first; class < classes; class++ {
 		neuron := n.mix(uint16(class))
-		if !kernel.Finite(neuron.Weights) || !kernel.IsFinite(*neuron.Bias) {
+		if !simd.Finite(neuron.Weights) || !simd.IsFinite(*neuron.Bias) {
 			return fmt.Errorf("%w: Merge: the weights overflow", fault.ErrDiverged)
 		}
 		m.result.Neurons = append(m.result.Neurons, neuron)

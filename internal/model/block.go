@@ -8,15 +8,15 @@ import (
 	"github.com/perceptron/perceptron/internal/code"
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/parallel"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
 // Terms returns, for each slot, the weights that are not 0.
-func (m *Model) Terms(v weights.View) [][]kernel.Term {
-	terms := make([][]kernel.Term, m.Weights.Shape().Features)
-	var all []kernel.Term // so that they lie in order
+func (m *Model) Terms(v weights.View) [][]simd.Term {
+	terms := make([][]simd.Term, m.Weights.Shape().Features)
+	var all []simd.Term // so that they lie in order
 	for slot := range terms {
 		start := len(all)
 		all = m.AppendTerms(all, slot, v)
@@ -26,10 +26,10 @@ func (m *Model) Terms(v weights.View) [][]kernel.Term {
 }
 
 // AppendTerms appends a slot's weights that are not 0.
-func (m *Model) AppendTerms(terms []kernel.Term, slot int, v weights.View) []kernel.Term {
+func (m *Model) AppendTerms(terms []simd.Term, slot int, v weights.View) []simd.Term {
 	for _, e := range m.Weights.AppendEntries(nil, slot) {
 		if w := e.In(v); w != 0 {
-			terms = append(terms, kernel.Term{Neuron: int64(e.Neuron), Weight: w})
+			terms = append(terms, simd.Term{Neuron: int64(e.Neuron), Weight: w})
 		}
 	}
 	return terms
@@ -47,22 +47,22 @@ type Block struct {
 func (m *Model) BlockSize(rows *feature.CodedRows) int {
 	kept := min(int(m.Encoder.Limit()), m.Encoder.Len()+rows.Len())
 	size := min(1<<30/int64(rows.Near().Groups+2)/int64(kept+1), 1<<20/int64(m.Weights.Shape().Neurons), 1024)
-	return int(max(size&^(2*kernel.TileRows-1), 2*kernel.TileRows))
+	return int(max(size&^(2*simd.TileRows-1), 2*simd.TileRows))
 }
 
 // Score makes the listed rows the block, and scores them on all cores. It reports false if a row is bad.
-func (b *Block) Score(rows *feature.CodedRows, list []uint32, terms [][]kernel.Term, neurons int) (ok bool) {
+func (b *Block) Score(rows *feature.CodedRows, list []uint32, terms [][]simd.Term, neurons int) (ok bool) {
 	near := rows.Near()
 	near.Terms = terms
 	if b.stride == 0 {
-		b.tiles, b.stride = code.NewTiles(near.Groups), neurons*kernel.TileRows
+		b.tiles, b.stride = code.NewTiles(near.Groups), neurons*simd.TileRows
 	}
 	b.tiles.Resize(len(list))
 	b.scores = append(b.scores[:0], make([]float64, b.tiles.Count()*b.stride)...)
 	var bad atomic.Bool
 	parallel.Over(b.tiles.Count(), (near.Groups+4)*(min(len(terms), 1<<16)+64)).Each(func(lo, hi int) {
 		var r feature.Row
-		for i := lo * kernel.TileRows; i < min(hi*kernel.TileRows, len(list)); i++ {
+		for i := lo * simd.TileRows; i < min(hi*simd.TileRows, len(list)); i++ {
 			if code, ok := rows.Code(int(list[i]), &r); ok {
 				b.tiles.Set(i, code)
 			} else {
@@ -77,8 +77,8 @@ func (b *Block) Score(rows *feature.CodedRows, list []uint32, terms [][]kernel.T
 }
 
 // Add adds to the scores of the rows from the given one on, and perhaps of a few before it.
-func (b *Block) Add(near *kernel.Near, from int) {
-	for tile := from / kernel.TileRows; tile < b.tiles.Count(); tile++ {
+func (b *Block) Add(near *simd.Near, from int) {
+	for tile := from / simd.TileRows; tile < b.tiles.Count(); tile++ {
 		near.Score(b.scores[tile*b.stride:], b.tiles.Tile(tile))
 	}
 }
@@ -94,18 +94,18 @@ func (m *Model) Biases(v weights.View) []float64 {
 
 // ScoresOf sets the scores of one row, with the biases added last.
 func (b *Block) ScoresOf(i int, biases, scores []float64) {
-	from := b.scores[i/kernel.TileRows*b.stride+i%kernel.TileRows:]
+	from := b.scores[i/simd.TileRows*b.stride+i%simd.TileRows:]
 	for neuron := range scores {
-		scores[neuron] = from[neuron*kernel.TileRows] + biases[neuron]
+		scores[neuron] = from[neuron*simd.TileRows] + biases[neuron]
 	}
 }
 
 // ClassifyInBlocks is a faster [ClassifyOneByOne] for a model of coded rows.
 func ClassifyInBlocks(ctx context.Context, m *Model, rows feature.Rows, list []uint32, found func(place, class int)) error {
 	if list == nil {
-		list = feature.Sequence(rows.Len())
+		list = feature.UpTo(rows.Len())
 	}
-	if len(list) < kernel.TileRows {
+	if len(list) < simd.TileRows {
 		return ClassifyOneByOne(ctx, m, rows, list, found)
 	}
 	var b Block
@@ -113,7 +113,7 @@ func ClassifyInBlocks(ctx context.Context, m *Model, rows feature.Rows, list []u
 	biases := m.Biases(m.Clock.Shown())
 	for start, size := 0, m.BlockSize(coded); start < len(list); start += size {
 		part := list[start:min(start+size, len(list))]
-		if !b.Score(coded, part, terms, len(scores)) || !kernel.Finite(b.scores) {
+		if !b.Score(coded, part, terms, len(scores)) || !simd.Finite(b.scores) {
 			if err := ClassifyOneByOne(ctx, m, rows, part, func(int, int) {}); err != nil {
 				return err
 			}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -14,7 +14,7 @@ func (m *Model) OutdateCalibration() { m.Calibration = m.Calibration.Outdated() 
 // IsBlank reports whether a row that is not dense is finite and has no feature with a
 // weight, as when all its words are unknown.
 func (m *Model) IsBlank(x *feature.Row) bool {
-	return !slices.ContainsFunc(x.Slots, func(slot uint32) bool { return m.Weights.Used(int(slot)) }) && kernel.Finite(x.Values)
+	return !slices.ContainsFunc(x.Slots, func(slot uint32) bool { return m.Weights.Used(int(slot)) }) && simd.Finite(x.Values)
 }
 
 // scoreBlank sets the reader's scores, and reports true, if the calibration has scores for its row.
@@ -33,7 +33,7 @@ func (m *Model) scoreBlank(r *Reader) bool {
 // rows are the logarithms of their counts. It cannot be undone.
 func (m *Model) CountBlank(class int) {
 	count := &m.Calibration.Blank[class]
-	*count = kernel.Log(kernel.Exp(kernel.Clamp(*count, -100, 100)) + 1)
+	*count = simd.Log(simd.Exp(simd.Clamp(*count, -100, 100)) + 1)
 }
 
 // folded returns a neuron's part of numbers that are by class. Two classes share one neuron.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/journal"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // A Census counts the rows of each class that a model has been given: those of its
@@ -57,7 +57,7 @@ func (c *Census) Release(class int) (logOdds float64) {
 	c.counts.Keep(class*perClass, perClass)
 	own := c.counts.Data[class*perClass:]
 	if own[heldRows] > 0 {
-		logOdds = min(2*kernel.Log(1+1/own[heldRows]), -own[heldBack])
+		logOdds = min(2*simd.Log(1+1/own[heldRows]), -own[heldBack])
 	}
 	own[heldBack] += logOdds
 	own[heldRows]++

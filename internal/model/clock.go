@@ -1,8 +1,8 @@
 package model
 
 import (
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -37,7 +37,7 @@ func (c *Clock) At(rowsAgo int) (time, factor float64) {
 	return float64(c.Time() - int64(rowsAgo)), c.factor
 }
 
-func sumOfSquares(t int64) float64 { return kernel.SumOfSquares(float64(t)) }
+func sumOfSquares(t int64) float64 { return simd.SumOfSquares(float64(t)) }
 
 // Age returns S, by which a change made on the next row is multiplied in the lag.
 func (c *Clock) Age() float64 {

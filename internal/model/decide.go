@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -30,7 +30,7 @@ type Decision struct {
 }
 
 // Certain returns the decision that a verdict on a class comes to, if its doubt allows one.
-func Certain(v kernel.Verdict, class int, margin float64) (d Decision, ok bool) {
+func Certain(v simd.Verdict, class int, margin float64) (d Decision, ok bool) {
 	d = Decision{class, v.Rival, v.Lead}
 	if v.Lead < 0 {
 		d.Winner = v.Rival
@@ -44,7 +44,7 @@ func Certain(v kernel.Verdict, class int, margin float64) (d Decision, ok bool) 
 func (m *Model) Decide(v weights.View, r *Reader, class int, margin float64) (d Decision, finite bool) {
 	threshold := m.Threshold
 	doubt := m.Weights.Estimate(v, &r.X.Entries, threshold, r.Scores)
-	if d, ok := Certain(kernel.Judge(r.Scores, class, threshold, doubt), class, margin); ok {
+	if d, ok := Certain(simd.Judge(r.Scores, class, threshold, doubt), class, margin); ok {
 		return d, true
 	}
 	if doubt == 0 { // the scores are exact, and tie
@@ -56,7 +56,7 @@ func (m *Model) Decide(v weights.View, r *Reader, class int, margin float64) (d 
 // winner is [Model.Decide] for the winner alone.
 func (m *Model) winner(v weights.View, r *Reader) (class int, finite bool) {
 	doubt := m.Weights.Estimate(v, &r.X.Entries, m.Threshold, r.Scores)
-	if class, certain := kernel.Leader(r.Scores, m.Threshold, doubt); certain {
+	if class, certain := simd.Leader(r.Scores, m.Threshold, doubt); certain {
 		return class, true
 	}
 	d, finite := m.DecideExactly(v, r, 0)
@@ -72,7 +72,7 @@ func (m *Model) DecideExactly(v weights.View, r *Reader, class int) (d Decision,
 }
 
 func (m *Model) decision(exact []float64, class int) Decision {
-	d := Decision{class, m.bestOther(exact, class), kernel.Judge(exact, class, m.Threshold, 0).Lead}
+	d := Decision{class, m.bestOther(exact, class), simd.Judge(exact, class, m.Threshold, 0).Lead}
 	if d.Lead < 0 || d.Lead == 0 && m.Readout.Before(d.Rival, class) {
 		d.Winner = d.Rival
 	}
@@ -82,7 +82,7 @@ func (m *Model) decision(exact []float64, class int) Decision {
 // Approximate leaves the scores in the reader, to within rounding, and reports
 // whether all are finite.
 func (m *Model) Approximate(v weights.View, r *Reader) (finite bool) {
-	return kernel.IsFinite(m.Weights.Estimate(v, &r.X.Entries, 0, r.Scores)) || m.Weights.Exact(v, &r.X.Entries, r.Scores)
+	return simd.IsFinite(m.Weights.Estimate(v, &r.X.Entries, 0, r.Scores)) || m.Weights.Exact(v, &r.X.Entries, r.Scores)
 }
 
 // Winner returns the class that the neurons' scores pick.
@@ -101,7 +101,7 @@ func (m *Model) bestOther(scores []float64, class int) int {
 	if len(scores) == 1 {
 		return 1 - class
 	}
-	best, score, second := kernel.Top(scores, class)
+	best, score, second := simd.Top(scores, class)
 	if score > second {
 		return best
 	}
@@ -126,7 +126,7 @@ func Best(room []int, scores []float64, k int) []int {
 	}
 	var taken [16]float64
 	for i := range min(k, len(scores)) {
-		place, score, second := kernel.Top(scores, -1)
+		place, score, second := simd.Top(scores, -1)
 		if score == second {
 			place = slices.Index(scores, score)
 		}

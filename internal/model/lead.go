@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // A row's lead is how far its best class scores above the next. A model keeps the
@@ -61,7 +61,7 @@ func (m *Model) lead(rows feature.Rows, i int, r *Reader) float64 {
 	}
 	lead := 2 * math.Abs(scores[0])
 	if len(scores) > 1 {
-		_, best, second := kernel.Top(scores, -1)
+		_, best, second := simd.Top(scores, -1)
 		lead = best - second
 	}
 	return min(lead, math.MaxFloat64) + 0

@@ -5,7 +5,7 @@ import (
 
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/gap"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -35,7 +35,7 @@ func (n *Neuron) Vector() (weights []float64, bias float64) {
 // Score returns the exact score of x, which is the given row of a call.
 func (n *Neuron) Score(row int, x []float64) (float64, error) {
 	if len(x) == n.inputs {
-		if score := n.exact(x); kernel.IsFinite(score) {
+		if score := n.exact(x); simd.IsFinite(score) {
 			return score, nil
 		}
 	}
@@ -45,7 +45,7 @@ func (n *Neuron) Score(row int, x []float64) (float64, error) {
 func (n *Neuron) exact(x []float64) (score float64) {
 	w, bias := n.Vector()
 	if !n.hasGap(x) {
-		return kernel.Exact(w, x) + bias
+		return simd.Exact(w, x) + bias
 	}
 	for j, v := range x { // which a filled copy would take off its caller's stack
 		v, _ = n.gaps.Read(j, v)
@@ -67,7 +67,7 @@ func (n *Neuron) hasGap(x []float64) bool {
 // exact sign. It prefetches the row ahead.
 func (n *Neuron) Excess(row int, x, ahead []float64) (float64, error) {
 	if len(x) == n.inputs && !n.hasGap(x) {
-		score, doubt := kernel.EstimateOne(n.weights.Neuron(n.clock.Shown(), 0), x, ahead, n.threshold)
+		score, doubt := simd.EstimateOne(n.weights.Neuron(n.clock.Shown(), 0), x, ahead, n.threshold)
 		if excess := score - n.threshold; math.Abs(excess) > doubt {
 			return excess, nil
 		}

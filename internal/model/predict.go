@@ -6,8 +6,8 @@ import (
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/parallel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Classify returns the class that the model predicts for row i.
@@ -70,7 +70,7 @@ func ClassifyOneByOne(ctx context.Context, m *Model, rows feature.Rows, list []u
 
 // Work returns about how much work it is to score a row of so many values, in
 // values of a lone neuron.
-func (m *Model) Work(values int) int { return values * (1 + m.Weights.Shape().Neurons/kernel.Group) }
+func (m *Model) Work(values int) int { return values * (1 + m.Weights.Shape().Neurons/simd.Group) }
 
 // Usual returns the value that a feature's part in a score is measured from.
 func (m *Model) Usual(slot int) float64 {

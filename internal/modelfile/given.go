@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Given is the weights that a caller gives for one class.
@@ -51,7 +51,7 @@ func (f *File) SetWeights(classes []Given) error {
 }
 
 func (f *File) checkGiven(c Given) error {
-	if !kernel.IsFinite(c.Bias) {
+	if !simd.IsFinite(c.Bias) {
 		return fmt.Errorf("%w: SetWeights: class %s has a bias of %v", fault.ErrNotFinite, c.Class, c.Bias)
 	}
 	seen := make(map[GivenWeight]bool, len(c.Weights))
@@ -62,7 +62,7 @@ func (f *File) checkGiven(c Given) error {
 		}
 		kind, problem := fault.ErrShape, ""
 		switch {
-		case !kernel.IsFinite(w.Weight):
+		case !simd.IsFinite(w.Weight):
 			kind, problem = fault.ErrNotFinite, "is not finite"
 		case f.Input == Named && w.Name == "" && w.Index != -1:
 			problem = "has no Name; for the empty name, set Index to -1"

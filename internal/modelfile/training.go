@@ -48,7 +48,7 @@ type Size struct {
 	Squares float64 `json:"squares"`
 }
 
-// Columns describes dense rows. Each list is a field of kernel.Tracks, with a value for each column.
+// Columns describes dense rows. Each list is a field of simd.Tracks, with a value for each column.
 type Columns struct {
 	Rows     uint64   `json:"rows"`
 	Median   Numbers  `json:"median,omitempty"`

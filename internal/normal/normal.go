@@ -9,7 +9,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // The density is covered by strips of equal area, of which strip 0 has the tail.
@@ -27,7 +27,7 @@ type Source struct {
 	height [strips]float32 // of the density at the strip's outer edge
 }
 
-func density(x float64) float64 { return kernel.Exp(-0.5 * x * x) }
+func density(x float64) float64 { return simd.Exp(-0.5 * x * x) }
 
 // New returns a source that takes its bits from random.
 func New(random *rand.Rand) *Source {
@@ -37,7 +37,7 @@ func New(random *rand.Rand) *Source {
 	for i := strips - 1; i > 0; i-- {
 		s.unit[i], s.height[i] = float32(edge*0x1p-31), float32(density(edge))
 		if i > 1 {
-			next := math.Sqrt(-2 * kernel.Log(area/edge+density(edge)))
+			next := math.Sqrt(-2 * simd.Log(area/edge+density(edge)))
 			s.inner[i], edge = uint32(next/edge*0x1p31), next
 		}
 	}
@@ -63,7 +63,7 @@ func (s *Source) Draw() float64 {
 
 // excess draws how far into the tail a number lies.
 func (s *Source) excess() float64 {
-	exponential := func() float64 { return -kernel.Log(max(s.random.Float64(), 0x1p-1000)) }
+	exponential := func() float64 { return -simd.Log(max(s.random.Float64(), 0x1p-1000)) }
 	for {
 		x := float64(exponential() * (1 / tail))
 		if 2*exponential() >= x*x {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/gap"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -31,15 +31,15 @@ type statistics struct {
 	width     int
 	slots     []uint32 // by column, unless a column is its own slot
 	rows      uint64
-	tracks    []kernel.Tracks
-	standards []kernel.Standard
+	tracks    []simd.Tracks
+	standards []simd.Standard
 	suspects  []float64 // by column; see [gap.List.Sight]
 	squares   float64   // the mean size of a row
 }
 
 func newStatistics(width int) statistics {
-	blocks := kernel.Pad(width) / kernel.Width
-	return statistics{width: width, tracks: make([]kernel.Tracks, blocks), standards: make([]kernel.Standard, blocks), suspects: make([]float64, width)}
+	blocks := simd.Pad(width) / simd.Width
+	return statistics{width: width, tracks: make([]simd.Tracks, blocks), standards: make([]simd.Standard, blocks), suspects: make([]float64, width)}
 }
 
 // NewColumns returns the scale of no rows. Only a model with a bias can be
@@ -63,7 +63,7 @@ func (c *Columns) observe(s *Survey, width int, slots []uint32) error {
 	old := &c.spare
 	clear(c.suspects[copy(c.suspects, old.suspects):])
 	if len(c.coarse) != width {
-		c.coarse, c.far = make([]float64, width, kernel.Pad(width)), make([]uint8, len(c.tracks))
+		c.coarse, c.far = make([]float64, width, simd.Pad(width)), make([]uint8, len(c.tracks))
 	}
 	from, count := old.tracks, float64(min(old.rows, memory))
 	started := old.width == width
@@ -85,7 +85,7 @@ func (c *Columns) observe(s *Survey, width int, slots []uint32) error {
 	c.forgetLastRow()
 	c.rows = old.rows + uint64(s.Rows.Len())
 	var outgrown float64
-	c.squares, outgrown = kernel.Standardise(c.standards, c.tracks, c.bias, min(1, float64(s.Rows.Len())*anchorPace))
+	c.squares, outgrown = simd.Standardise(c.standards, c.tracks, c.bias, min(1, float64(s.Rows.Len())*anchorPace))
 	if outgrown > 0 {
 		c.shrink(s, old)
 	}
@@ -93,8 +93,8 @@ func (c *Columns) observe(s *Survey, width int, slots []uint32) error {
 }
 
 // track takes a row into the statistics, but for its gaps. It returns the sum of the row's squares.
-func (c *Columns) track(x *feature.Row, from []kernel.Tracks, share float64, gaps *gap.List) (squares float64) {
-	if kernel.Coarsen(c.coarse, c.far, x.Values[:c.width], from) {
+func (c *Columns) track(x *feature.Row, from []simd.Tracks, share float64, gaps *gap.List) (squares float64) {
+	if simd.Coarsen(c.coarse, c.far, x.Values[:c.width], from) {
 		c.sightFar(x, from, gaps)
 	}
 	c.held = c.held[:0]
@@ -105,9 +105,9 @@ func (c *Columns) track(x *feature.Row, from []kernel.Tracks, share float64, gap
 		}
 		c.held = append(c.held, held)
 	}
-	squares = kernel.Track(c.tracks, from, c.coarse, share)
+	squares = simd.Track(c.tracks, from, c.coarse, share)
 	for i, j := range x.Gaps {
-		variance := &c.tracks[j/kernel.Width].Variance[j%kernel.Width]
+		variance := &c.tracks[j/simd.Width].Variance[j%simd.Width]
 		withFill := *variance
 		for k, value := range statisticsOf(c.tracks, j) {
 			*value = c.held[i][k]
@@ -125,11 +125,11 @@ func (c *Columns) forgetLastRow() {
 }
 
 // sightFar shows the list of gaps each value that is marked as far.
-func (c *Columns) sightFar(x *feature.Row, from []kernel.Tracks, gaps *gap.List) {
+func (c *Columns) sightFar(x *feature.Row, from []simd.Tracks, gaps *gap.List) {
 	for block, marks := range c.far {
 		for ; marks != 0; marks &= marks - 1 {
 			lane := bits.TrailingZeros8(marks)
-			if j := block*kernel.Width + lane; from[block].Width[lane] > 0 && !slices.Contains(x.Gaps, j) {
+			if j := block*simd.Width + lane; from[block].Width[lane] > 0 && !slices.Contains(x.Gaps, j) {
 				gaps.Sight(&c.suspects[j], c.slot(j), x.Values[j], from[block].Median[lane], from[block].Width[lane])
 			}
 		}
@@ -137,12 +137,12 @@ func (c *Columns) sightFar(x *feature.Row, from []kernel.Tracks, gaps *gap.List)
 }
 
 // start readies the tracks for a row that has new columns.
-func (c *Columns) start(old *statistics, x []float64) []kernel.Tracks {
+func (c *Columns) start(old *statistics, x []float64) []simd.Tracks {
 	clear(c.tracks)
 	copy(c.tracks, old.tracks)
 	for j := old.width; j < len(x); j++ {
-		t, i, v := &c.tracks[j/kernel.Width], j%kernel.Width, x[j]+0
-		t.Median[i], t.Last[i], t.Mean[i], t.Pace[i] = v, v, v, kernel.FirstPace
+		t, i, v := &c.tracks[j/simd.Width], j%simd.Width, x[j]+0
+		t.Median[i], t.Last[i], t.Mean[i], t.Pace[i] = v, v, v, simd.FirstPace
 	}
 	return c.tracks
 }
@@ -157,7 +157,7 @@ func (c *Columns) slot(column int) int {
 // shrink lessens the weights on each column that has outgrown its anchor.
 func (c *Columns) shrink(s *Survey, old *statistics) {
 	for j := range c.width {
-		b, i, anchor := j/kernel.Width, j%kernel.Width, 0.0
+		b, i, anchor := j/simd.Width, j%simd.Width, 0.0
 		if j < old.width {
 			anchor = old.tracks[b].Anchor[i]
 		}
@@ -178,13 +178,13 @@ func (c *Columns) Size() (squares, bias float64) { return c.squares, c.bias }
 func (c *Columns) Direct(x *feature.Row, d *Direction) {
 	n := len(x.Values)
 	if len(d.scaled.Values) != n {
-		d.Along, d.scaled.Values = &d.scaled, make([]float64, n, kernel.Pad(n))
+		d.Along, d.scaled.Values = &d.scaled, make([]float64, n, simd.Pad(n))
 	}
-	d.Shift, d.squares = kernel.Direction(d.scaled.Values, x.Values, c.standards)
+	d.Shift, d.squares = simd.Direction(d.scaled.Values, x.Values, c.standards)
 }
 
 // Standards returns how to standardise each column. The memory is the scale's own.
-func (c *Columns) Standards() []kernel.Standard { return c.standards }
+func (c *Columns) Standards() []simd.Standard { return c.standards }
 
 // SizeOf implements [Scale].
 func (c *Columns) SizeOf(d *Direction) float64 { return d.squares }
@@ -194,7 +194,7 @@ func (c *Columns) Standard(slot int) (centre, spread float64) {
 	if slot >= c.width { // as when weights were given, and no row has come yet
 		return 0, 1
 	}
-	s, i := &c.standards[slot/kernel.Width], slot%kernel.Width
+	s, i := &c.standards[slot/simd.Width], slot%simd.Width
 	if s.Gain[i] == 0 {
 		return s.Centre[i], 0
 	}
@@ -203,24 +203,24 @@ func (c *Columns) Standard(slot int) (centre, spread float64) {
 
 // Bulk implements [Scale].
 func (c *Columns) Bulk(slot int) (middle, width float64) {
-	t, i := &c.tracks[slot/kernel.Width], slot%kernel.Width
+	t, i := &c.tracks[slot/simd.Width], slot%simd.Width
 	return t.Mean[i], t.Width[i]
 }
 
 // Restart implements [Scale].
 func (c *Columns) Restart(slot int, middle, width float64) {
-	t, i := &c.tracks[slot/kernel.Width], slot%kernel.Width
+	t, i := &c.tracks[slot/simd.Width], slot%simd.Width
 	t.Median[i], t.Last[i], t.Mean[i] = middle, middle, middle
 	t.Width[i], t.Anchor[i], t.Variance[i] = width, width, width*width/4
-	c.squares, _ = kernel.Standardise(c.standards, c.tracks, c.bias, 0)
+	c.squares, _ = simd.Standardise(c.standards, c.tracks, c.bias, 0)
 }
 
 // Describes implements [Scale].
 func (c *Columns) Describes(int) bool { return true }
 
 // statisticsOf returns a column's statistics, in the order of [modelfile.Columns.Lists], and then its last value.
-func statisticsOf(tracks []kernel.Tracks, j int) [7]*float64 {
-	t, i := &tracks[j/kernel.Width], j%kernel.Width
+func statisticsOf(tracks []simd.Tracks, j int) [7]*float64 {
+	t, i := &tracks[j/simd.Width], j%simd.Width
 	return [...]*float64{&t.Median[i], &t.Width[i], &t.Pace[i], &t.Mean[i], &t.Variance[i], &t.Anchor[i], &t.Last[i]}
 }
 
@@ -258,8 +258,8 @@ func (c *Columns) Load(from *modelfile.File, _ func(int) int) error {
 	for j, suspect := range f.Suspect {
 		c.suspects[j] = float64(suspect)
 	}
-	c.squares, _ = kernel.Standardise(c.standards, c.tracks, c.bias, 0)
-	if !kernel.IsFinite(c.squares) {
+	c.squares, _ = simd.Standardise(c.standards, c.tracks, c.bias, 0)
+	if !simd.IsFinite(c.squares) {
 		return modelfile.Invalid(`"columns" cannot describe any rows`)
 	}
 	return nil

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Mixed is the scale of rows that start with quantities, which are standardised
@@ -45,10 +45,10 @@ func (m *Mixed) Size() (squares, bias float64) {
 // Direct implements [Scale].
 func (m *Mixed) Direct(x *feature.Row, d *Direction) {
 	n := x.Quantities
-	values := slices.Grow(d.scaled.Values[:0], len(x.Values)+kernel.Width)[:len(x.Values)]
+	values := slices.Grow(d.scaled.Values[:0], len(x.Values)+simd.Width)[:len(x.Values)]
 	d.Shift, d.squares = 0, 0
 	if n > 0 {
-		d.Shift, d.squares = kernel.Direction(values, x.Values[:n], m.columns.standards)
+		d.Shift, d.squares = simd.Direction(values, x.Values[:n], m.columns.standards)
 	}
 	d.squares += float64(copy(values[n:], x.Values[n:]))
 	d.Along, d.scaled.Slots, d.scaled.Values = &d.scaled, x.Slots, values

@@ -15,8 +15,8 @@ package scale
 
 import (
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 const (
@@ -65,11 +65,11 @@ type Scale interface {
 
 // A Direction is the way that a step on one row moves the weights.
 type Direction struct {
-	Along *kernel.Entries
+	Along *simd.Entries
 	Shift float64 // to be taken from the bias's input
 
 	squares   float64
-	scaled    kernel.Entries
+	scaled    simd.Entries
 	standards []standard // of one sparse row
 	places    []uint32   // 0, 1, 2, ...
 }

@@ -22,7 +22,7 @@ func observe[X any](t *testing.T, s Scale, e feature.EncoderOf[X], w weights.Sto
 	if shape := (weights.Shape{Neurons: 1, Features: e.Len()}); shape != w.Shape() {
 		w = w.Grow(shape)
 	}
-	inOrder := func() ([]uint32, error) { return feature.Sequence(len(x)), nil }
+	inOrder := func() ([]uint32, error) { return feature.UpTo(len(x)), nil }
 	require.NoError(t, s.Observe(&Survey{Context: t.Context(), Rows: gap.Rows{Rows: rows, Gaps: new(gap.List)}, Shuffle: inOrder, Weights: w}))
 	return w
 }

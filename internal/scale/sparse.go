@@ -7,8 +7,8 @@ import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/journal"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -39,7 +39,7 @@ type record [fields]float64
 const (
 	count     = iota // of its non-zero values
 	magnitude        // approaches their absolute values
-	median           // as in [kernel.Tracks], while the feature is in nearly every row
+	median           // as in [simd.Tracks], while the feature is in nearly every row
 	width
 	anchor
 	suspect // see [gap.List.Sight]
@@ -86,7 +86,7 @@ func (s *Sparse) Observe(survey *Survey) error {
 		return s.Tally.Observe(survey)
 	}
 	err := survey.each(func(x *feature.Row) bool {
-		if squares, _ := kernel.Measure(x.Values); !(squares <= mostSquares) {
+		if squares, _ := simd.Measure(x.Values); !(squares <= mostSquares) {
 			return false
 		}
 		s.rows++
@@ -123,7 +123,7 @@ func (s *Sparse) observeRow(x *feature.Row, survey *Survey) {
 	}
 	// One value of each row is plenty.
 	if v := x.Values[feature.Pick(uint32(int64(s.rows)), len(x.Values))]; v != 0 {
-		s.common = kernel.Approach(s.common, sizeOf(v), kernel.PaceAt(s.rows))
+		s.common = simd.Approach(s.common, sizeOf(v), simd.PaceAt(s.rows))
 	}
 	gaps := x.Gaps
 	for i, v := range x.Values {
@@ -146,7 +146,7 @@ func (s *Sparse) observeRow(x *feature.Row, survey *Survey) {
 }
 
 // sizeOf returns |v| to a few digits, but enough for a gain to be finite.
-func sizeOf(v float64) float64 { return kernel.Blur(max(math.Abs(v), 0x1p-500)) }
+func sizeOf(v float64) float64 { return simd.Blur(max(math.Abs(v), 0x1p-500)) }
 
 // start gives a feature its record, unless the value is known at first sight for a gap.
 func (s *Sparse) start(slot uint32, v float64, survey *Survey) {
@@ -171,20 +171,20 @@ func (s *Sparse) start(slot uint32, v float64, survey *Survey) {
 		}
 		return
 	}
-	*r = record{count: 1, magnitude: sizeOf(v), median: kernel.Blur(v)}
+	*r = record{count: 1, magnitude: sizeOf(v), median: simd.Blur(v)}
 	_, r[anchor] = s.standard(r)
 }
 
 // follow takes a value into a record, and shrinks the feature's weights if its spread has outgrown its anchor.
 func (s *Sparse) follow(r *record, slot uint32, v float64, survey *Survey) {
 	r[count]++
-	pace, before := kernel.PaceAt(r[count]), *r
-	r[magnitude] = kernel.Approach(r[magnitude], sizeOf(v), pace)
+	pace, before := simd.PaceAt(r[count]), *r
+	r[magnitude] = simd.Approach(r[magnitude], sizeOf(v), pace)
 	if s.isColumn(r) {
-		if r[width] == 0 && r[median] == kernel.Blur(v) { // the first value was saved to a few digits, and this one bears it out
+		if r[width] == 0 && r[median] == simd.Blur(v) { // the first value was saved to a few digits, and this one bears it out
 			r[median] = v
 		}
-		r[median], r[width] = kernel.FollowMedian(r[median], r[width], v+0, pace)
+		r[median], r[width] = simd.FollowMedian(r[median], r[width], v+0, pace)
 	}
 	centre, spread := s.standard(r)
 	if isFar(v-centre, spread, centre) {
@@ -212,7 +212,7 @@ func (s *Sparse) follow(r *record, slot uint32, v float64, survey *Survey) {
 // isFar reports whether a value's offset is beyond the fences. Those of a feature that
 // is not centred are wider, as the count of a word is often many times its usual one.
 func isFar(offset, spread, centre float64) bool {
-	fence := spread * kernel.Fence
+	fence := spread * simd.Fence
 	return math.Abs(offset) > fence && (centre != 0 || math.Abs(offset) > 4*fence)
 }
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // A standard says how to standardise a feature.
@@ -31,11 +31,11 @@ func (s *Sparse) tabulate(features int) {
 
 // fenced clamps a standardised value. As few are wild, a branch is the quickest way.
 func fenced(z float64) float64 {
-	if z > kernel.Fence {
-		return kernel.Fence
+	if z > simd.Fence {
+		return simd.Fence
 	}
-	if z < -kernel.Fence {
-		return -kernel.Fence
+	if z < -simd.Fence {
+		return -simd.Fence
 	}
 	return z
 }
@@ -87,7 +87,7 @@ func direct(values, x []float64, slots, at []uint32, standards []standard) (shif
 			by := &standards[at[slots[i]]]
 			z := (v - by.centre) * by.inverse
 			clamped := fenced(z)
-			value := kernel.Blur(clamped * by.inverse) // or a weight would be the value of the one row that has its feature
+			value := simd.Blur(clamped * by.inverse) // or a weight would be the value of the one row that has its feature
 			values[i], shift, squares = value, shift+float64(value*by.centre), squares+float64(clamped*z)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/gap"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -48,7 +48,7 @@ func (s *Survey) each(visit func(x *feature.Row) (ok bool)) error {
 	if err != nil {
 		return err
 	}
-	var ahead kernel.Sweep
+	var ahead simd.Sweep
 	ahead.SetTable(s.Rows.Table())
 	watch := fault.NewWatch(s.Context)
 	for place, row := range order {

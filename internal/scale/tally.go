@@ -5,9 +5,9 @@ import (
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/parallel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // A Tally is the scale of a model that takes rows as they are. It only measures them.
@@ -38,7 +38,7 @@ type measurer interface {
 	measure(x *feature.Row) (squares float64, nonZero int)
 }
 
-func (*Tally) measure(x *feature.Row) (squares float64, nonZero int) { return kernel.Measure(x.Values) }
+func (*Tally) measure(x *feature.Row) (squares float64, nonZero int) { return simd.Measure(x.Values) }
 
 func (t *Tally) add(s *Survey, m measurer) error {
 	if n := s.Rows.Len(); n <= group {
@@ -105,7 +105,7 @@ func (t *Tally) Direct(x *feature.Row, d *Direction) { d.Along, d.Shift = &x.Ent
 
 // SizeOf implements [Scale].
 func (t *Tally) SizeOf(d *Direction) float64 {
-	squares, _ := kernel.Measure(d.Along.Values)
+	squares, _ := simd.Measure(d.Along.Values)
 	return squares
 }
 

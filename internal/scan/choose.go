@@ -1,8 +1,8 @@
 package scan
 
 import (
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/scan/sketch"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -22,7 +22,7 @@ func NewChooser(t Task, step PlainStep) *Chooser {
 	}
 	sweep := NewSweep(t)
 	_, dense := t.Weights.(*weights.Dense)
-	c := &Chooser{task: t, sweep: sweep, maySketch: dense && t.Rows.Size() <= sketch.MaxWidth && kernel.PackingPays()}
+	c := &Chooser{task: t, sweep: sweep, maySketch: dense && t.Rows.Size() <= sketch.MaxWidth && simd.PackingPays()}
 	if step.Size != 0 && steppingPays(t, sweep.grid) {
 		c.sweep = NewStepping(sweep, step)
 	}

@@ -8,7 +8,7 @@ package scan
 
 import (
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -18,14 +18,14 @@ type Scanner interface {
 	// it cannot clear, or to, and its verdict on that row. Only a [Stepping]
 	// sweep takes steps on the way. taken is what the caller has done to the
 	// weights since the last scan.
-	Scan(order []uint32, from, to int, taken []weights.Step) (place int, v kernel.Verdict, own Tally)
+	Scan(order []uint32, from, to int, taken []weights.Step) (place int, v simd.Verdict, own Tally)
 }
 
 // A Tally counts the steps that a scanner has taken, and those of them that were for a wrong answer.
 type Tally struct{ Steps, Mistakes int }
 
 // Unknown is the verdict on a row that has not been scored.
-func Unknown() kernel.Verdict { return kernel.Verdict{Rival: -1} }
+func Unknown() simd.Verdict { return simd.Verdict{Rival: -1} }
 
 // A Task is rows, and the running weights that judge them.
 type Task struct {
@@ -36,7 +36,7 @@ type Task struct {
 }
 
 // Every clears no row. It is the reference that the others must agree with.
-type Every struct{ ahead kernel.Sweep }
+type Every struct{ ahead simd.Sweep }
 
 // NewEvery returns a scanner that only prefetches the rows to come.
 func NewEvery(rows feature.Rows) *Every {
@@ -49,7 +49,7 @@ func NewEvery(rows feature.Rows) *Every {
 func (e *Every) Prefetch(order []uint32, place int) { e.ahead.Prefetch(order, place) }
 
 // Scan implements [Scanner].
-func (e *Every) Scan(order []uint32, from, _ int, _ []weights.Step) (place int, v kernel.Verdict, own Tally) {
+func (e *Every) Scan(order []uint32, from, _ int, _ []weights.Step) (place int, v simd.Verdict, own Tally) {
 	e.Prefetch(order, from)
 	return from, Unknown(), own
 }

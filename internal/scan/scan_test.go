@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -25,10 +25,10 @@ func TestScannersStopAtTheFirstMistake(t *testing.T) {
 	task := newTask(50, 20, 1)
 	task.Classes[30] = 1
 	for _, s := range []Scanner{NewSweep(task), NewSketched(task)} {
-		place, v, own := s.Scan(feature.Sequence(50), 5, 50, nil)
+		place, v, own := s.Scan(feature.UpTo(50), 5, 50, nil)
 		require.Equal(t, [2]int{30, 0}, [2]int{place, own.Steps})
 		require.InDelta(t, -1, v.Lead, v.Doubt)
-		place, _, _ = s.Scan(feature.Sequence(50), 31, 40, nil)
+		place, _, _ = s.Scan(feature.UpTo(50), 31, 40, nil)
 		require.Equal(t, 40, place)
 	}
 }
@@ -38,7 +38,7 @@ func TestTricksAreChosenOnlyWhereTheyPay(t *testing.T) {
 	require.IsType(t, Stepping{}, NewChooser(newTask(100, 8, 1), plain).Choose(10, 0, 0))
 	require.IsType(t, &Sweep{}, NewChooser(newTask(100, 8, 1), PlainStep{}).Choose(10, 0, 0))
 	require.IsType(t, &Sweep{}, NewChooser(newTask(1, 8, 40), plain).Choose(10, 0, 0))
-	if kernel.PackingPays() {
+	if simd.PackingPays() {
 		require.True(t, NewChooser(newTask(500, 800, 10), plain).Choose(10, 0, 0).(*Sketched).sketch.Kept())
 		require.False(t, NewChooser(newTask(500, 800, 20), PlainStep{}).Choose(10, 0, 0).(*Sketched).sketch.Kept())
 	}

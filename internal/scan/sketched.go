@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/scan/sketch"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -48,21 +48,21 @@ func (s *Sketched) pack(neuron int) {
 }
 
 // Scan implements [Scanner].
-func (s *Sketched) Scan(order []uint32, from, to int, taken []weights.Step) (place int, v kernel.Verdict, own Tally) {
+func (s *Sketched) Scan(order []uint32, from, to int, taken []weights.Step) (place int, v simd.Verdict, own Tally) {
 	for _, step := range taken {
 		s.pack(step.Neuron)
 	}
 	for place := from; place < to; place++ {
 		row := int(order[place])
 		class := int(s.task.Classes[row])
-		v := kernel.Judge(s.scores, class, s.task.Threshold, s.estimate(order, place))
+		v := simd.Judge(s.scores, class, s.task.Threshold, s.estimate(order, place))
 		if v.Clears(s.task.Margin) {
 			continue
 		}
 		if !s.task.Rows.Read(row, &s.x) {
 			return place, Unknown(), own
 		}
-		kernel.Prefetch(s.x.Values)
+		simd.Prefetch(s.x.Values)
 		if !v.Settles(s.task.Margin) {
 			v = s.refine(v, class)
 		}
@@ -88,12 +88,12 @@ func (s *Sketched) estimate(order []uint32, place int) (doubt float64) {
 
 // refine replaces a verdict that is too rough. It scores the row in full, but
 // only for its class and for those that may be its best rival.
-func (s *Sketched) refine(rough kernel.Verdict, class int) kernel.Verdict {
-	if len(s.scores) == 1 || !kernel.IsFinite(rough.Doubt) {
+func (s *Sketched) refine(rough simd.Verdict, class int) simd.Verdict {
+	if len(s.scores) == 1 || !simd.IsFinite(rough.Doubt) {
 		s.rescored += len(s.scores)
 		return rough // for the caller to score afresh
 	}
-	_, best, _ := kernel.Top(s.scores, class)
+	_, best, _ := simd.Top(s.scores, class)
 	doubt := 0.0
 	for k, score := range s.scores {
 		if k != class && best-score > rough.Doubt {
@@ -101,9 +101,9 @@ func (s *Sketched) refine(rough kernel.Verdict, class int) kernel.Verdict {
 			continue
 		}
 		var own float64
-		s.scores[k], own = kernel.EstimateOne(s.weights.Neuron(weights.Running, k), s.x.Values, s.x.Values, 0)
+		s.scores[k], own = simd.EstimateOne(s.weights.Neuron(weights.Running, k), s.x.Values, s.x.Values, 0)
 		doubt = max(doubt, own)
 		s.rescored++
 	}
-	return kernel.Judge(s.scores, class, 0, doubt)
+	return simd.Judge(s.scores, class, 0, doubt)
 }

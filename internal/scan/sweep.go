@@ -1,21 +1,21 @@
 package scan
 
 import (
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
 // A grid is a store that the sweep's kernel can read.
 type grid interface {
-	Expose(*kernel.Sweep)
+	Expose(*simd.Sweep)
 	Size() int
 	KeepAll()
 }
 
 // A Sweep scores rows in one kernel, which returns only for a row that it cannot clear.
 type Sweep struct {
-	kernel *kernel.Sweep
+	kernel *simd.Sweep
 	grid   grid
 }
 
@@ -23,15 +23,15 @@ type Sweep struct {
 func NewSweep(t Task) *Sweep { return &Sweep{Kernel(t), t.Weights.(grid)} }
 
 // Kernel returns the kernel of a sweep.
-func Kernel(t Task) *kernel.Sweep {
-	k := &kernel.Sweep{Scores: weights.Scores(nil, t.Weights.Shape().Neurons), Classes: t.Classes, Threshold: t.Threshold, Margin: t.Margin}
+func Kernel(t Task) *simd.Sweep {
+	k := &simd.Sweep{Scores: weights.Scores(nil, t.Weights.Shape().Neurons), Classes: t.Classes, Threshold: t.Threshold, Margin: t.Margin}
 	t.Weights.(grid).Expose(k)
 	k.SetTable(t.Rows.Table())
 	return k
 }
 
 // Scan implements [Scanner].
-func (s *Sweep) Scan(order []uint32, from, to int, _ []weights.Step) (place int, v kernel.Verdict, own Tally) {
+func (s *Sweep) Scan(order []uint32, from, to int, _ []weights.Step) (place int, v simd.Verdict, own Tally) {
 	k := s.kernel
 	k.Order, k.Pos, k.End, k.Steps, k.Mistakes = order, from, to, 0, 0
 	k.Run()
@@ -45,7 +45,7 @@ type PlainStep struct {
 	Size float64 // times the row, is added to the class and taken from its rival
 	Bias float64 // is added and taken likewise
 
-	Scaled kernel.Scaled
+	Scaled simd.Scaled
 	Clock  *model.Clock
 }
 
@@ -63,7 +63,7 @@ func NewStepping(s *Sweep, step PlainStep) Stepping {
 }
 
 // Scan implements [Scanner].
-func (s Stepping) Scan(order []uint32, from, to int, _ []weights.Step) (place int, v kernel.Verdict, own Tally) {
+func (s Stepping) Scan(order []uint32, from, to int, _ []weights.Step) (place int, v simd.Verdict, own Tally) {
 	s.grid.KeepAll()
 	s.kernel.Scaled.Time, s.kernel.Scaled.Factor = s.clock.At(from)
 	return s.Sweep.Scan(order, from, to, nil)

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // A Block is the rows of a run of whole lines, end to end.
@@ -140,7 +140,7 @@ func number(line []byte, start int) (value float64, end int, ok bool) {
 		return value, end, true
 	}
 	value, err := strconv.ParseFloat(string(line[start:end]), 64)
-	return value, end, err == nil && kernel.IsFinite(value)
+	return value, end, err == nil && simd.IsFinite(value)
 }
 
 func badLabel(token []byte) error {

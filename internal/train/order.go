@@ -42,7 +42,7 @@ const (
 
 // Permutation returns the numbers from 0 up to n in a random order.
 func Permutation(ctx context.Context, n int, seed, stream uint64) ([]uint32, error) {
-	order := feature.Sequence(n)
+	order := feature.UpTo(n)
 	return order, shuffle(ctx, order, order, seed, stream)
 }
 

@@ -45,7 +45,7 @@ func (s *script) run(t *testing.T, split Split, length Length) Outcome {
 }
 
 func TestEpochsVisitEachExampleOnceAndStopAsPlanned(t *testing.T) {
-	examples := feature.Sequence(20)
+	examples := feature.UpTo(20)
 	for length, want := range map[Length]int{{0, 9}: 4, {6, 6}: 6, {0, 3}: 3} {
 		s := &script{settlesAt: 4}
 		require.Equal(t, want == 3, s.run(t, Split{Training: examples}, length).Capped)
@@ -59,7 +59,7 @@ func TestEpochsVisitEachExampleOnceAndStopAsPlanned(t *testing.T) {
 
 func TestTheLatestOfTheBestEpochsIsKept(t *testing.T) {
 	s := &script{settlesAt: 99, errors: []float64{5, 2, 3, 2, 4, 4, 4, 0}}
-	s.run(t, Split{feature.Sequence(10), []uint32{10}}, Length{Most: 50})
+	s.run(t, Split{feature.UpTo(10), []uint32{10}}, Length{Most: 50})
 	require.Len(t, s.seen, 7)
 	require.Equal(t, uint64(4*10), s.m.Clock.Steps)
 }
@@ -73,5 +73,5 @@ func TestHoldOutTakesItsShareOfEachClass(t *testing.T) {
 		held[classes[row]]++
 	}
 	require.Equal(t, [3]int{15, 5, 0}, held)
-	require.Equal(t, feature.Sequence(101), slices.Sorted(slices.Values(slices.Concat(split.Training, split.HeldOut))))
+	require.Equal(t, feature.UpTo(101), slices.Sorted(slices.Values(slices.Concat(split.Training, split.HeldOut))))
 }

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // An average is dense neurons in one view, with no lags between them. The first
@@ -45,7 +45,7 @@ func (d *Dense) workOutAverage(v View) {
 	for neuron := range d.shape.Neurons {
 		w := a.data[neuron*d.span:][:d.span]
 		copy(w, d.valuePlane(neuron))
-		kernel.Add(w, nil, a.envelope, d.lagPlane(neuron), -float64(v), 0)
+		simd.Add(w, nil, a.envelope, d.lagPlane(neuron), -float64(v), 0)
 	}
 	a.edition.Store(d.edition)
 	a.view.Store(math.Float64bits(float64(v)))

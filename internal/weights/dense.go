@@ -3,7 +3,7 @@ package weights
 import (
 	"math"
 
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Dense is a store for dense rows. A neuron's weights lie side by side, for long
@@ -11,7 +11,7 @@ import (
 type Dense struct {
 	grid
 	span     int       // the length of one plane of one neuron
-	envelope []float64 // of several neurons; see [kernel.Dots]
+	envelope []float64 // of several neurons; see [simd.Dots]
 	edition  uint64    // changes whenever the weights do
 	average  average
 }
@@ -20,12 +20,12 @@ type Dense struct {
 func NewDense(planes Planes) *Dense { return newDense(Shape{}, planes) }
 
 func newDense(s Shape, planes Planes) *Dense {
-	span := kernel.Pad(s.Features) + kernel.Width
+	span := simd.Pad(s.Features) + simd.Width
 	return &Dense{grid: newGrid(s, planes, span, grouped(s.Neurons)*int(planes)*span), span: span}
 }
 
 func (d *Dense) stride() int { return d.span + d.toLag }
-func (d *Dense) biasAt() int { return d.span - kernel.Width }
+func (d *Dense) biasAt() int { return d.span - simd.Width }
 
 func (d *Dense) at(neuron, slot int) int {
 	if slot == Bias {
@@ -54,7 +54,7 @@ func (d *Dense) AppendEntries(entries []Entry, slot int) []Entry {
 // Used implements [Store].
 func (d *Dense) Used(slot int) bool { return d.anyAt(d.at(0, slot), d.stride()) }
 
-// Neuron returns a neuron as [kernel.EstimateOne] takes it. The memory is the store's own.
+// Neuron returns a neuron as [simd.EstimateOne] takes it. The memory is the store's own.
 func (d *Dense) Neuron(v View, neuron int) []float64 {
 	if v == Running {
 		return d.array.Data[neuron*d.stride():]
@@ -68,7 +68,7 @@ func (d *Dense) Vector(v View, neuron int) (weights []float64, bias float64) {
 	return w[:d.shape.Features], w[d.biasAt()]
 }
 
-// neurons returns a view's neurons as [kernel.Estimate] takes them.
+// neurons returns a view's neurons as [simd.Estimate] takes them.
 func (d *Dense) neurons(v View) (data []float64, stride int, envelope []float64) {
 	if v == Running {
 		return d.array.Data, d.stride(), d.envelope
@@ -78,29 +78,29 @@ func (d *Dense) neurons(v View) (data []float64, stride int, envelope []float64)
 }
 
 // Estimate implements [Store].
-func (d *Dense) Estimate(v View, x *kernel.Entries, threshold float64, scores []float64) (doubt float64) {
+func (d *Dense) Estimate(v View, x *simd.Entries, threshold float64, scores []float64) (doubt float64) {
 	if len(scores) == 1 {
-		scores[0], doubt = kernel.EstimateOne(d.Neuron(v, 0), x.Values, x.Values, threshold)
+		scores[0], doubt = simd.EstimateOne(d.Neuron(v, 0), x.Values, x.Values, threshold)
 		return doubt
 	}
 	data, stride, envelope := d.neurons(v)
-	return kernel.Estimate(scores, data, stride, envelope, x.Values, threshold)
+	return simd.Estimate(scores, data, stride, envelope, x.Values, threshold)
 }
 
 // Exact implements [Store].
-func (d *Dense) Exact(v View, x *kernel.Entries, scores []float64) (finite bool) {
+func (d *Dense) Exact(v View, x *simd.Entries, scores []float64) (finite bool) {
 	data, stride, _ := d.neurons(v)
 	k := 0
 	for ; k+4 <= len(scores); k += 4 {
-		scores[k], scores[k+1], scores[k+2], scores[k+3] = kernel.Exact4(data[k*stride:], stride, x.Values)
+		scores[k], scores[k+1], scores[k+2], scores[k+3] = simd.Exact4(data[k*stride:], stride, x.Values)
 	}
 	for ; k < len(scores); k++ {
-		scores[k] = kernel.Exact(data[k*stride:], x.Values)
+		scores[k] = simd.Exact(data[k*stride:], x.Values)
 	}
 	for k := range scores {
 		scores[k] += data[k*stride+d.biasAt()]
 	}
-	return kernel.Finite(scores)
+	return simd.Finite(scores)
 }
 
 // Add implements [Store].
@@ -110,7 +110,7 @@ func (d *Dense) Add(c *Change) {
 		at := s.Neuron * d.stride()
 		d.array.Keep(at, d.stride())
 		w := d.array.Data[at:][:d.stride()]
-		kernel.Step(w, w[d.span:], d.envelope, c.Direction.Values, s.Size, float64(s.Size*c.BiasInput), c.Age)
+		simd.Step(w, w[d.span:], d.envelope, c.Direction.Values, s.Size, float64(s.Size*c.BiasInput), c.Age)
 	}
 }
 
@@ -179,6 +179,6 @@ func (d *Dense) KeepAll() {
 }
 
 // Expose points a sweep at the values, until the store next grows.
-func (d *Dense) Expose(s *kernel.Sweep) {
+func (d *Dense) Expose(s *simd.Sweep) {
 	s.Weights, s.Envelope, s.Stride = d.array.Data, d.envelope, d.stride()
 }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Lists is a store for sparse rows and many neurons, of which a feature concerns
@@ -60,7 +60,7 @@ func (l *list) neuron(at int) int {
 
 // fill makes a list full, with a cell for every neuron.
 func (s *Lists) fill(l *list) {
-	n := kernel.Pad(s.shape.Neurons)
+	n := simd.Pad(s.shape.Neurons)
 	if l.isFull() && len(l.values) >= n {
 		return
 	}
@@ -139,13 +139,13 @@ func (l *list) addTo(scores []float64, v View, x float64) {
 	values := l.values
 	switch {
 	case l.isFull() && v == Running:
-		kernel.Add(scores, nil, nil, values[:min(len(values), len(scores))], x, 0)
+		simd.Add(scores, nil, nil, values[:min(len(values), len(scores))], x, 0)
 	case l.isFull():
 		var room [256]float64
 		for at, n := 0, min(len(values), len(scores)); at < n; at += len(room) {
 			shown := room[:copy(room[:], values[at:n])]
-			kernel.Add(shown, nil, nil, l.lags[at:][:len(shown)], -float64(v), 0)
-			kernel.Add(scores[at:], nil, nil, shown, x, 0)
+			simd.Add(shown, nil, nil, l.lags[at:][:len(shown)], -float64(v), 0)
+			simd.Add(scores[at:], nil, nil, shown, x, 0)
 		}
 	case v == Running:
 		for at, neuron := range l.neurons {
@@ -159,21 +159,21 @@ func (l *list) addTo(scores []float64, v View, x float64) {
 }
 
 // Exact implements [Store].
-func (s *Lists) Exact(v View, x *kernel.Entries, scores []float64) (finite bool) {
-	padded := scores[:kernel.Pad(len(scores))]
+func (s *Lists) Exact(v View, x *simd.Entries, scores []float64) (finite bool) {
+	padded := scores[:simd.Pad(len(scores))]
 	clear(padded)
 	for _, slot := range x.Slots {
-		kernel.Prefetch(s.lists[slot+1].values[:min(len(s.lists[slot+1].values), 16)])
+		simd.Prefetch(s.lists[slot+1].values[:min(len(s.lists[slot+1].values), 16)])
 	}
 	for i, slot := range x.Slots {
 		s.lists[slot+1].addTo(padded, v, x.Values[i])
 	}
 	s.lists[0].addTo(padded, v, 1)
-	return kernel.Finite(scores) && kernel.Finite(x.Values)
+	return simd.Finite(scores) && simd.Finite(x.Values)
 }
 
 // Estimate implements [Store], with no doubt at all.
-func (s *Lists) Estimate(v View, x *kernel.Entries, _ float64, scores []float64) (doubt float64) {
+func (s *Lists) Estimate(v View, x *simd.Entries, _ float64, scores []float64) (doubt float64) {
 	if s.Exact(v, x, scores) {
 		return 0
 	}
@@ -237,7 +237,7 @@ func (s *Lists) ScaleLags(factor float64) {
 func (s *Lists) Finite() bool {
 	return !slices.ContainsFunc(s.changed, func(c change) bool {
 		l := &s.lists[c.slot-Bias]
-		return !kernel.Finite(l.values) || !kernel.Finite(l.lags)
+		return !simd.Finite(l.values) || !simd.Finite(l.lags)
 	})
 }
 

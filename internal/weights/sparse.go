@@ -3,7 +3,7 @@ package weights
 import (
 	"math"
 
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Sparse is a store for sparse rows. A feature's weights lie side by side in a
@@ -24,7 +24,7 @@ func newSparse(s Shape, planes Planes, room int) *Sparse {
 	return &Sparse{grid: newGrid(s, planes, room, sparseSize(s, room*int(planes))), room: room}
 }
 
-func sparseSize(s Shape, stride int) int { return (s.Features+1)*stride + kernel.Width }
+func sparseSize(s Shape, stride int) int { return (s.Features+1)*stride + simd.Width }
 
 func (s *Sparse) stride() int             { return s.room + s.toLag }
 func (s *Sparse) at(neuron, slot int) int { return (slot-Bias)*s.stride() + neuron }
@@ -44,8 +44,8 @@ func (s *Sparse) AppendEntries(entries []Entry, slot int) []Entry {
 }
 
 // Estimate implements [Store], with no doubt at all.
-func (s *Sparse) Estimate(v View, x *kernel.Entries, _ float64, scores []float64) (doubt float64) {
-	var blocks kernel.Blocks
+func (s *Sparse) Estimate(v View, x *simd.Entries, _ float64, scores []float64) (doubt float64) {
+	var blocks simd.Blocks
 	blocks.Data, blocks.Stride, blocks.Share = s.array.Data, s.stride(), float64(v)
 	if v != Running {
 		blocks.Lag = s.toLag
@@ -57,8 +57,8 @@ func (s *Sparse) Estimate(v View, x *kernel.Entries, _ float64, scores []float64
 }
 
 // Exact implements [Store].
-func (s *Sparse) Exact(v View, x *kernel.Entries, scores []float64) (finite bool) {
-	return s.Estimate(v, x, 0, scores) == 0 || kernel.Finite(scores)
+func (s *Sparse) Exact(v View, x *simd.Entries, scores []float64) (finite bool) {
+	return s.Estimate(v, x, 0, scores) == 0 || simd.Finite(scores)
 }
 
 // Used implements [Store].
@@ -86,7 +86,7 @@ func (s *Sparse) Add(c *Change) {
 
 // addToBlocks takes the gathered steps, with one visit to each feature. A vector
 // that reaches past a block's end adds only zeros there.
-func (s *Sparse) addToBlocks(x *kernel.Entries) {
+func (s *Sparse) addToBlocks(x *simd.Entries) {
 	stride := s.stride()
 	s.blockStep = Scores(s.blockStep, 2*s.room)
 	clear(s.blockStep)
@@ -94,19 +94,19 @@ func (s *Sparse) addToBlocks(x *kernel.Entries) {
 	copy(s.blockStep[s.room:], s.steps.lags)
 	s.array.KeepSlots(stride, stride, x.Slots, stride)
 	for i, slot := range x.Slots {
-		kernel.Add(s.array.Data[s.at(0, int(slot)):], nil, nil, s.blockStep[:stride], x.Values[i], 0)
+		simd.Add(s.array.Data[s.at(0, int(slot)):], nil, nil, s.blockStep[:stride], x.Values[i], 0)
 	}
 }
 
-func (s *Sparse) addToNeuron(step Step, x *kernel.Entries, age float64) {
+func (s *Sparse) addToNeuron(step Step, x *simd.Entries, age float64) {
 	stride, first := s.stride(), s.at(step.Neuron, 0)
 	s.array.KeepSlots(first, stride, x.Slots, 1)
 	if s.planes == ValueOnly {
-		kernel.Scatter(s.array.Data[first:], stride, x, step.Size)
+		simd.Scatter(s.array.Data[first:], stride, x, step.Size)
 		return
 	}
 	s.array.KeepSlots(first+s.toLag, stride, x.Slots, 1)
-	kernel.ScatterTwice(s.array.Data[first:], stride, s.toLag, x, step.Size, step.Size*age)
+	simd.ScatterTwice(s.array.Data[first:], stride, s.toLag, x, step.Size, step.Size*age)
 }
 
 // Set implements [Store].
@@ -145,6 +145,6 @@ func buildSparse(shape Shape, planes Planes, room int, fill func(set Setter)) St
 func (s *Sparse) Clone() Store { return &Sparse{grid: s.clone(), room: s.room} }
 
 // Expose points a sweep at the values, until the store next grows.
-func (s *Sparse) Expose(sweep *kernel.Sweep) {
+func (s *Sparse) Expose(sweep *simd.Sweep) {
 	sweep.Weights, sweep.Stride = s.array.Data, s.stride()
 }

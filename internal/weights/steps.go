@@ -1,6 +1,6 @@
 package weights
 
-import "github.com/perceptron/perceptron/internal/kernel"
+import "github.com/perceptron/perceptron/internal/simd"
 
 // stepPlanes is the steps of a change as vectors over all neurons, for when most of them move.
 type stepPlanes struct{ values, lags []float64 }
@@ -21,9 +21,9 @@ func (p *stepPlanes) gather(c *Change, neurons int) bool {
 
 // addTo adds x times the steps to one feature's planes. lags may be empty.
 func (p *stepPlanes) addTo(values, lags []float64, x float64) {
-	kernel.Add(values, nil, nil, p.values, x, 0)
+	simd.Add(values, nil, nil, p.values, x, 0)
 	if len(lags) > 0 {
-		kernel.Add(lags, nil, nil, p.lags, x, 0)
+		simd.Add(lags, nil, nil, p.lags, x, 0)
 	}
 }
 

@@ -10,7 +10,7 @@ package weights
 import (
 	"math"
 
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Max limits neurons times features: 2²⁸, or less where addresses have 32 bits.
@@ -60,7 +60,7 @@ type Step struct {
 // A Change is what one row does to the weights.
 type Change struct {
 	Steps     []Step
-	Direction *kernel.Entries
+	Direction *simd.Entries
 	BiasInput float64 // stands beside Direction for the bias
 	Age       float64
 }
@@ -86,10 +86,10 @@ type Store interface {
 
 	// Exact sets each neuron's score to the sum from left to right, with the bias
 	// last, and reports whether all are finite. scores must come from [Scores].
-	Exact(v View, x *kernel.Entries, scores []float64) (finite bool)
+	Exact(v View, x *simd.Entries, scores []float64) (finite bool)
 	// Estimate is a faster Exact. Each score less the threshold is within doubt
 	// of the exact one. The doubt is not finite if any score may not be.
-	Estimate(v View, x *kernel.Entries, threshold float64, scores []float64) (doubt float64)
+	Estimate(v View, x *simd.Entries, threshold float64, scores []float64) (doubt float64)
 
 	// Add makes a change.
 	Add(c *Change)
@@ -120,8 +120,8 @@ type Setter func(neuron, slot int, c Cell)
 
 // Scores returns room for the scores of so many neurons, in buffer's memory if that will do.
 func Scores(buffer []float64, neurons int) []float64 {
-	if cap(buffer) < neurons+kernel.Width {
-		return make([]float64, neurons, neurons+neurons/4+kernel.Width)
+	if cap(buffer) < neurons+simd.Width {
+		return make([]float64, neurons, neurons+neurons/4+simd.Width)
 	}
 	return buffer[:neurons]
 }
@@ -158,8 +158,8 @@ func grouped(neurons int) int {
 	if neurons == 1 {
 		return 1
 	}
-	return (neurons + kernel.Group - 1) / kernel.Group * kernel.Group
+	return (neurons + simd.Group - 1) / simd.Group * simd.Group
 }
 
 // aligned returns n zeros. Go's size classes put a multiple of 64 bytes on a cache line.
-func aligned(n int) []float64 { return make([]float64, n, kernel.Pad(n)) }
+func aligned(n int) []float64 { return make([]float64, n, simd.Pad(n)) }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // A plain is a store as a map, by neuron and slot.
@@ -27,14 +27,14 @@ func (p plain) add(c *Change, planes Planes) {
 	}
 }
 
-func (p plain) score(v View, neuron int, x *kernel.Entries) (sum float64) {
+func (p plain) score(v View, neuron int, x *simd.Entries) (sum float64) {
 	for i, slot := range x.Slots {
 		sum += float64(p[[2]int{neuron, int(slot)}].In(v) * x.Values[i])
 	}
 	return sum + p[[2]int{neuron, Bias}].In(v)
 }
 
-func checkScores(t *testing.T, want plain, s Store, v View, x *kernel.Entries) {
+func checkScores(t *testing.T, want plain, s Store, v View, x *simd.Entries) {
 	exact, rough := Scores(nil, s.Shape().Neurons), Scores(nil, s.Shape().Neurons)
 	require.True(t, s.Exact(v, x, exact))
 	doubt := s.Estimate(v, x, 0, rough)
@@ -50,7 +50,7 @@ func exercise(t *testing.T, random *rand.Rand, s Store, grow func(Shape) Shape, 
 	s.Commit()
 	want, committed, committedStore := plain{}, plain{}, s
 	for range 80 {
-		x := &kernel.Entries{Slots: slots(s.Shape())}
+		x := &simd.Entries{Slots: slots(s.Shape())}
 		for range x.Slots {
 			x.Values = append(x.Values, random.NormFloat64())
 		}

@@ -11,8 +11,8 @@ package sketch
 import (
 	"math"
 
-	"github.com/perceptron/perceptron/internal/kernel"
 	"github.com/perceptron/perceptron/internal/parallel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 const (
@@ -30,7 +30,7 @@ type scaling struct {
 }
 
 func pack(dst []int16, v []float64) scaling {
-	squares, nonZero := kernel.Measure(v)
+	squares, nonZero := simd.Measure(v)
 	if usable := 0x1p-800 < squares && squares < 0x1p800; !usable {
 		clear(dst[:len(v)])
 		if nonZero == 0 {
@@ -39,7 +39,7 @@ func pack(dst []int16, v []float64) scaling {
 		return scaling{unit: math.NaN()}
 	}
 	unit := math.Sqrt(squares) / length
-	kernel.Pack(dst, v, 1/unit)
+	simd.Pack(dst, v, 1/unit)
 	return scaling{unit, math.Sqrt(float64(nonZero)) / 2}
 }
 
@@ -59,8 +59,8 @@ type Sketch struct {
 
 // New returns a sketch of so many neurons, all zero.
 func New(neurons, width int) *Sketch {
-	stride := (width + kernel.PackedWidth - 1) / kernel.PackedWidth * kernel.PackedWidth
-	room := neurons + kernel.Group
+	stride := (width + simd.PackedWidth - 1) / simd.PackedWidth * simd.PackedWidth
+	room := neurons + simd.Group
 	return &Sketch{
 		width: width, stride: stride, neurons: make([]int16, room*stride),
 		units: make([]float64, room), biases: make([]float64, room), scratch: make([]int16, stride),
@@ -77,8 +77,8 @@ func (s *Sketch) SetNeuron(neuron int, weights []float64, bias float64) {
 
 // Keep packs all the rows, once for many epochs.
 func (s *Sketch) Keep(x [][]float64) {
-	span := kernel.Pad(s.width)
-	s.rows, s.scalings = make([]int16, len(x)*span+kernel.PackedWidth), make([]scaling, len(x))
+	span := simd.Pad(s.width)
+	s.rows, s.scalings = make([]int16, len(x)*span+simd.PackedWidth), make([]scaling, len(x))
 	parallel.Over(len(x), s.width).Each(func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			s.scalings[i].unit = math.NaN()
@@ -93,12 +93,12 @@ func (s *Sketch) Keep(x [][]float64) {
 func (s *Sketch) Kept() bool { return s.rows != nil }
 
 // kept returns a packed row. It runs on into the next, where the weights are zero.
-func (s *Sketch) kept(row int) []int16 { return s.rows[row*kernel.Pad(s.width):][:s.stride] }
+func (s *Sketch) kept(row int) []int16 { return s.rows[row*simd.Pad(s.width):][:s.stride] }
 
 // Prefetch starts loading a kept row.
 func (s *Sketch) Prefetch(row int) {
-	kernel.Prefetch(s.scalings[row:][:1])
-	kernel.Prefetch(s.kept(row))
+	simd.Prefetch(s.scalings[row:][:1])
+	simd.Prefetch(s.kept(row))
 }
 
 // EstimateKept is [Sketch.Estimate] for a kept row.
@@ -106,13 +106,13 @@ func (s *Sketch) EstimateKept(row int, threshold float64, scores []float64) (dou
 	return s.estimate(s.kept(row), s.scalings[row], threshold, scores)
 }
 
-// Estimate is [kernel.Estimate], with more doubt.
+// Estimate is [simd.Estimate], with more doubt.
 func (s *Sketch) Estimate(x []float64, threshold float64, scores []float64) (doubt float64) {
 	return s.estimate(s.scratch, pack(s.scratch, x), threshold, scores)
 }
 
 func (s *Sketch) estimate(x []int16, packed scaling, threshold float64, scores []float64) (doubt float64) {
-	kernel.PackedDots(scores, s.units, s.biases, s.neurons, s.stride, x, packed.unit)
+	simd.PackedDots(scores, s.units, s.biases, s.neurons, s.stride, x, packed.unit)
 	rounding := reach * (packed.error + s.largest.error) * (packed.unit * s.largest.unit)
-	return rounding + kernel.Doubt(s.width, s.offset+math.Abs(threshold))
+	return rounding + simd.Doubt(s.width, s.offset+math.Abs(threshold))
 }

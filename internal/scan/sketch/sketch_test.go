@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/perceptron/perceptron/internal/kernel"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 func TestEstimatesAreWithinDoubt(t *testing.T) {
@@ -44,8 +44,8 @@ func TestEstimatesAreWithinDoubt(t *testing.T) {
 			s.SetNeuron(0, w, bias)
 			s.Keep(x)
 			for i, row := range x {
-				fresh, kept := make([]float64, 1, kernel.Group), make([]float64, 1, kernel.Group)
-				doubt, exact := s.Estimate(row, 0, fresh), kernel.Exact(w, row)+bias
+				fresh, kept := make([]float64, 1, simd.Group), make([]float64, 1, simd.Group)
+				doubt, exact := s.Estimate(row, 0, fresh), simd.Exact(w, row)+bias
 				require.InDelta(t, exact, fresh[0], doubt)
 				require.Equal(t, doubt, s.EstimateKept(i, 0, kept))
 				require.Equal(t, fresh, kept)
@@ -57,7 +57,7 @@ func TestEstimatesAreWithinDoubt(t *testing.T) {
 }
 
 func TestUnusableVectorsGiveNoEstimate(t *testing.T) {
-	good, scores := []float64{1, 2}, make([]float64, 1, kernel.Group)
+	good, scores := []float64{1, 2}, make([]float64, 1, simd.Group)
 	for _, v := range []float64{math.NaN(), math.Inf(1), 1e200, 1e-200} {
 		s := New(1, 2)
 		s.SetNeuron(0, good, 0)
