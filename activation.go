@@ -124,3 +124,10 @@ func (a Activation) badTarget(row int, target float64) error {
 	return fault.Errorf("%w: row %d has target %v, but %v gives %s; %s",
 		ErrTarget, fault.Row(row), target, a, activations[a].targets, advice)
 }
+
+func (c *config) activationName() string {
+	if c.custom != nil {
+		return "a custom activation"
+	}
+	return c.activation.String()
+}

@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/perceptron/perceptron/internal/calibrate"
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/label"
-	"github.com/perceptron/perceptron/internal/lineage"
 	"github.com/perceptron/perceptron/internal/model"
-	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/simd"
 )
 
@@ -37,21 +34,21 @@ func (c *Classifier[X, L]) Calibrate(x []X, y []L) error {
 	}
 	m := c.model
 	return m.Transact(func() error {
-		m.Calibration = modelfile.Calibration{}
+		m.Calibration = model.Calibration{}
 		h, err := c.holdOut(x, y)
 		if err != nil {
 			return err
 		}
-		m.Stamp(lineage.Edit, h.digest)
+		m.Stamp(model.ByEdit, h.digest)
 		if !c.config.learnsLogOdds() { // so a new class was held back by the old calibration
 			m.Census.ReleaseAll()
 		}
 		if !c.showsShares(h.counts) {
-			m.Calibration = modelfile.Calibration{Sharpness: h.Sharpness(), Doubt: h.Doubt()}
+			m.Calibration = model.Calibration{Sharpness: h.Sharpness(), Hedge: h.Hedge()}
 			return nil
 		}
 		sharpness, shifts := h.SharpnessAndShifts()
-		m.Calibration = modelfile.Calibration{Sharpness: sharpness, Shifts: shifts, Doubt: h.Doubt(), Blank: h.blank}
+		m.Calibration = model.Calibration{Sharpness: sharpness, Shifts: shifts, Hedge: h.Hedge(), Blank: h.blank}
 		if m.Balanced || c.config.balanced || !c.config.mayHaveBias() {
 			return nil
 		}
@@ -67,10 +64,10 @@ func (c *Classifier[X, L]) Calibrate(x []X, y []L) error {
 
 // heldOut is what the rows of a Calibrate call show.
 type heldOut struct {
-	calibrate.Sample           // of very many rows, an even part
+	model.ScoredRows           // of very many rows, an even part
 	counts           []float64 // of each class's rows
 	blank            []float64 // as in a calibration; nil if no row can be blank
-	digest           lineage.Digest
+	digest           feature.Digest
 }
 
 func (c *Classifier[X, L]) holdOut(x []X, y []L) (h heldOut, err error) {
@@ -87,15 +84,16 @@ func (c *Classifier[X, L]) holdOut(x []X, y []L) (h heldOut, err error) {
 	if c.labels.Len() == 2 && c.config.isPadded() && slices.Contains(h.counts, 0) {
 		return h, fmt.Errorf("%w: Calibrate needs rows of both classes, and every row is of %s", ErrTarget, label.Show(y[0]))
 	}
-	h.digest = digestOfRows(x, classes)
+	rows := c.rowsOf(x)
+	h.digest = digestOfRows(rows, classes)
 	if h.digest.Short() == m.LastTrain && 10*m.UsedFeatures() > len(x) {
 		return h, fmt.Errorf("%w: Calibrate was given the rows of the last Train, on which the classifier is too sure; hold some out of training", ErrOption)
 	}
 
 	var r model.Reader
 	r.Fit(m)
-	rows, stride := rowsOf(m, x), 1+len(x)/((1<<21)/(c.labels.Len()+8))
-	mayBeBlank, blanks := c.config.kind != denseKind && !c.config.kernel, make([]float64, c.labels.Len())
+	stride := 1 + len(x)/((1<<21)/(c.labels.Len()+8))
+	mayBeBlank, blanks := !c.config.input.isDense && c.config.isLinear(), make([]float64, c.labels.Len())
 	for i, class := range classes {
 		scores, err := m.Scores(rows, i, &r)
 		switch {
@@ -104,7 +102,7 @@ func (c *Classifier[X, L]) holdOut(x []X, y []L) (h heldOut, err error) {
 		case mayBeBlank && m.IsBlank(&r.X) && i > 0: // the first stays, so that there is a sample
 			blanks[class]++
 		case feature.Pick(uint32(i), stride) == 0: // one in so many, but not by turns, as the classes may take turns too
-			h.Scores, h.Classes = append(h.Scores, slices.Clone(c.readout().Unfold(scores))), append(h.Classes, class)
+			h.Scores, h.Classes = append(h.Scores, slices.Clone(c.model.Unfold(scores))), append(h.Classes, class)
 		}
 	}
 	for k := 0; mayBeBlank && k < len(blanks); k++ {

@@ -11,7 +11,7 @@ import (
 // countClasses takes the classes of a call's rows into the model's census. A
 // Perceptron needs that only to stay balanced, and a Tagger never.
 func (c *config) countClasses(m *model.Model, e *learn.Examples) {
-	if c.kind&classifierKind != 0 || m.Balanced {
+	if c.kind.hasCensus || m.Balanced {
 		m.CountClasses(e.Classes)
 	}
 }
@@ -20,7 +20,7 @@ func (c *config) countClasses(m *model.Model, e *learn.Examples) {
 // It reports whether they have uneven weights of unknown size.
 func (c *call) weigh(e *learn.Examples) (needsTempering bool) {
 	m, wasBalanced := c.model, c.model.Balanced
-	m.SetBalanced(c.balanced && (c.kind != perceptronKind || !c.isPinned()))
+	m.SetBalanced(c.balanced && (c.kind.hasCensus || !c.isPinned()))
 	c.countClasses(m, e)
 	switch {
 	case !c.balanced:
@@ -115,11 +115,11 @@ func logOddsOfOneRow(m *model.Model) float64 {
 // bringsClass reports whether rows bring new classes to a model that had so many.
 // To an established model, a stray row or two do not.
 func bringsClass(m *model.Model, known int, classes []uint16) bool {
-	if len(m.Readout.Sorted()) == known {
+	if m.Readout.Len() == known {
 		return false
 	}
 	const strays = 2
-	return rowsOfNewClasses(known, classes) > strays || !isEstablished(m)
+	return rowsOfNewClasses(known, classes) > strays || !m.Given && m.Scale.Rows() < establishedRows
 }
 
 func rowsOfNewClasses(known int, classes []uint16) (rows int) {

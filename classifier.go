@@ -4,14 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
-	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/learn"
-	"github.com/perceptron/perceptron/internal/lineage"
 	"github.com/perceptron/perceptron/internal/model"
-	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -25,17 +21,11 @@ import (
 //
 // Build one with [NewClassifier], or load one into a zero value. Any number of
 // goroutines may read it at once; a call that changes it needs it alone.
-type Classifier[X Input, L Label] struct {
-	config  *config
-	model   *model.Model
-	labels  *label.Set[L]
-	updater *updater[X]
-	readers *sync.Pool // of *reader[X]
-}
+type Classifier[X Input, L Label] struct{ core[X, L] }
 
 // NewClassifier returns a classifier that has no classes or features yet.
 func NewClassifier[X Input, L Label](opts ...Option) (*Classifier[X, L], error) {
-	c, err := newConfig(inputOf[X]().kind, opts)
+	c, err := newConfig(&classifierKind, inputOf[X](), opts)
 	if err != nil {
 		return nil, err
 	}
@@ -43,33 +33,10 @@ func NewClassifier[X Input, L Label](opts ...Option) (*Classifier[X, L], error) 
 }
 
 func freshClassifier[X Input, L Label](c *config) *Classifier[X, L] {
-	labels := new(label.Set[L])
-	return newClassifier[X](c, labels, newClassifierModel[X](c, labels))
-}
-
-func newClassifierModel[X Input](c *config, labels model.Labels) *model.Model {
-	input := inputOf[X]()
-	p := model.Parts{
-		Encoder: input.encoder(c), Weights: input.weights(c.planes()), Readout: model.Classes{Labels: labels},
-		Scale: c.scale(scale.MatchedBias, input.scale), Clock: model.NewClock(c.isAveraged()),
-	}
-	if c.kernel {
-		p.Encoder, p.Weights, p.Scale = feature.NewSimilar[X](p.Encoder, c.rowLimit()), sparseWeights(c.planes()), scale.NewUnit()
-	}
-	return model.New(p)
-}
-
-func newClassifier[X Input, L Label](c *config, labels *label.Set[L], m *model.Model) *Classifier[X, L] {
-	return &Classifier[X, L]{c, m, labels, newUpdater[X](m), &sync.Pool{New: func() any {
-		r := new(reader[X])
-		r.bind(m)
-		return r
-	}}}
+	return &Classifier[X, L]{newCore[X](c, new(label.Set[L]))}
 }
 
 func (c *Classifier[X, L]) empty() bool { return c == nil || c.model == nil }
-
-func (c *Classifier[X, L]) readout() model.Classes { return model.Classes{Labels: c.labels} }
 
 // method returns how the classifier learns its present classes.
 func (c *Classifier[X, L]) method() learn.Method {
@@ -114,14 +81,14 @@ func (c *Classifier[X, L]) TrainContext(ctx context.Context, x []X, y []L, opts 
 		if err != nil {
 			return err
 		}
-		e := &learn.Examples{Rows: rowsOf(m, x), Classes: classes, Weights: call.weights()}
+		e := &learn.Examples{Rows: c.rowsOf(x), Classes: classes, Weights: call.weights()}
 		if err := m.Admit(ctx, e.Rows); err != nil {
 			return err
 		}
-		digest := digestOfRows(x, classes)
-		m.Stamp(lineage.Train, digest)
+		digest := digestOfRows(e.Rows, classes)
+		m.Stamp(model.ByTrain, digest)
 		m.LastTrain = digest.Short()
-		m.OutdateCalibration()
+		m.Calibration = m.Calibration.Outdated()
 		c.welcome(known, classes)
 		call.rowClasses = classes
 		return call.run(c.method(), e)
@@ -137,15 +104,16 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 		return guess, errNoModel
 	}
 	err = c.withRow(x, y, func(u *updater[X]) error {
-		if !c.config.kernel { // which cannot be merged, and whose rows are slow to read
-			c.model.Stamp(lineage.Update, digestOfUpdate(u, &x, c.model))
+		if c.config.kind.stampsUpdates {
+			c.model.Stamp(model.ByUpdate, u.digest(c.model))
 		}
 		if classes := min(c.labels.Len(), 3); u.classes != classes { // as one method serves any number from three up
-			u.classes, u.learner = classes, c.method().New(c.model, &u.Examples, c.config.settings(c.model, nil))
+			u.classes = classes
+			c.useMethod(c.method())
 		}
 		m, row := c.model, &u.reader.X
 		isBlank := len(m.Calibration.Blank) > 0 && u.rows.Read(0, row) && m.IsBlank(row)
-		guessed, _, err := u.learn(c.config, m)
+		guessed, _, err := c.learnOne()
 		if err != nil {
 			return err
 		}
@@ -154,7 +122,7 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 		if isBlank {
 			m.CountBlank(class)
 		}
-		c.nudgeGaps(class)
+		c.nudgeForClass(class)
 		c.config.measureLeads(m, u.Rows, &u.reader)
 		guess = c.labels.Labels()[guessed]
 		return nil
@@ -164,11 +132,11 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 
 // withRow admits one row and its label, and makes a change with them.
 func (c *Classifier[X, L]) withRow(x X, y L, change func(*updater[X]) error) error {
-	if c.config.kernel && c.labels.Len() == 0 {
-		return fmt.Errorf("%w: with WithKernel, call Train first: it finds how to compare rows", ErrNotTrained)
+	if why := c.config.kind.needsTrain; why != "" && c.labels.Len() == 0 {
+		return fmt.Errorf("%w: %s", ErrNotTrained, why)
 	}
-	u := c.updater
 	return c.model.Transact(func() (err error) {
+		u := c.updating()
 		u.load(x)
 		defer u.unload()
 		known := c.labels.Len()
@@ -190,43 +158,14 @@ func (c *Classifier[X, L]) Clone() *Classifier[X, L] {
 	if c.empty() {
 		return new(Classifier[X, L])
 	}
-	labels := c.labels.Clone()
-	return newClassifier[X](c.config, labels, c.model.Clone(model.Classes{Labels: labels}))
+	return &Classifier[X, L]{c.clone()}
 }
 
 func (c *Classifier[X, L]) checkTrained() error {
 	if c.empty() {
 		return errNoModel
 	}
-	return checkHasClasses("classifier", c.labels)
-}
-
-func checkHasClasses[L Label](model string, labels *label.Set[L]) error {
-	if labels.Len() == 0 {
-		return fmt.Errorf("%w: the %s has no classes yet; call Train or Update first", ErrNotTrained, model)
-	}
-	return nil
-}
-
-// A reader is what one goroutine needs to score one row.
-type reader[X Input] struct {
-	oneRow[X]
-	model.Reader
-	sorted, shifts []float64
-	best           []int
-}
-
-// borrow returns a reader that holds x.
-func (c *Classifier[X, L]) borrow(x X) *reader[X] {
-	r := c.readers.Get().(*reader[X])
-	r.Fit(c.model)
-	r.load(x)
-	return r
-}
-
-func (c *Classifier[X, L]) giveBack(r *reader[X]) {
-	r.unload()
-	c.readers.Put(r)
+	return c.checkHasClasses()
 }
 
 // Predict returns the class of one row. Once warm, it allocates nothing.
@@ -249,7 +188,7 @@ func (c *Classifier[X, L]) PredictBatch(x []X) ([]L, error) {
 		return nil, err
 	}
 	labels, predicted := c.labels.Labels(), make([]L, len(x))
-	err := c.config.space.Classify(context.Background(), c.model, rowsOf(c.model, x), nil, func(row, class int) { predicted[row] = labels[class] })
+	err := c.config.kind.space.Classify(context.Background(), c.model, c.rowsOf(x), nil, func(row, class int) { predicted[row] = labels[class] })
 	if err != nil {
 		return nil, err
 	}
@@ -267,26 +206,27 @@ func (c *Classifier[X, L]) Classes() []L {
 // Scores returns the score of each class for one row, in the order of
 // [Classifier.Classes]. Each is summed from left to right, with the bias last.
 func (c *Classifier[X, L]) Scores(x X) ([]float64, error) {
+	r, err := c.score(x)
+	if err != nil {
+		return nil, err
+	}
+	defer c.giveBack(r)
+	return slices.Clone(r.sorted), nil
+}
+
+// score returns a borrowed reader that holds the sorted scores of a row.
+func (c *Classifier[X, L]) score(x X) (*reader[X], error) {
 	if err := c.checkTrained(); err != nil {
 		return nil, err
 	}
 	r := c.borrow(x)
-	defer c.giveBack(r)
-	scores, err := c.sortedScores(r)
-	if err != nil {
-		return nil, err
-	}
-	return slices.Clone(scores), nil
-}
-
-// sortedScores is Scores for a reader's row, in the reader's memory.
-func (c *Classifier[X, L]) sortedScores(r *reader[X]) ([]float64, error) {
 	scores, err := c.model.Scores(r.rows, 0, &r.Reader)
 	if err != nil {
+		c.giveBack(r)
 		return nil, err
 	}
-	r.sorted = c.sort(r.sorted, c.readout().Unfold(scores))
-	return r.sorted, nil
+	r.sorted = c.sort(r.sorted, c.model.Unfold(scores))
+	return r, nil
 }
 
 // sort puts a number for each class, or none, into the order of the labels, in room's memory if that will do.
@@ -298,36 +238,10 @@ func (c *Classifier[X, L]) sort(room, byClass []float64) []float64 {
 	return sorted
 }
 
-func pick[T any, N uint16 | uint32](from []T, numbers []N) []T {
-	picked := make([]T, len(numbers))
-	for i, n := range numbers {
-		picked[i] = from[n]
-	}
-	return picked
-}
-
 // String describes the classifier on one line, with at most its first eight classes.
 func (c *Classifier[X, L]) String() string {
 	if c.empty() {
 		return "Classifier(empty)"
 	}
-	features := "features"
-	if c.config.kernel {
-		features = "kept rows"
-	}
-	return fmt.Sprintf("Classifier(%v, %s input, %s %s)", c.config.activation, inputOf[X]().name, describe(c.labels, c.model), features)
-}
-
-// describe lists a model's first classes, and counts the features that have a weight.
-func describe[L Label](labels *label.Set[L], m *model.Model) string {
-	const most = 8
-	var shown []string
-	for _, number := range labels.Sorted()[:min(labels.Len(), most)] {
-		shown = append(shown, label.Show(labels.Labels()[number]))
-	}
-	list := fmt.Sprint(shown)
-	if labels.Len() > most {
-		list += fmt.Sprintf(" and %d more", labels.Len()-most)
-	}
-	return fmt.Sprintf("classes %s, %d", list, m.UsedFeatures())
+	return fmt.Sprintf("Classifier(%v, %s input, %s)", c.config.activation, c.config.input.name, c.describe())
 }

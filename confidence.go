@@ -3,7 +3,6 @@ package perceptron
 import (
 	"fmt"
 
-	"github.com/perceptron/perceptron/internal/calibrate"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/simd"
 )
@@ -15,21 +14,17 @@ func (c *Classifier[X, L]) Probabilities(x X) ([]float64, error) {
 	if !c.empty() && !c.hasProbabilities() {
 		return nil, fmt.Errorf("%w: Probabilities needs Calibrate first, or a classifier built with WithActivation(Sigmoid)", ErrOption)
 	}
-	if err := c.checkTrained(); err != nil {
-		return nil, err
-	}
-	r := c.borrow(x)
-	defer c.giveBack(r)
-	scores, err := c.sortedScores(r)
+	r, err := c.score(x)
 	if err != nil {
 		return nil, err
 	}
+	defer c.giveBack(r)
 	if err := c.softmax(r); err != nil {
 		return nil, err
 	}
-	probabilities := make([]float64, len(scores))
-	for k, p := range scores {
-		probabilities[k] = c.withDoubt(p)
+	probabilities := make([]float64, len(r.sorted))
+	for k, p := range r.sorted {
+		probabilities[k] = c.hedged(p)
 	}
 	return probabilities, nil
 }
@@ -44,19 +39,19 @@ func (c *Classifier[X, L]) softmax(r *reader[X]) error {
 	case calibration.Stale:
 		return fmt.Errorf("%w: the classifier has been trained since it was calibrated; call Calibrate again", ErrOption)
 	case len(calibration.Blank) > 0 && c.model.IsBlank(&r.X):
-		calibrate.Softmax(c.sort(r.sorted, calibration.Blank), 1, nil)
+		model.Softmax(c.sort(r.sorted, calibration.Blank), 1, nil)
 	case calibration.Sharpness > 0:
 		r.shifts = c.sort(r.shifts, calibration.Shifts)
-		calibrate.Softmax(r.sorted, calibration.Sharpness, r.shifts)
+		model.Softmax(r.sorted, calibration.Sharpness, r.shifts)
 	default:
 		simd.PlainSoftmax(r.sorted)
 	}
 	return nil
 }
 
-func (c *Classifier[X, L]) withDoubt(p float64) float64 {
-	doubt := c.model.Calibration.Doubt
-	return float64(p*(1-doubt)) + doubt/float64(c.labels.Len())
+func (c *Classifier[X, L]) hedged(p float64) float64 {
+	hedge := c.model.Calibration.Hedge
+	return float64(p*(1-hedge)) + hedge/float64(c.labels.Len())
 }
 
 // A Guess is one class's standing on a row.
@@ -70,22 +65,18 @@ type Guess[L Label] struct {
 // the order of their scores, so the first is the one that [Classifier.Predict] gives.
 // In a balanced model, a later one may be likelier.
 func (c *Classifier[X, L]) Top(x X, k int) ([]Guess[L], error) {
-	if err := c.checkTrained(); err != nil {
-		return nil, err
-	}
-	if k < 1 {
+	if k < 1 && c.checkTrained() == nil {
 		return nil, fmt.Errorf("%w: Top: want 1 or more classes, got %d", ErrOption, k)
 	}
-	r := c.borrow(x)
-	defer c.giveBack(r)
-	scores, err := c.sortedScores(r)
+	r, err := c.score(x)
 	if err != nil {
 		return nil, err
 	}
-	r.best = model.Best(r.best, scores, k)
+	defer c.giveBack(r)
+	r.best = model.Best(r.best, r.sorted, k)
 	guesses := make([]Guess[L], len(r.best))
 	for i, place := range r.best {
-		guesses[i].Label, guesses[i].Score = c.labels.Labels()[c.labels.Sorted()[place]], scores[place]
+		guesses[i].Label, guesses[i].Score = c.labels.Labels()[c.labels.Sorted()[place]], r.sorted[place]
 	}
 	if !c.hasProbabilities() {
 		return guesses, nil
@@ -94,7 +85,7 @@ func (c *Classifier[X, L]) Top(x X, k int) ([]Guess[L], error) {
 		return nil, err
 	}
 	for i, place := range r.best {
-		guesses[i].Probability = c.withDoubt(scores[place])
+		guesses[i].Probability = c.hedged(r.sorted[place])
 	}
 	return guesses, nil
 }

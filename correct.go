@@ -7,8 +7,8 @@ import (
 
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/learn"
-	"github.com/perceptron/perceptron/internal/lineage"
 	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/neighbour"
 	"github.com/perceptron/perceptron/internal/scale"
 )
 
@@ -27,12 +27,12 @@ func (c *Classifier[X, L]) Correct(x X, y L) error {
 		return errNoModel
 	}
 	return c.withRow(x, y, func(u *updater[X]) error {
-		c.model.Stamp(lineage.Edit, digestOfRow(lineage.Digest(u.Classes[0]), &x))
-		if err := u.observe(c.config, c.model); err != nil {
+		c.model.Stamp(model.ByEdit, u.rows.AddTo(feature.Digest(u.Classes[0]), 0))
+		if err := c.observeOne(); err != nil {
 			return err
 		}
 		c.model.Clock.Tick(1)
-		err := c.correction(u).Apply(c.model, c.readout(), &u.Examples)
+		err := c.correction(u).Apply(c.model, &u.Examples)
 		if errors.Is(err, learn.ErrTooAlike) && c.model.Scale.Rows() <= scale.Settled {
 			return fmt.Errorf("%w: the model's weights were given, and until it has seen over %d rows it cannot tell whether "+
 				"this one looks too much like others; use Update or Train first", ErrTarget, scale.Settled)
@@ -44,44 +44,48 @@ func (c *Classifier[X, L]) Correct(x X, y L) error {
 // correction returns how the updater's row is corrected. The lead is what an ordinary
 // step adds to a score, or with Sigmoid 1 in log-odds; in a table it may be less.
 func (c *Classifier[X, L]) correction(u *updater[X]) learn.Correction {
-	m, correction := c.model, learn.Correction{Space: c.config.space, Lead: 1}
+	m, correction := c.model, learn.Correction{Space: c.config.kind.space, Lead: 1}
 	if !c.config.activation.smooth() {
 		correction.Lead = c.config.ordinaryStep(m)
 	}
+	u.input.Read(0, &u.reader.X)
+	c.config.kind.guard(c.config, m, &u.reader.X, &correction)
+	return correction
+}
+
+func guardKernel(_ *config, m *model.Model, _ *feature.Row, correction *learn.Correction) {
+	if m.Scale.Rows() > scale.Settled {
+		correction.Guard, correction.Lead = neighbour.Guard{SureLead: 2 * correction.Lead}, correction.Lead/4
+	}
+}
+
+func guardLinear(c *config, m *model.Model, row *feature.Row, correction *learn.Correction) {
 	switch {
-	case c.config.kernel && m.Scale.Rows() > scale.Settled:
-		correction.Guard, correction.Lead = learn.NeighbourGuard{SureLead: 2 * correction.Lead}, correction.Lead/4
-	case !c.config.judgesByLeads() || c.looksLikeText(u):
+	case !c.judgesByLeads() || c.input.mayBeText && looksLikeText(m, row):
 	case m.Scale.Rows() > scale.Settled:
 		spill := cmp.Or(m.NarrowLead, correction.Lead/4)
-		correction.Guard, correction.Lead = learn.SpillGuard{MostSpill: spill, Scaled: c.config.isScaled()}, min(correction.Lead, spill/4)
+		correction.Guard, correction.Lead = learn.SpillGuard{MostSpill: spill, Scaled: c.isScaled()}, min(correction.Lead, spill/4)
 		correction.RareBoost = 64
 	case m.Given: // so it has much to lose, and too few rows to judge by
 		correction.Guard, correction.Lead = learn.SpillGuard{}, 0
 	}
-	return correction
 }
 
-// looksLikeText reports whether the rows are sparse, each has few of the features, and under
-// a quarter of those in the updater's row are quantities that nearly every row has.
-func (c *Classifier[X, L]) looksLikeText(u *updater[X]) bool {
-	m, row := c.model, &u.reader.X
-	counter, ok := m.Scale.(scale.EntryCounter)
-	if !ok || c.config.kind != sparseKind || !u.rows.Read(0, row) {
-		return false
-	}
+// looksLikeText reports whether a model's sparse rows each have few of the features, and under
+// a quarter of those in one row are quantities that nearly every row has.
+func looksLikeText(m *model.Model, row *feature.Row) bool {
 	quantities := 0
 	for _, slot := range row.Slots {
 		if centre, _ := m.Scale.Standard(int(slot)); centre != 0 {
 			quantities++
 		}
 	}
-	return 24*counter.Entries() < float64(m.UsedFeatures()) && 4*quantities <= len(row.Slots)
+	return 24*m.Scale.Entries() < float64(m.UsedFeatures()) && 4*quantities <= len(row.Slots)
 }
 
 // judgesByLeads reports whether the model is a classifier with straight boundaries that may hold a table.
 func (c *config) judgesByLeads() bool {
-	return c.kind&(denseKind|sparseKind|recordKind) != 0 && !c.kernel && !c.isPinned()
+	return c.kind.measuresLeads && c.input.scale != nil && !c.isPinned()
 }
 
 // measureLeads keeps what Correct needs to know of rows that a model has just learned. r is space for scoring.

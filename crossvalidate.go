@@ -7,7 +7,7 @@ import (
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/label"
-	"github.com/perceptron/perceptron/internal/train"
+	"github.com/perceptron/perceptron/internal/learn"
 )
 
 // CrossValidate says how well a [Classifier] with the given options does on rows
@@ -20,7 +20,7 @@ import (
 // It takes [WithSampleWeights], with a weight for each row of x. Each model learns
 // by its rows' weights. The report counts every row once, and those of weight 0 not at all.
 func CrossValidate[X Input, L Label](x []X, y []L, folds int, opts ...Option) (Report[L], error) {
-	settings := defaultConfig(inputOf[X]().kind)
+	settings := &config{kind: &classifierKind, input: inputOf[X]()}
 	if err := cmp.Or(applyOptions(settings, opts), checkCounts(len(x), len(y))); err != nil {
 		return Report[L]{}, err
 	}
@@ -42,7 +42,7 @@ func crossValidate[X Input, L Label](settings *config, x []X, y []L, weights []f
 	if err != nil {
 		return Report[L]{}, err
 	}
-	foldOf, got := train.Deal(classes, folds, settings.seed), make([]L, len(y))
+	foldOf, got := learn.Deal(classes, folds, settings.seed), make([]L, len(y))
 	for fold := range folds {
 		var training, test []uint32
 		for row := range x {

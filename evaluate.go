@@ -46,26 +46,26 @@ func Evaluate[L Label](want, got []L) (Report[L], error) {
 	case len(want) == 0:
 		return Report[L]{}, fmt.Errorf("%w: there are no labels to compare", ErrShape)
 	}
-	type classTally struct {
-		tally
+	type classCounts struct {
+		counts
 		guesses map[L]int // the wrong ones, while counting
 	}
-	tallies := make(map[L]*classTally)
-	tallyOf := func(row int, class L) (*classTally, error) {
-		t := tallies[class]
+	byClass := make(map[L]*classCounts)
+	countsOf := func(row int, class L) (*classCounts, error) {
+		t := byClass[class]
 		if t != nil {
 			return t, nil
 		}
-		t = &classTally{guesses: make(map[L]int)}
-		tallies[class] = t
+		t = &classCounts{guesses: make(map[L]int)}
+		byClass[class] = t
 		return t, label.Check(row, class)
 	}
 	right := 0
 	for i, class := range want {
-		t, err := tallyOf(i, class)
+		t, err := countsOf(i, class)
 		guessed := t
 		if err == nil && got[i] != class {
-			guessed, err = tallyOf(i, got[i])
+			guessed, err = countsOf(i, got[i])
 			t.guesses[got[i]]++
 		} else {
 			t.right++
@@ -79,9 +79,9 @@ func Evaluate[L Label](want, got []L) (Report[L], error) {
 	}
 
 	r := Report[L]{Rows: len(want), Accuracy: fraction(right, len(want))}
-	for _, class := range slices.SortedFunc(maps.Keys(tallies), label.Compare) {
-		t := tallies[class]
-		r.Classes = append(r.Classes, reportOf(class, t.tally))
+	for _, class := range slices.SortedFunc(maps.Keys(byClass), label.Compare) {
+		t := byClass[class]
+		r.Classes = append(r.Classes, reportOf(class, t.counts))
 		if t.right > 0 {
 			t.guesses[class] = t.right
 		}
@@ -92,14 +92,14 @@ func Evaluate[L Label](want, got []L) (Report[L], error) {
 	return r, nil
 }
 
-// A tally counts the rows or spans of one class.
-type tally struct{ wanted, predicted, right int }
+// counts is how many there are of the rows or spans of one class.
+type counts struct{ wanted, predicted, right int }
 
-func (t tally) plus(u tally) tally {
-	return tally{t.wanted + u.wanted, t.predicted + u.predicted, t.right + u.right}
+func (t counts) plus(u counts) counts {
+	return counts{t.wanted + u.wanted, t.predicted + u.predicted, t.right + u.right}
 }
 
-func reportOf[L Label](class L, t tally) ClassReport[L] {
+func reportOf[L Label](class L, t counts) ClassReport[L] {
 	return ClassReport[L]{class, fraction(t.right, t.predicted), fraction(t.right, t.wanted), fraction(2*t.right, t.wanted+t.predicted), t.wanted}
 }
 
@@ -159,9 +159,9 @@ func listClasses[L Label](line func(...string), all []ClassReport[L], what, unit
 }
 
 func (r Report[L]) listMatrix(line func(...string)) {
-	counts := make(map[[2]L]int)
+	pairs := make(map[[2]L]int)
 	for _, c := range r.Confusion {
-		counts[[2]L{c.Want, c.Got}] = c.Count
+		pairs[[2]L{c.Want, c.Got}] = c.Count
 	}
 	row := func(head string, cell func(got L) string) {
 		cells := []string{head}
@@ -173,7 +173,7 @@ func (r Report[L]) listMatrix(line func(...string)) {
 	line()
 	row(`want \ got`, label.Show)
 	for _, want := range r.Classes {
-		row(label.Show(want.Class), func(got L) string { return strconv.Itoa(counts[[2]L{want.Class, got}]) })
+		row(label.Show(want.Class), func(got L) string { return strconv.Itoa(pairs[[2]L{want.Class, got}]) })
 	}
 }
 

@@ -1,12 +1,8 @@
 package perceptron
 
 import (
-	"fmt"
-	"math"
-
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/model"
-	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/record"
 	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -60,50 +56,71 @@ type Label interface {
 		~float32 | ~float64
 }
 
-// An input is all that a classifier needs to know about one of the types in Input.
+// An input is all that a model needs to know about one of the types in Input.
 type input struct {
 	name    string // in a saved model
-	kind    modelKind
-	encoder func(*config) feature.Encoder
+	noun    string // in messages
+	refuses optionGroups
+	encoder func(feature.Limit) feature.Encoder
 	weights func(weights.Planes) weights.Store
-	scale   func(scale.Bias) scale.Scale // if scaling is on
+	scale   func(scale.Bias) scale.Scale // nil for names, which have no size
+
+	isDense       bool // every row has every feature
+	mayBeText     bool // although it has values
+	epochsIfSmall int  // the default cap for a small table, unless it is 0
 }
 
-func inputOf[X Input]() input {
+var (
+	float64Input = input{
+		name: "float64", noun: "dense input", refuses: vocabularyOptions, isDense: true,
+		encoder: func(feature.Limit) feature.Encoder { return feature.NewDense[float64](0) }, weights: denseWeights, scale: byColumn,
+	}
+	float32Input = input{
+		name: "float32", noun: "dense input", refuses: vocabularyOptions, isDense: true,
+		encoder: func(feature.Limit) feature.Encoder { return feature.NewDense[float32](0) }, weights: denseWeights, scale: byColumn,
+	}
+	sparseInput = input{
+		name: "sparse", noun: "sparse input", refuses: kernelOptions, mayBeText: true,
+		encoder: func(l feature.Limit) feature.Encoder { return feature.NewIndexed[Sparse](l) }, weights: weights.NewSparse, scale: scale.NewSparse,
+	}
+	namedInput = input{
+		name: "named", noun: "named input", refuses: kernelOptions,
+		encoder: func(l feature.Limit) feature.Encoder { return feature.NewNamed(l) }, weights: weights.NewSparse,
+	}
+	recordInput = input{
+		name: "record", noun: "records", epochsIfSmall: 20, // as rarer categories come up only a few times
+		encoder: func(l feature.Limit) feature.Encoder { return record.NewEncoder[Record](l) }, weights: weights.NewSparse, scale: record.NewScale,
+	}
+)
+
+// inputOf returns nil only for a type that has been added to Input and not here.
+func inputOf[X Input]() *input {
 	switch any((*X)(nil)).(type) {
 	case *[]float64:
-		return input{modelfile.Float64, denseKind, func(*config) feature.Encoder { return feature.NewDense[float64](0) }, denseWeights, byColumn}
+		return &float64Input
 	case *[]float32:
-		return input{modelfile.Float32, denseKind, func(*config) feature.Encoder { return feature.NewDense[float32](0) }, denseWeights, byColumn}
+		return &float32Input
 	case *Sparse:
-		return input{modelfile.Sparse, sparseKind, func(c *config) feature.Encoder { return feature.NewIndexed[Sparse](c.limit()) }, sparseWeights, byMagnitude}
+		return &sparseInput
+	case *[]string:
+		return &namedInput
 	case *Record:
-		return input{modelfile.Record, recordKind, func(c *config) feature.Encoder { return feature.NewRecords[Record](c.limit()) }, sparseWeights, byKind}
-	default:
-		return input{modelfile.Named, namedKind, func(c *config) feature.Encoder { return feature.NewNamed(c.limit()) }, sparseWeights, nil}
+		return &recordInput
 	}
+	return nil
 }
 
-func denseWeights(p weights.Planes) weights.Store  { return weights.NewDense(p) }
-func sparseWeights(p weights.Planes) weights.Store { return weights.NewSparse(p) }
-func byColumn(b scale.Bias) scale.Scale            { return scale.NewColumns(b) }
-func byMagnitude(b scale.Bias) scale.Scale         { return scale.NewSparse(b) }
-
-func byKind(b scale.Bias) scale.Scale { return scale.NewMixed(b) }
-
-func rowsOf[X Input](m *model.Model, x []X) feature.Rows {
-	return m.Encoder.(feature.EncoderOf[X]).Rows(x)
-}
+func denseWeights(p weights.Planes) weights.Store { return weights.NewDense(p) }
+func byColumn(b scale.Bias) scale.Scale           { return scale.NewColumns(b) }
 
 // A oneRow holds a copy of a row, so that the caller's may stay on the stack and
 // a call need allocate nothing.
 type oneRow[X Input] struct {
-	row  [1]X
-	rows feature.Rows // presents the row
+	row         [1]X
+	input, rows feature.Rows // present the row, as the input's encoder and as the weights see it
 }
 
-func (o *oneRow[X]) bind(m *model.Model) { o.rows = rowsOf(m, o.row[:]) }
-
+// load copies a row. A function of its [input] could not: the compiler would take the row to escape.
 func (o *oneRow[X]) load(x X) {
 	switch row := any(&o.row[0]).(type) {
 	case *[]float64:
@@ -116,7 +133,7 @@ func (o *oneRow[X]) load(x X) {
 	case *[]string:
 		*row = append((*row)[:0], *any(&x).(*[]string)...)
 	case *Record:
-		feature.Hold(o.rows, *any(&x).(*Record))
+		record.Hold(o.input, *any(&x).(*Record))
 	}
 }
 
@@ -126,18 +143,6 @@ func (o *oneRow[X]) unload() {
 	case *[]string:
 		clear(*row)
 	case *Record:
-		feature.Release(o.rows)
+		record.Release(o.input)
 	}
-}
-
-func checkCounts(rows, targets int) error {
-	switch {
-	case rows != targets:
-		return fmt.Errorf("%w: x has %d rows and y has %d", ErrShape, rows, targets)
-	case rows == 0:
-		return fmt.Errorf("%w: there are no rows", ErrShape)
-	case int64(rows) > math.MaxInt32:
-		return fmt.Errorf("%w: %d rows is past the limit of %d for one call", ErrTooLarge, rows, math.MaxInt32)
-	}
-	return nil
 }

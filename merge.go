@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/label"
-	"github.com/perceptron/perceptron/internal/lineage"
-	"github.com/perceptron/perceptron/internal/mix"
-	"github.com/perceptron/perceptron/internal/modelfile"
-	"github.com/perceptron/perceptron/internal/parallel"
+	"github.com/perceptron/perceptron/internal/model"
 )
 
 // Merge takes into c what the shards have learned. Clone or load each from c, and
@@ -28,81 +26,93 @@ import (
 // Shards whose classes show that their rows were not dealt at random are an ErrOption too.
 // After an error c is unchanged, and the shards never change.
 func (c *Classifier[X, L]) Merge(shards ...*Classifier[X, L]) error {
-	if err := c.checkShards(shards); err != nil || len(shards) == 0 {
-		return err
-	}
-	if len(shards) == 1 {
-		return c.replace(shards[0].labels.Clone(), func(f *modelfile.File) error {
-			shards[0].model.Save(f)
-			if shard := shards[0].model; shard.Lineage.Digest() == c.model.Lineage.Digest() && shard.Clock.Steps > c.model.Clock.Steps {
-				f.Training.Lineage = c.edited(lineage.Digest(shard.Clock.Steps)) // as it was saved before there were stamps
-			}
-			return nil
-		})
-	}
-	labels, all := c.labels.Clone(), append([]*Classifier[X, L]{c}, shards...)
-	var classes []L
-	for _, s := range all {
-		classes = append(classes, s.labels.Labels()...)
-	}
-	numbers, err := labels.NumberAll(context.Background(), classes)
-	if err != nil {
-		return err
-	}
-	models := make([]*mix.Model, len(all))
-	for i, s := range all {
-		models[i], numbers = &mix.Model{Classes: numbers[:s.labels.Len()]}, numbers[s.labels.Len():]
-	}
-	parallel.Over(len(all), 256*min(shards[0].model.Encoder.Len(), 1<<16)).Each(func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			all[i].model.Save(&models[i].File)
-		}
-	})
-	say := mix.SayBySize
-	if c.config.isPinned() {
-		say = mix.EqualSay
-	}
-	return c.replace(labels, func(f *modelfile.File) error {
-		f.Calibration = c.model.Calibration.Outdated()
-		if err := mix.Mix(f, models[0], models[1:], labels.Len(), c.config.maxFeatures, say); err != nil {
-			return err
-		}
-		var digest lineage.Digest // a sum, which does not depend on the order of the shards
-		for _, s := range shards {
-			digest += s.model.Lineage.Digest().With(s.model.Clock.Steps)
-		}
-		f.Training.Lineage = c.edited(digest)
-		return nil
-	})
-}
-
-func (c *Classifier[X, L]) checkShards(shards []*Classifier[X, L]) error {
 	if c.empty() {
 		return errNoModel
 	}
-	if err := c.config.checkLinear("Merge"); err != nil {
+	if err := c.config.checkLinear("Merge"); err != nil || len(shards) == 0 {
 		return err
 	}
+	cores := make([]*core[X, L], len(shards))
 	for i, s := range shards {
 		if s.empty() {
 			return fmt.Errorf("%w (shard %d)", errNoModel, i)
 		}
-		if option := differingOption(c.config, s.config); option != "" {
-			return fmt.Errorf("%w: Merge: shard %d differs in its %s; clone or load each shard from the model", ErrOption, i, option)
+		if err := c.checkShard(i, &s.core); err != nil {
+			return err
 		}
-		if theirs, ours := s.model.Clock.Steps, c.model.Clock.Steps; theirs < ours {
-			return fmt.Errorf("%w: Merge: shard %d has taken %d steps and the model %d, so it is not of this round", ErrOption, i, theirs, ours)
+		cores[i] = &s.core
+	}
+	return c.replace(func() (core[X, L], error) { return c.merged(cores) })
+}
+
+// merged returns the mixture of c and one or more of its shards.
+func (c *core[X, L]) merged(shards []*core[X, L]) (core[X, L], error) {
+	if len(shards) == 1 && shards[0].labels.Len() > 0 {
+		labels := shards[0].labels.Clone()
+		m, err := shards[0].model.Compact(labels)
+		if err == nil && m.Lineage.Digest() == c.model.Lineage.Digest() && m.Clock.Steps > c.model.Clock.Steps {
+			m.Lineage = c.model.Lineage.Clone() // as the shard was saved before there were stamps
+			m.Lineage.Add(model.ByEdit, feature.Digest(m.Clock.Steps))
 		}
-		if k := slices.IndexFunc(c.labels.Labels(), func(l L) bool { _, ok := s.labels.Find(l); return !ok }); k >= 0 {
-			return fmt.Errorf("%w: Merge: shard %d lacks the model's class %s, so it was not cloned or loaded from it",
-				ErrOption, i, label.Show(c.labels.Labels()[k]))
-		}
-		if !s.model.Lineage.DescendsFrom(c.model.Lineage) {
-			return fmt.Errorf("%w: Merge: shard %d was not cloned or loaded from the model as it now is, and would undo what it has learned; "+
-				"clone every shard after the model's last change, and merge them in one call", ErrOption, i)
-		}
+		return coreOf[X](c.config, m, labels), err
+	}
+	var classes []L
+	all := slices.Insert(shards, 0, c)
+	for _, s := range all {
+		classes = append(classes, s.labels.Labels()...)
+	}
+	labels := c.labels.Clone()
+	numbers, err := labels.NumberAll(context.Background(), classes)
+	next := newCore[X](c.config, labels)
+	if err != nil || labels.Len() == 0 {
+		return next, err
+	}
+	models := make([]*model.Shard, len(all))
+	for i, s := range all {
+		models[i], numbers = &model.Shard{Model: s.model, Classes: numbers[:s.labels.Len()]}, numbers[s.labels.Len():]
+	}
+	if c.config.isPinned() {
+		return next, next.model.Merge(models, model.EqualSay)
+	}
+	return next, next.model.Merge(models, model.SayBySize)
+}
+
+func (c *core[X, L]) checkShard(i int, s *core[X, L]) error {
+	if option := differingOption(c.config, s.config); option != "" {
+		return fmt.Errorf("%w: Merge: shard %d differs in its %s; clone or load each shard from the model", ErrOption, i, option)
+	}
+	if theirs, ours := s.model.Clock.Steps, c.model.Clock.Steps; theirs < ours {
+		return fmt.Errorf("%w: Merge: shard %d has taken %d steps and the model %d, so it is not of this round", ErrOption, i, theirs, ours)
+	}
+	if k := slices.IndexFunc(c.labels.Labels(), func(l L) bool { _, ok := s.labels.Find(l); return !ok }); k >= 0 {
+		return fmt.Errorf("%w: Merge: shard %d lacks the model's class %s, so it was not cloned or loaded from it",
+			ErrOption, i, label.Show(c.labels.Labels()[k]))
+	}
+	if !s.model.Lineage.DescendsFrom(c.model.Lineage) {
+		return fmt.Errorf("%w: Merge: shard %d was not cloned or loaded from the model as it now is, and would undo what it has learned; "+
+			"clone every shard after the model's last change, and merge them in one call", ErrOption, i)
 	}
 	return nil
+}
+
+// digestOfRows tells the rows of one call, which have the given classes, from those of another, by a few of them.
+func digestOfRows(rows feature.Rows, classes []uint16) feature.Digest {
+	d, n := feature.Digest(len(classes)), min(len(classes), 8)
+	for i := range n {
+		row := i * (len(classes) / n)
+		d = rows.AddTo(d, row).With(uint64(classes[row]))
+	}
+	return d
+}
+
+// digest tells the updater's admitted row from others. A record is slow to go
+// through, so one that has a few quantities is known by those, after the first.
+func (u *updater[X]) digest(m *model.Model) feature.Digest {
+	d, row := feature.Digest(u.Classes[0]), &u.reader.X
+	if _, isRecord := any(&u.row[0]).(*Record); isRecord && m.Lineage.Updates.Count > 0 && u.rows.Read(0, row) && row.Quantities > 2 {
+		return d.WithValues(row.Values)
+	}
+	return u.rows.AddTo(d, 0)
 }
 
 // differingOption names the first saved option in which two models differ, if any.

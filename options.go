@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/perceptron/perceptron/internal/learn"
 	"github.com/perceptron/perceptron/internal/simd"
 )
 
@@ -22,47 +21,30 @@ type TrainOption interface {
 	forTrain()
 }
 
-// A config is what the options have said. defaults.go draws the consequences.
-type config struct {
-	kind        modelKind
-	activation  Activation
-	custom      func(float64) float64 // replaces the activation's function
-	threshold   float64
-	padded      optional[bool]
-	start       []float64 // the weights, then the bias
-	randomStart bool
-	seed        uint64
-	averaged    optional[bool]
-	scaled      optional[bool]
-	margin      optional[float64]
-	maxFeatures int
-	kernel      bool
-	space       learn.Space // as kernel says
-	maxRows     int         // 0 for the default
+// optionGroups is a set of the groups of options that some kinds of model or of input refuse.
+type optionGroups uint8
 
-	rate          float64 // 0 for the default
-	shuffle       optional[bool]
-	epochs        int // 0 unless there are to be exactly so many
-	maxEpochs     int // 0 for the default
-	snapshots     SnapshotMode
-	progress      func(Progress) error
-	sampleWeights optional[[]float64]
-	balanced      bool
-	validation    float64
-	shardCount    int // 0 for the default
-}
+const (
+	commonOptions optionGroups = 0
+
+	neuronOptions optionGroups = 1 << iota
+	vocabularyOptions
+	kernelOptions
+	validationOptions
+	shardOptions
+)
 
 type option struct {
 	name    string
-	models  modelKind // those that it has a meaning for
-	problem string    // what is wrong with its value, if anything
+	group   optionGroups
+	problem string // what is wrong with its value, if anything
 	set     func(*config)
 }
 
 func (o option) apply(c *config) error {
 	switch {
-	case o.models&c.kind == 0:
-		return fmt.Errorf("%w: %s has no meaning for a %v", ErrOption, o.name, c.kind)
+	case o.group&(c.kind.refuses|c.input.refuses) != 0:
+		return fmt.Errorf("%w: %s has no meaning for a %v", ErrOption, o.name, c.title())
 	case o.problem != "":
 		return fmt.Errorf("%w: %s: %s", ErrOption, o.name, o.problem)
 	}
@@ -91,7 +73,7 @@ func unless(ok bool, problem string) string {
 
 // WithThreshold sets the score that a [Perceptron] must exceed to fire. The default is 0.
 func WithThreshold(threshold float64) Option {
-	return option{"WithThreshold", perceptronKind, want(true, "a finite number", threshold),
+	return option{"WithThreshold", neuronOptions, want(true, "a finite number", threshold),
 		func(c *config) { c.threshold = threshold }}
 }
 
@@ -99,16 +81,16 @@ func WithThreshold(threshold float64) Option {
 // padded with a constant 1. It is on by default. Turn it off for a boundary
 // through the origin, or if the rows already hold such a column.
 func WithBiasPadding(on bool) Option {
-	return option{"WithBiasPadding", anyKind, "", func(c *config) { c.padded = given(on) }}
+	return option{"WithBiasPadding", commonOptions, "", func(c *config) { c.padded = given(on) }}
 }
 
 // WithActivation sets the activation. The default is [Step]. A [Classifier] also
 // takes [Sigmoid], which makes it softmax regression and gives it probabilities.
 func WithActivation(a Activation) Option {
-	o := option{"WithActivation(" + a.String() + ")", perceptronKind, unless(a.valid(), "no such activation"),
+	o := option{"WithActivation(" + a.String() + ")", neuronOptions, unless(a.valid(), "no such activation"),
 		func(c *config) { c.activation, c.custom = a, nil }}
 	if a == Step || a == Sigmoid {
-		o.models = anyKind
+		o.group = commonOptions
 	}
 	return o
 }
@@ -118,7 +100,7 @@ func WithActivation(a Activation) Option {
 // should not fall as its input grows, and the default learning rate assumes a
 // slope of at most 1. It runs only on the goroutine that called the model.
 func WithActivationFunc(f func(float64) float64) Option {
-	return option{"WithActivationFunc", perceptronKind, unless(f != nil, "the function is nil"),
+	return option{"WithActivationFunc", neuronOptions, unless(f != nil, "the function is nil"),
 		func(c *config) { c.activation, c.custom = Identity, f }}
 }
 
@@ -127,20 +109,20 @@ func WithActivationFunc(f func(float64) float64) Option {
 // The default is zeros.
 func WithWeights(w []float64, bias float64) Option {
 	start := append(slices.Clone(w), bias)
-	return option{"WithWeights", perceptronKind, unless(simd.Finite(start), "a weight or the bias is NaN or infinite"),
+	return option{"WithWeights", neuronOptions, unless(simd.Finite(start), "a weight or the bias is NaN or infinite"),
 		func(c *config) { c.start, c.randomStart = start, false }}
 }
 
 // WithRandomWeights starts a [Perceptron] from weights and a bias drawn from the
 // standard normal distribution, as the seed decides.
 func WithRandomWeights() Option {
-	return option{"WithRandomWeights", perceptronKind, "", func(c *config) { c.start, c.randomStart = nil, true }}
+	return option{"WithRandomWeights", neuronOptions, "", func(c *config) { c.start, c.randomStart = nil, true }}
 }
 
 // WithSeed sets the seed for shuffling, random weights and held-out rows. The
 // default is 0, so runs repeat unless you change it.
 func WithSeed(seed uint64) Option {
-	return option{"WithSeed", anyKind, "", func(c *config) { c.seed = seed }}
+	return option{"WithSeed", commonOptions, "", func(c *config) { c.seed = seed }}
 }
 
 // WithAveraging says whether the model predicts with the average of its weights
@@ -150,7 +132,7 @@ func WithSeed(seed uint64) Option {
 // on by default, except for a [Perceptron] with [Step] or [Sign], whose t is
 // never set back unless it is scaled.
 func WithAveraging(on bool) Option {
-	return option{"WithAveraging", anyKind, "", func(c *config) { c.averaged = given(on) }}
+	return option{"WithAveraging", commonOptions, "", func(c *config) { c.averaged = given(on) }}
 }
 
 // WithScaling says whether the model learns as if each dense column or sparse
@@ -163,7 +145,7 @@ func WithAveraging(on bool) Option {
 // -9999, is taken for a gap. The model reads it as an ordinary value of that column,
 // both when it learns and when it predicts.
 func WithScaling(on bool) Option {
-	return option{"WithScaling", anyKind, "", func(c *config) { c.scaled = given(on) }}
+	return option{"WithScaling", commonOptions, "", func(c *config) { c.scaled = given(on) }}
 }
 
 // WithMargin makes a right answer that leads by no more than margin, in units of
@@ -172,7 +154,7 @@ func WithScaling(on bool) Option {
 // [Sign] only. By default a [Perceptron] has no margin, and a [Classifier] takes
 // one from the scale of its data.
 func WithMargin(margin float64) Option {
-	return option{"WithMargin", anyKind, want(margin >= 0, "a finite number from 0 up", margin),
+	return option{"WithMargin", commonOptions, want(margin >= 0, "a finite number from 0 up", margin),
 		func(c *config) { c.margin = given(margin) }}
 }
 
@@ -181,7 +163,7 @@ func WithMargin(margin float64) Option {
 // commonest. A full model ignores new ones until [Classifier.Prune] makes room. By
 // default there is no cap.
 func WithMaxFeatures(n int) Option {
-	return option{"WithMaxFeatures", sparseKind | namedKind | recordKind | taggerKind, want(n > 0, "1 or more", n), func(c *config) { c.maxFeatures = n }}
+	return option{"WithMaxFeatures", vocabularyOptions, want(n > 0, "1 or more", n), func(c *config) { c.maxFeatures = n }}
 }
 
 // WithKernel lets a [Classifier] of dense rows or records learn any boundary, such
@@ -193,14 +175,14 @@ func WithMaxFeatures(n int) Option {
 // Weights, Explain, SetWeights and Merge. Unlike any other model, it is saved with
 // some of its training rows, whose values can be read from the file.
 func WithKernel() Option {
-	return option{"WithKernel", denseKind | recordKind, "", func(c *config) { c.kernel, c.space = true, learn.Curved{} }}
+	return option{"WithKernel", kernelOptions, "", func(c *config) { c.kind = &kernelKind }}
 }
 
 // WithMaxRows caps the rows that a classifier with [WithKernel] keeps, and so its
 // memory and the time of a prediction. Once it is full, a step goes to the most
 // similar kept row. The default is 20,000.
 func WithMaxRows(n int) Option {
-	return option{"WithMaxRows", denseKind | recordKind, want(n > 0, "1 or more", n), func(c *config) { c.maxRows = n }}
+	return option{"WithMaxRows", kernelOptions, want(n > 0, "1 or more", n), func(c *config) { c.maxRows = n }}
 }
 
 // WithLearningRate sets the learning rate, which must be above 0. The default is
@@ -208,20 +190,20 @@ func WithMaxRows(n int) Option {
 // data, falls as training goes on, and is lowered on any row that would
 // otherwise overshoot its target.
 func WithLearningRate(rate float64) TrainOption {
-	return trainOption{option{"WithLearningRate", anyKind, want(rate > 0, "a finite number above 0", rate),
+	return trainOption{option{"WithLearningRate", commonOptions, want(rate > 0, "a finite number above 0", rate),
 		func(c *config) { c.rate = rate }}}
 }
 
 // WithShuffle says whether each epoch takes the rows in a new random order. It
 // is on by default, except for a [Perceptron] with [Step] or [Sign].
 func WithShuffle(on bool) TrainOption {
-	return trainOption{option{"WithShuffle", anyKind, "", func(c *config) { c.shuffle = given(on) }}}
+	return trainOption{option{"WithShuffle", commonOptions, "", func(c *config) { c.shuffle = given(on) }}}
 }
 
 // WithEpochs trains for exactly n epochs, and mistakes left over are no error.
 // It replaces [WithMaxEpochs].
 func WithEpochs(n int) TrainOption {
-	return trainOption{option{"WithEpochs", anyKind, want(n > 0, "1 or more", n),
+	return trainOption{option{"WithEpochs", commonOptions, want(n > 0, "1 or more", n),
 		func(c *config) { c.epochs, c.maxEpochs = n, 0 }}}
 }
 
@@ -229,14 +211,14 @@ func WithEpochs(n int) TrainOption {
 // loss levels off, but for at most n epochs. It replaces [WithEpochs]. The
 // default depends on the model and the number of rows, as docs/training.md says.
 func WithMaxEpochs(n int) TrainOption {
-	return trainOption{option{"WithMaxEpochs", anyKind, want(n > 0, "1 or more", n),
+	return trainOption{option{"WithMaxEpochs", commonOptions, want(n > 0, "1 or more", n),
 		func(c *config) { c.epochs, c.maxEpochs = 0, n }}}
 }
 
 // WithSnapshots says when a [Perceptron] records its weights in
 // [History.Snapshots]. The default is [PerEpoch].
 func WithSnapshots(mode SnapshotMode) TrainOption {
-	return trainOption{option{"WithSnapshots", perceptronKind,
+	return trainOption{option{"WithSnapshots", neuronOptions,
 		want(mode.valid(), "PerEpoch, PerUpdate, PerSample or NoSnapshots", int(mode)),
 		func(c *config) { c.snapshots = mode }}}
 }
@@ -246,7 +228,7 @@ func WithSnapshots(mode SnapshotMode) TrainOption {
 // the rows. If it returns [ErrStop], training ends cleanly; Train returns any
 // other error, wrapped. Either way the model keeps the epoch.
 func WithProgress(report func(Progress) error) TrainOption {
-	return trainOption{option{"WithProgress", anyKind, unless(report != nil, "the function is nil"),
+	return trainOption{option{"WithProgress", commonOptions, unless(report != nil, "the function is nil"),
 		func(c *config) { c.progress = report }}}
 }
 
@@ -259,7 +241,7 @@ func WithProgress(report func(Progress) error) TrainOption {
 // place of one huge one, and the few heaviest rows (one in 32, and at most 8)
 // count for at most 8 times the heaviest of the others.
 func WithSampleWeights(weights []float64) TrainOption {
-	return trainOption{option{"WithSampleWeights", anyKind, "", func(c *config) { c.sampleWeights = given(weights) }}}
+	return trainOption{option{"WithSampleWeights", commonOptions, "", func(c *config) { c.sampleWeights = given(weights) }}}
 }
 
 // WithBalancedClasses weights the rows of a Train call so that each class among
@@ -273,7 +255,7 @@ func WithSampleWeights(weights []float64) TrainOption {
 // over eight, weights them as Update does, and by default runs one epoch. Only the textbook
 // kinds of model, which docs/training.md lists, take every Update at the same weight.
 func WithBalancedClasses() TrainOption {
-	return trainOption{option{"WithBalancedClasses", anyKind, "", func(c *config) { c.balanced = true }}}
+	return trainOption{option{"WithBalancedClasses", commonOptions, "", func(c *config) { c.balanced = true }}}
 }
 
 // WithValidation makes a [Classifier] hold out a fraction of each class's rows,
@@ -281,7 +263,7 @@ func WithBalancedClasses() TrainOption {
 // rows are, has not fallen for five epochs, and
 // the model keeps the epoch where it was least.
 func WithValidation(fraction float64) TrainOption {
-	return trainOption{option{"WithValidation", classifierKind | taggerKind,
+	return trainOption{option{"WithValidation", validationOptions,
 		want(fraction > 0 && fraction < 1, "a fraction above 0 and below 1", fraction),
 		func(c *config) { c.validation = fraction }}}
 }
@@ -291,5 +273,5 @@ func WithValidation(fraction float64) TrainOption {
 // for less, it divides the default margin by the square root of n, or with Sigmoid
 // multiplies the default rate by that. The default is 1.
 func WithShardCount(n int) TrainOption {
-	return trainOption{option{"WithShardCount", classifierKind, want(n > 0, "1 or more", n), func(c *config) { c.shardCount = n }}}
+	return trainOption{option{"WithShardCount", shardOptions, want(n > 0, "1 or more", n), func(c *config) { c.shardCount = n }}}
 }

@@ -2,17 +2,15 @@ package perceptron
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/label"
+	"github.com/perceptron/perceptron/internal/learn"
 	"github.com/perceptron/perceptron/internal/model"
-	"github.com/perceptron/perceptron/internal/normal"
 	"github.com/perceptron/perceptron/internal/parallel"
-	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/simd"
-	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -22,11 +20,9 @@ import (
 // Build one with [New], or load one into a zero value. Any number of goroutines
 // may read it at once; Train, Update and UnmarshalJSON need it alone.
 type Perceptron struct {
-	config   *config
-	model    *model.Model
+	core[[]float64, float64]
 	neuron   *model.Neuron
 	activate func(float64) float64
-	updater  *updater[[]float64] // made by the first Update
 }
 
 // New returns a perceptron that takes rows of the given number of inputs. Do not
@@ -35,7 +31,7 @@ func New(inputs int, opts ...Option) (*Perceptron, error) {
 	if inputs < 1 {
 		return nil, fmt.Errorf("%w: a perceptron needs 1 or more inputs, got %d", ErrShape, inputs)
 	}
-	c, err := newConfig(perceptronKind, opts)
+	c, err := newConfig(&perceptronKind, &float64Input, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -52,9 +48,14 @@ func New(inputs int, opts ...Option) (*Perceptron, error) {
 		return nil, err
 	}
 	if c.randomStart {
-		start = randomStart(inputs, c.isPadded(), c.seed)
+		start = learn.RandomWeights(inputs+1, c.seed)
+		if !c.isPadded() {
+			start[inputs] = 0
+		}
 	}
-	m := newNeuronModel(c, inputs)
+	fresh := newCore[[]float64](c, new(label.Set[float64]))
+	m := fresh.model
+	m.Encoder = feature.NewDense[float64](inputs)
 	m.Weights = m.Weights.Build(shape, len(start), func(set weights.Setter) {
 		for slot, w := range start {
 			if slot == inputs {
@@ -65,32 +66,11 @@ func New(inputs int, opts ...Option) (*Perceptron, error) {
 	})
 	m.Commit()
 	c.start = nil
-	return newPerceptron(c, m), nil
+	return newPerceptron(fresh), nil
 }
 
-// newNeuronModel returns a Perceptron's model, with no weights yet.
-func newNeuronModel(c *config, inputs int) *model.Model {
-	return model.New(model.Parts{
-		Encoder: feature.NewDense[float64](inputs), Weights: weights.NewDense(c.planes()), Readout: model.Lone{},
-		Scale: c.scale(scale.UnitBias, byColumn), Clock: model.NewClock(c.isAveraged()), Threshold: c.threshold,
-	})
-}
-
-func newPerceptron(c *config, m *model.Model) *Perceptron {
-	return &Perceptron{config: c, model: m, neuron: m.Neuron(), activate: c.activate()}
-}
-
-// randomStart draws weights and then, if padded, a bias.
-func randomStart(inputs int, padded bool, seed uint64) []float64 {
-	if padded {
-		inputs++
-	}
-	random := normal.New(rand.New(rand.NewPCG(seed, train.WeightsStream)))
-	start := make([]float64, inputs)
-	for i := range start {
-		start[i] = random.Draw()
-	}
-	return start
+func newPerceptron(c core[[]float64, float64]) *Perceptron {
+	return &Perceptron{c, c.model.Neuron(), c.config.activate()}
 }
 
 func (p *Perceptron) empty() bool { return p == nil || p.model == nil }
@@ -186,7 +166,7 @@ func (p *Perceptron) Clone() *Perceptron {
 	if p.empty() {
 		return new(Perceptron)
 	}
-	return newPerceptron(p.config, p.model.Clone(p.model.Readout))
+	return newPerceptron(p.clone())
 }
 
 // String describes the perceptron on one line, with at most its first eight weights.

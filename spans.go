@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/perceptron/perceptron/internal/span"
+	"github.com/perceptron/perceptron/internal/sequence"
 )
 
 // A SpanReport says how well predicted spans match the true ones. A span is right
@@ -33,31 +33,31 @@ func EvaluateSpans[L ~string](want, got [][]L) (SpanReport, error) {
 	}
 	var (
 		r           SpanReport
-		spans       [2][]span.Span
-		all         tally
-		byType      = make(map[string]tally)
+		spans       [2][]sequence.Span
+		all         counts
+		byType      = make(map[string]counts)
 		rightTokens int
 	)
-	count := func(s span.Span, t tally) { all, byType[s.Type] = all.plus(t), byType[s.Type].plus(t) }
+	count := func(s sequence.Span, t counts) { all, byType[s.Type] = all.plus(t), byType[s.Type].plus(t) }
 	for i := range want {
 		if len(want[i]) != len(got[i]) {
 			return SpanReport{}, fmt.Errorf("%w: sequence %d has %d labels in want and %d in got", ErrShape, i, len(want[i]), len(got[i]))
 		}
 		for side, labels := range [2][]L{want[i], got[i]} {
 			var bad int
-			spans[side], bad = span.Append(spans[side][:0], labels)
+			spans[side], bad = sequence.AppendSpans(spans[side][:0], labels)
 			if bad >= 0 {
 				return SpanReport{}, fmt.Errorf("%w: sequence %d, token %d: %.40q is not O, and does not start with B-, I-, E-, L-, S- or U-; "+
 					"for labels that mark no spans use Evaluate", ErrTarget, i, bad, labels[bad])
 			}
 		}
 		for _, s := range spans[0] {
-			count(s, tally{wanted: 1})
+			count(s, counts{wanted: 1})
 		}
 		for _, s := range spans[1] {
-			count(s, tally{predicted: 1})
-			if at, found := slices.BinarySearchFunc(spans[0], s, func(a, b span.Span) int { return a.Start - b.Start }); found && spans[0][at] == s {
-				count(s, tally{right: 1})
+			count(s, counts{predicted: 1})
+			if at, found := slices.BinarySearchFunc(spans[0], s, func(a, b sequence.Span) int { return a.Start - b.Start }); found && spans[0][at] == s {
+				count(s, counts{right: 1})
 			}
 		}
 		for token := range want[i] {

@@ -1,22 +1,14 @@
 package perceptron
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 
-	"github.com/perceptron/perceptron/internal/chain"
-	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/learn"
-	"github.com/perceptron/perceptron/internal/model"
-	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/parallel"
-	"github.com/perceptron/perceptron/internal/scale"
+	"github.com/perceptron/perceptron/internal/sequence"
 )
 
 // A Tagger gives each token of a sequence a label of type L, such as a word's part
@@ -38,36 +30,22 @@ import (
 // Build one with [NewTagger], or load one into a zero value. Any number of
 // goroutines may read it at once; a call that changes it needs it alone.
 type Tagger[L Label] struct {
-	config  *config
-	model   *model.Model
-	labels  *label.Set[L]
-	readers *sync.Pool // of *pathReader
-}
-
-type pathReader struct {
-	model.PathReader
-	path []uint16
+	core[[]string, L]
+	stream *sequence.Batch // what Update keeps from call to call
+	paths  *sync.Pool      // of *sequence.Reader
 }
 
 // NewTagger returns a tagger that has no labels or features yet.
 func NewTagger[L Label](opts ...Option) (*Tagger[L], error) {
-	c, err := newConfig(taggerKind, opts)
+	c, err := newConfig(&taggerKind, &namedInput, opts)
 	if err != nil {
 		return nil, err
 	}
-	labels := new(label.Set[L])
-	return newTagger(c, labels, newTaggerModel(c, labels)), nil
+	return newTagger(newCore[[]string](c, new(label.Set[L]))), nil
 }
 
-func newTaggerModel(c *config, labels model.TextLabels) *model.Model {
-	return model.New(model.Parts{
-		Encoder: feature.NewTokens(c.limit()), Weights: sparseWeights(c.planes()), Readout: model.Tags{TextLabels: labels},
-		Scale: scale.NewTally(scale.NoBias), Clock: model.NewClock(c.isAveraged()),
-	})
-}
-
-func newTagger[L Label](c *config, labels *label.Set[L], m *model.Model) *Tagger[L] {
-	return &Tagger[L]{c, m, labels, &sync.Pool{New: func() any { return new(pathReader) }}}
+func newTagger[L Label](c core[[]string, L]) *Tagger[L] {
+	return &Tagger[L]{core: c, paths: &sync.Pool{New: func() any { return new(sequence.Reader) }}}
 }
 
 func (t *Tagger[L]) empty() bool { return t == nil || t.model == nil }
@@ -76,7 +54,7 @@ func (t *Tagger[L]) checkTrained() error {
 	if t.empty() {
 		return errNoModel
 	}
-	return checkHasClasses("tagger", t.labels)
+	return t.checkHasClasses()
 }
 
 // Train learns the labels y[sequence][token] from the features x[sequence][token],
@@ -96,15 +74,16 @@ func (t *Tagger[L]) TrainContext(ctx context.Context, x [][][]string, y [][]L, o
 		return History{}, err
 	}
 	return call.transact(func() error {
-		method, e, err := t.admit(ctx, among(x, call.rowNumbers), among(y, call.rowNumbers))
-		if err != nil {
+		b := new(sequence.Batch)
+		if err := t.admit(ctx, b, among(x, call.rowNumbers), among(y, call.rowNumbers)); err != nil {
 			return err
 		}
+		e := &learn.Examples{Rows: b.Rows, Count: len(b.Sequences)}
 		if weights := call.weights(); weights != nil {
-			e.Weights = pick(weights, method.Sequences)
+			e.Weights = pick(weights, b.Sequences)
 		}
-		call.rowClasses = method.Labels
-		return call.run(method, e)
+		call.rowClasses = b.Labels
+		return call.run(b, e)
 	})
 }
 
@@ -118,72 +97,41 @@ func (t *Tagger[L]) Update(x [][]string, y []L) (guess []L, err error) {
 		return []L{}, nil
 	}
 	err = t.model.Transact(func() error {
-		ctx := context.Background()
-		method, e, err := t.admit(ctx, [][][]string{x}, [][]L{y})
-		if err != nil {
+		u := t.updating()
+		if u.learner == nil {
+			t.stream = new(sequence.Batch)
+			t.useMethod(t.stream)
+		}
+		defer t.endUpdate(len(x))
+		if err := t.admit(context.Background(), t.stream, [][][]string{x}, [][]L{y}); err != nil {
 			return err
 		}
-		if err := t.model.Observe(&scale.Survey{Context: ctx, Rows: gap.Rows{Rows: e.Rows}}); err != nil {
+		u.rows = t.stream.Rows
+		if _, _, err := t.learnOne(); err != nil {
 			return err
 		}
-		t.config.forget(t.model)
-		learner := method.New(t.model, e, t.config.settings(t.model, nil)).(*learn.SequenceLearner)
-		learner.Tune()
-		if _, _, err := learner.Update(); err != nil {
-			return err
-		}
-		guess = pick(t.labels.Labels(), learner.Guess)
+		guess = pick(t.labels.Labels(), t.stream.Guess)
 		return nil
 	})
 	return guess, err
 }
 
-// admit checks sequences, and makes room for their labels and features.
-func (t *Tagger[L]) admit(ctx context.Context, x [][][]string, y [][]L) (q learn.Sequence, e *learn.Examples, err error) {
-	starts, longest := make([]int, len(x)+1), 0
-	for i := range x {
-		if len(x[i]) != len(y[i]) {
-			return q, nil, fault.Errorf("%w: sequence %d has %d tokens and %d labels", ErrShape, fault.Row(i), len(x[i]), len(y[i]))
-		}
-		if len(x[i]) > len(x[longest]) {
-			longest = i
-		}
-		starts[i+1] = starts[i] + len(x[i])
+// endUpdate lets go of the caller's tokens and, if they were very many, of the memory that they took.
+func (t *Tagger[L]) endUpdate(tokens int) {
+	t.stream.Release(t.model)
+	if tokens > 1024 {
+		t.updater, t.stream = nil, nil
 	}
-	if starts[len(x)] == 0 {
-		return q, nil, fmt.Errorf("%w: every sequence is empty", ErrShape)
-	}
-	known := t.labels.Len()
-	q.Labels, err = t.labels.NumberAll(ctx, slices.Concat(y...))
-	if err != nil {
-		return q, nil, cmp.Or(badLabelIn(y), err)
-	}
-	if err := chain.CheckSize(longest, len(x[longest]), t.labels.Len()); err != nil {
-		return q, nil, err
-	}
-	q.Context, q.Pieces = ctx, learn.Cut(starts)
-	t.model.Grammar = t.model.Grammar.After(t.labels, q.Labels, starts)
-	t.model.Encoder.(*feature.Tokens).AdmitLabels(t.labels.Len())
-	e = &learn.Examples{Rows: rowsOf(t.model, slices.Concat(x...)), Classes: make([]uint16, len(q.Sequences))}
-	if err := t.model.Admit(ctx, e.Rows); err != nil {
-		return q, nil, err
-	}
-	if known == 1 && t.labels.Len() > 1 { // a lone label has learned no lead to hold its tokens by
-		t.model.FavourLabel(0, -logOddsOfOneRow(t.model)*t.config.ordinaryStep(t.model)/4)
-	}
-	return q, e, nil
 }
 
-// badLabelIn names the first label that cannot be one, if there is any.
-func badLabelIn[L Label](y [][]L) error {
-	for i, labels := range y {
-		for token, l := range labels {
-			if err := label.Check(token, l); err != nil {
-				return fault.Errorf("%w, in sequence %d", err, fault.Row(i))
-			}
-		}
+// admit makes sequences the batch.
+func (t *Tagger[L]) admit(ctx context.Context, b *sequence.Batch, x [][][]string, y [][]L) error {
+	m, known := t.model, t.labels.Len()
+	err := sequence.Admit(ctx, b, m, t.labels, x, y)
+	if err == nil && known == 1 && t.labels.Len() > 1 { // a lone label has learned no lead to hold its tokens by
+		sequence.FavourLabel(m, 0, -logOddsOfOneRow(m)*t.config.ordinaryStep(m)/4)
 	}
-	return nil
+	return err
 }
 
 // Predict returns the labels of one sequence.
@@ -194,17 +142,14 @@ func (t *Tagger[L]) Predict(x [][]string) ([]L, error) {
 	return t.predict(0, x)
 }
 
-func (t *Tagger[L]) predict(sequence int, x [][]string) (labels []L, err error) {
-	if err := chain.CheckSize(sequence, len(x), t.labels.Len()); err != nil {
+func (t *Tagger[L]) predict(i int, x [][]string) ([]L, error) {
+	r := t.paths.Get().(*sequence.Reader)
+	defer t.paths.Put(r)
+	path, err := r.Label(t.model, i, x)
+	if err != nil {
 		return nil, err
 	}
-	r := t.readers.Get().(*pathReader)
-	defer t.readers.Put(r)
-	r.path, err = r.AppendPath(context.Background(), t.model, t.model.Clock.Shown(), r.path[:0], rowsOf(t.model, x), model.Whole(len(x)))
-	if err != nil {
-		return nil, fmt.Errorf("%w: sequence %d", err, sequence)
-	}
-	return pick(t.labels.Labels(), r.path), nil
+	return pick(t.labels.Labels(), path), nil
 }
 
 // PredictBatch returns the labels of each sequence. It uses several cores if they are many.
@@ -213,8 +158,8 @@ func (t *Tagger[L]) PredictBatch(x [][][]string) ([][]L, error) {
 		return nil, err
 	}
 	tokens, labels := 0, make([][]L, len(x))
-	for _, sequence := range x {
-		tokens += len(sequence)
+	for i := range x {
+		tokens += len(x[i])
 	}
 	err := parallel.Over(len(x), min(tokens/max(len(x), 1), 1<<16)*256).Try(func(lo, hi int) (err error) {
 		for i := lo; i < hi && err == nil; i++ {
@@ -238,19 +183,14 @@ func (t *Tagger[L]) Classes() []L {
 
 // Prune is [Classifier.Prune]. The weights between labels count among those that it keeps.
 func (t *Tagger[L]) Prune(weights int) error {
-	if err := cmp.Or(t.checkTrained(), checkPrune(weights)); err != nil {
+	if err := t.checkTrained(); err != nil {
 		return err
 	}
-	return t.model.Transact(func() error {
-		f, labels := new(modelfile.File), t.labels.Clone()
-		t.model.SavePruned(f, weights)
-		m := newTaggerModel(t.config, labels)
-		if err := m.Load(f); err != nil {
-			return err
-		}
-		*t = *newTagger(t.config, labels, m)
-		return nil
-	})
+	if err := t.prune(weights); err != nil {
+		return err
+	}
+	*t = *newTagger(t.core)
+	return nil
 }
 
 // Clone returns an independent copy, which goes on training to the same bits.
@@ -259,8 +199,7 @@ func (t *Tagger[L]) Clone() *Tagger[L] {
 	if t.empty() {
 		return new(Tagger[L])
 	}
-	labels := t.labels.Clone()
-	return newTagger(t.config, labels, t.model.Clone(model.Tags{TextLabels: labels}))
+	return newTagger(t.clone())
 }
 
 // String describes the tagger on one line, with at most its first eight labels.
@@ -268,5 +207,5 @@ func (t *Tagger[L]) String() string {
 	if t.empty() {
 		return "Tagger(empty)"
 	}
-	return fmt.Sprintf("Tagger(%s features)", describe(t.labels, t.model))
+	return fmt.Sprintf("Tagger(%s)", t.describe())
 }

@@ -244,3 +244,10 @@ func BenchmarkMillionTokens(b *testing.B) {
 		})
 	}
 }
+
+func TestTaggerUpdateAllocatesLittle(t *testing.T) {
+	x, y := [][]string{{"in"}, {"new", "capital"}, {"york", "capital"}}, []string{"O", "B-place", "I-place"}
+	tagger := must(perceptron.NewTagger[string]())(t)
+	require.LessOrEqual(t, testing.AllocsPerRun(200, func() { _, _ = tagger.Update(x, y) }), 2.0, "the guess, and the numbers of the labels")
+	require.Equal(t, y, must(tagger.Predict(x))(t))
+}

@@ -237,3 +237,27 @@ func TestBalancedClassesEqualTheirSampleWeights(t *testing.T) {
 	must(want.Train(gateInputs, andTargets, perceptron.WithSampleWeights([]float64{2. / 3, 4. / 3, 2. / 3, 8})))(t)
 	assert.Equal(t, saved(t, want), saved(t, p))
 }
+
+// Sample weights, even of 1, make every step come from the rule itself.
+func TestShortcutsAgreeWithTheRule(t *testing.T) {
+	x, y := gaussian(1, 500, 9, 2)
+	ones := perceptron.WithSampleWeights(slices.Repeat([]float64{1}, len(x)))
+	for name, c := range map[string]struct {
+		opts      options
+		tolerance float64
+	}{
+		"textbook":            {nil, 0},
+		"scaled and averaged": {refined, 0},
+		"Sigmoid":             {options{sigmoid}, 1e-9},
+		"Identity":            {options{perceptron.WithActivation(perceptron.Identity)}, 1e-9},
+	} {
+		weightsAfter := func(opts ...perceptron.TrainOption) []float64 {
+			p := newPerceptron(t, 9, c.opts...)
+			must(p.Train(x, y, append(opts, perceptron.WithEpochs(3))...))(t)
+			return append(p.Weights(), p.Bias())
+		}
+		byRule := weightsAfter(ones)
+		require.NotZero(t, byRule[0], name)
+		require.InDeltaSlice(t, byRule, weightsAfter(), c.tolerance, name)
+	}
+}

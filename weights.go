@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/perceptron/perceptron/internal/label"
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -23,13 +24,17 @@ type Feature struct {
 // the feature that speaks most for it to the one that speaks most against it.
 // Unless the input is dense, features whose weight is 0 are left out.
 func (c *Classifier[X, L]) Weights(class L) (w []Feature, bias float64, err error) {
-	weightOf, err := c.weightsOf("Weights", class)
+	number, err := c.numberOf("Weights", class)
 	if err != nil {
 		return nil, 0, err
 	}
+	return c.weights(number), c.model.Weight(number, weights.Bias), nil
+}
+
+func (c *core[X, L]) weights(class int) (w []Feature) {
 	m := c.model
 	for slot := range m.Encoder.Len() {
-		if weight := weightOf(slot); weight != 0 || c.config.kind == denseKind {
+		if weight := c.model.Weight(class, slot); weight != 0 || c.config.input.isDense {
 			index, name := m.Encoder.Feature(slot)
 			_, spread := m.Scale.Standard(slot)
 			w = append(w, Feature{int(index), name, weight, weight * spread})
@@ -41,23 +46,19 @@ func (c *Classifier[X, L]) Weights(class L) (w []Feature, bias float64, err erro
 		}
 		return cmp.Or(cmp.Compare(uint32(a.Index), uint32(b.Index)), strings.Compare(a.Name, b.Name))
 	})
-	return w, weightOf(weights.Bias), nil
+	return w
 }
 
-// weightsOf returns a function that gives a class's weight for a slot, or for its bias.
-func (c *Classifier[X, L]) weightsOf(call string, class L) (func(slot int) float64, error) {
+// numberOf returns the number of a class, for a call that reads its weights.
+func (c *Classifier[X, L]) numberOf(call string, class L) (int, error) {
 	if err := c.checkTrained(); err != nil {
-		return nil, err
-	}
-	if err := c.config.checkLinear(call); err != nil {
-		return nil, err
+		return 0, err
 	}
 	number, ok := c.labels.Find(class)
-	if !ok {
-		return nil, fmt.Errorf("%w: the classifier has no class %s", ErrTarget, label.Show(class))
+	if err := c.config.checkLinear(call); err != nil || ok {
+		return int(number), err
 	}
-	readout, shown := c.readout(), c.model.Clock.Shown()
-	return func(slot int) float64 { return readout.Cell(c.model.Weights, int(number), slot).In(shown) }, nil
+	return 0, fmt.Errorf("%w: the classifier has no class %s", ErrTarget, label.Show(class))
 }
 
 // A Share is what one feature of a row adds to a class's score.
@@ -75,25 +76,28 @@ type Share struct {
 // so an ordinary value has a small one. Features that the model does not know
 // are left out, and one that is repeated is listed once.
 func (c *Classifier[X, L]) Explain(x X, class L) (shares []Share, base float64, err error) {
-	weightOf, err := c.weightsOf("Explain", class)
+	number, err := c.numberOf("Explain", class)
 	if err != nil {
 		return nil, 0, err
 	}
+	return c.explain(x, number)
+}
+
+func (c *core[X, L]) explain(x X, class int) (shares []Share, base float64, err error) {
 	r := c.borrow(x)
 	defer c.giveBack(r)
 	if _, err := c.model.Scores(r.rows, 0, &r.Reader); err != nil {
 		return nil, 0, err
 	}
-	base = weightOf(weights.Bias)
+	base = c.model.Weight(class, weights.Bias)
 	if c.model.Calibration.BlankPredicts && c.model.IsBlank(&r.X) {
-		number, _ := c.labels.Find(class)
-		base = c.readout().Unfold(r.Scores)[number]
+		base = c.model.Unfold(r.Scores)[class]
 	}
 	listed := make(map[int]int) // by slot: the place of its share
 	for i, value := range r.X.Values {
 		slot := r.X.Slot(i)
 		if place, ok := listed[slot]; ok {
-			shares[place].Score += float64(weightOf(slot) * value)
+			shares[place].Score += float64(c.model.Weight(class, slot) * value)
 			continue
 		}
 		if r.X.Slots != nil {
@@ -101,8 +105,8 @@ func (c *Classifier[X, L]) Explain(x X, class L) (shares []Share, base float64, 
 		}
 		index, name := c.model.Encoder.Feature(slot)
 		usual := c.model.Usual(slot)
-		shares = append(shares, Share{int(index), name, float64(weightOf(slot)*(value-usual)) + 0})
-		base += float64(weightOf(slot) * usual)
+		shares = append(shares, Share{int(index), name, simd.PlainZero(c.model.Weight(class, slot) * (value - usual))})
+		base += float64(c.model.Weight(class, slot) * usual)
 	}
 	slices.SortStableFunc(shares, func(a, b Share) int { return cmp.Compare(b.Score, a.Score) })
 	return shares, base, nil

@@ -1,63 +1,90 @@
 package feature
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/saved"
 	"github.com/perceptron/perceptron/internal/simd"
 )
 
-// Dense encodes rows that have a value for every column. A column is its own slot.
-type Dense[T float32 | float64] struct{ width, committed int }
+// dense encodes rows that have a value for every column. A column is its own slot.
+type dense[T float32 | float64] struct {
+	Plain
+	width, committed int
+}
 
 // NewDense returns an encoder of rows of the given width. With 0, the first row
 // to be admitted fixes it.
-func NewDense[T float32 | float64](width int) *Dense[T] { return &Dense[T]{width, width} }
-
-// Len implements [Encoder].
-func (d *Dense[T]) Len() int { return d.width }
-
-// Limit implements [Encoder].
-func (d *Dense[T]) Limit() Limit { return 0 }
-
-// Feature implements [Encoder].
-func (d *Dense[T]) Feature(slot int) (index int64, name string) { return int64(slot), "" }
-
-// Save implements [Encoder].
-func (d *Dense[T]) Save(f *modelfile.Features, _ func(int) bool) []uint32 {
-	f.Columns = d.width
-	return UpTo(d.width)
+func NewDense[T float32 | float64](width int) EncoderOf[[]T] {
+	return &dense[T]{width: width, committed: width}
 }
 
-// Load implements [Encoder].
-func (d *Dense[T]) Load(f *modelfile.Features, _ int) func(int) int {
-	d.width = f.Columns
-	return samePosition
+func (d *dense[T]) Len() int { return d.width }
+
+func (d *dense[T]) Feature(slot int) (index int64, name string) { return int64(slot), "" }
+
+// Give implements [Giver]. Rows end at the greatest index.
+func (d *dense[T]) Give(index int, name string) (slot uint32, problem string) {
+	d.width = max(d.width, index+1)
+	return uint32(index), problemOfIndex(name, index >= 0 && index < math.MaxInt32)
 }
 
-// Clone implements [Encoder].
-func (d *Dense[T]) Clone() Encoder { return NewDense[T](d.width) }
+func problemOfIndex(name string, inRange bool) string {
+	switch {
+	case name != "":
+		return "has a Name, but the input has none"
+	case !inRange:
+		return "has an Index that is out of range"
+	}
+	return ""
+}
 
-// Commit implements [Encoder].
-func (d *Dense[T]) Commit() { d.committed = d.width }
+// List implements [Encoder]. No column can be left out.
+func (d *dense[T]) List(func(int) bool) []uint32 { return UpTo(d.width) }
 
-// Undo implements [Encoder].
-func (d *Dense[T]) Undo() { d.width = d.committed }
+func (d *dense[T]) Gather(from []Listing, _ Cost) (Encoder, []Moves, error) {
+	width := 0
+	for _, l := range from {
+		width = cmp.Or(width, l.Encoder.Len())
+		if own := l.Encoder.Len(); own != 0 && own != width {
+			return nil, nil, fmt.Errorf("%w: Merge: one model has %d columns and another %d", fault.ErrShape, width, own)
+		}
+	}
+	return NewDense[T](width), make([]Moves, len(from)), nil
+}
 
-// Rows implements [EncoderOf].
-func (d *Dense[T]) Rows(x [][]T) Rows { return &denseRows[T]{d, x} }
+func (d *dense[T]) Save(to *Saved, _ []uint32) { to.Columns = d.width }
+
+func (d *dense[T]) Load(from *Saved, _ RestOfFile) (Moves, error) {
+	d.width, from.Columns = from.Columns, 0
+	if d.width < 1 {
+		return nil, saved.Invalid(`"columns" is %d, want 1 or more`, d.width)
+	}
+	return nil, nil
+}
+
+func (d *dense[T]) Clone() Encoder { return NewDense[T](d.width) }
+
+func (d *dense[T]) Commit() { d.committed = d.width }
+
+func (d *dense[T]) Undo() { d.width = d.committed }
+
+func (d *dense[T]) Rows(x [][]T) Rows { return &denseRows[T]{d, x} }
 
 type denseRows[T float32 | float64] struct {
-	encoder *Dense[T]
+	encoder *dense[T]
 	x       [][]T
 }
 
 func (d *denseRows[T]) Len() int  { return len(d.x) }
 func (d *denseRows[T]) Size() int { return d.encoder.width }
 
-func (d *denseRows[T]) Admit(context.Context, int) error {
+func (d *denseRows[T]) Admit(context.Context, Cost) error {
 	if d.encoder.width == 0 {
 		d.encoder.width = len(d.x[0])
 	}
@@ -75,9 +102,9 @@ func (d *denseRows[T]) Read(i int, r *Row) bool {
 	case *[]float64:
 		r.Values = *x
 	case *[]float32:
-		r.values = slices.Grow(r.values[:0], len(*x))[:len(*x)]
-		simd.Widen(r.values, *x)
-		r.Values = r.values
+		r.Room.Values = slices.Grow(r.Room.Values[:0], len(*x))[:len(*x)]
+		simd.Widen(r.Room.Values, *x)
+		r.Values = r.Room.Values
 	}
 	return true
 }
@@ -94,19 +121,12 @@ func (d *denseRows[T]) Table() simd.Table {
 	return t
 }
 
+func (d *denseRows[T]) AddTo(to Digest, i int) Digest { return withValues(to, d.x[i]) }
+
 // CheckDense returns what is wrong with x as row i of the given width, if anything.
 func CheckDense[T float32 | float64](i int, x []T, width int) error {
 	if len(x) != width {
 		return fault.Errorf("%w: row %d has %d columns, want %d", fault.ErrShape, fault.Row(i), len(x), width)
 	}
 	return checkValues(i, x, func(j int) uint32 { return uint32(j) })
-}
-
-// UpTo returns the numbers from 0 up to n.
-func UpTo(n int) []uint32 {
-	list := make([]uint32, n)
-	for i := range list {
-		list[i] = uint32(i)
-	}
-	return list
 }

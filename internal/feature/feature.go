@@ -1,36 +1,42 @@
-// Package feature owns the way from a caller's input to numbers, and the
-// vocabulary that this needs.
+// Package feature turns a caller's input into numbers, and keeps the vocabulary that this needs.
 //
-// A feature is a column, a sparse index or a name. Its slot is its number, from
-// 0, and says where its weights lie. Each kind of input has an [Encoder], which
-// knows the features and presents the input of one call as [Rows], without
-// copying its values. To admit rows is to give slots to their new features.
+// A feature is a column, a sparse index or a name. Its slot is its number, from 0, and says
+// where its weights lie. Each kind of input has an [Encoder], which knows the features and
+// presents the input of one call as [Rows]. To admit rows is to give slots to their new features.
+//
+// Slots depend on the order in which features came. So whatever must not, such as a saved
+// model or a sum over features, goes by the order in which an encoder lists them.
+//
+// The encoders of dense, sparse and named rows are here. Packages record and neighbour have others.
 package feature
 
-import (
-	"context"
-	"slices"
-
-	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/modelfile"
-	"github.com/perceptron/perceptron/internal/simd"
-)
+import "github.com/perceptron/perceptron/internal/saved"
 
 // An Encoder is the features that a model has seen.
 type Encoder interface {
 	// Len returns the number of slots.
 	Len() int
-	// Limit returns the most that there may be.
+	// Limit returns the most features that there may be.
 	Limit() Limit
 	// Feature returns the column or index in a slot; for a name, -1 and the name.
 	Feature(slot int) (index int64, name string)
+	// Role returns what kind of values a feature has.
+	Role(slot int) Role
+	// Usual returns a feature's usual value. That is the given centre unless the encoder knows better.
+	Usual(slot int, centre float64) float64
 
-	// Save lists features in a file, and returns their slots in the file's order.
-	// It may leave out those that are not wanted.
-	Save(f *modelfile.Features, wanted func(slot int) bool) (slots []uint32)
-	// Load is the inverse of Save, into an encoder that has no features. cost is
-	// as for [Rows.Admit].
-	Load(f *modelfile.Features, cost int) (slotAt func(position int) int)
+	// List returns the slots of the wanted features, and of any that cannot be left out, in a fixed order.
+	List(wanted func(slot int) bool) []uint32
+	// Gather returns a new encoder like this one, with the listed features of some others,
+	// and for each of those where its slots have gone. The new slots rise in the order of List.
+	// Past its limit it keeps the features of the first, and then those that most have.
+	Gather(from []Listing, cost Cost) (Encoder, []Moves, error)
+
+	// Save writes the listed features.
+	Save(to *Saved, listed []uint32)
+	// Load checks what Save wrote and takes it out of from, into an encoder that
+	// has no features. It returns the slot for each position.
+	Load(from *Saved, rest RestOfFile) (Moves, error)
 
 	// Clone returns a committed copy that shares nothing that changes.
 	Clone() Encoder
@@ -45,82 +51,55 @@ type EncoderOf[X any] interface {
 	Rows(x []X) Rows
 }
 
-// Rows is the input of one call. Goroutines may share it, each with its own Row.
-type Rows interface {
-	// Len returns the number of rows.
-	Len() int
-	// Size returns about how many values a row has.
-	Size() int
-	// Admit gives slots to the new features, and readies the rows for many
-	// passes. cost is how many numbers the model stores for each slot.
-	Admit(ctx context.Context, cost int) error
-	// Read puts row i, less its unknown features, into r. It reports false for
-	// a malformed row. NaN and Inf may pass: they show in whatever is computed.
-	Read(i int, r *Row) bool
-	// Check returns what is wrong with row i, if anything.
-	Check(i int) error
-	// Recheck verifies, after the caller's code has run, that the admitted rows
-	// are still safe for a kernel to follow.
-	Recheck() error
-	// Table returns the rows for a kernel to walk. Sparse rows must have been
-	// admitted, and any that is given with too few slots must be Read instead.
-	Table() simd.Table
+// A Giver is an encoder whose features a caller can list, so as to give them weights.
+type Giver interface {
+	Encoder
+	// Give returns the slot of a feature, which it first adds, whatever the limit.
+	// Otherwise it says what is wrong with the index or the name.
+	Give(index int, name string) (slot uint32, problem string)
 }
 
-// A Row is one input, valid until the next Read into it. Its slices may be the
-// caller's, and must not be changed.
-type Row struct {
-	simd.Entries
-	Quantities int   // of a record: how many entries come before its indicators
-	Gaps       []int // the entries that [Row.FillIn] has replaced
+// A Cost is how many numbers a model stores for each slot. It says what a slot that is left unused would waste.
+type Cost int
 
-	filled            []float64 // space for a row that has gaps
-	values, ones      []float64 // space for rows that need converting
-	slots, indicators []uint32
-	key               []byte
-	metUnknown        bool // the record has a value that is not a feature
+// A Role is a kind of feature.
+type Role int
 
-	code, tile   []byte // for comparing a row with kept ones
-	similarities []float64
+// The roles.
+const (
+	Quantity  Role = iota // may have any value
+	Indicator             // is 1 or absent
+	Word                  // is an indicator, of one of many names in a bag
+)
 
-	unknown *tally[string] // unless nil, counts such values in place of admitting them
+// Plain is what an encoder embeds if it knows no more of a feature than its slot.
+type Plain struct{ Most Limit }
+
+func (p Plain) Limit() Limit { return p.Most }
+
+// Role implements [Encoder].
+func (Plain) Role(int) Role { return Quantity }
+
+// Usual implements [Encoder].
+func (Plain) Usual(_ int, centre float64) float64 { return centre }
+
+// Saved is the features of a model in a file. Each encoder writes its own keys.
+type Saved struct {
+	Columns int            `json:"columns,omitempty"`
+	Indices []uint32       `json:"indices,omitempty"`
+	Links   int            `json:"links,omitempty"`
+	Names   saved.Texts    `json:"names,omitempty"`
+	Fields  *saved.Section `json:"fields,omitempty"`
+	Kernel  *saved.Section `json:"kernel,omitempty"`
 }
 
-// FillIn replaces the value of an entry, and leaves the caller's row as it is.
-func (r *Row) FillIn(entry int, v float64) {
-	if len(r.Gaps) == 0 {
-		r.filled = append(r.filled[:0], r.Values...)
-		r.Values = r.filled
-	}
-	r.Values[entry], r.Gaps = v, append(r.Gaps, entry)
+// IsEmpty reports whether there are no features, as once an encoder has taken its own.
+func (s *Saved) IsEmpty() bool {
+	return s.Columns == 0 && s.Links == 0 && len(s.Indices)+len(s.Names) == 0 && s.Fields.IsEmpty() && s.Kernel == nil
 }
 
-func checkValues[T float32 | float64](row int, values []T, column func(int) uint32) error {
-	for j, v := range values {
-		if !simd.IsFinite(float64(v)) {
-			return fault.Errorf("%w: row %d, column %d is %v", fault.ErrNotFinite, fault.Row(row), column(j), v)
-		}
-	}
-	return nil
-}
-
-// typicalSize averages the sizes of a few of n rows.
-func typicalSize(n int, size func(i int) int) int {
-	samples, total := min(n, 32), 0
-	for s := range samples {
-		total += size(s * (n / samples))
-	}
-	return total / max(samples, 1)
-}
-
-// A cache holds rows with their features looked up, so that training does that
-// once and not once an epoch.
-type cache struct {
-	rows  []simd.Entries
-	slots []uint32
-}
-
-// reset makes room for so many rows, with so many slots in all.
-func (c *cache) reset(rows, slots int) {
-	c.rows, c.slots = slices.Grow(c.rows[:0], rows), slices.Grow(c.slots[:0], slots)
+// RestOfFile is what an encoder may need to know of the file that it loads from.
+type RestOfFile struct {
+	Cost             Cost
+	Classes, Weights int // how many it has
 }

@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/perceptron/perceptron/internal/modelfile"
 )
 
 type sparse struct {
@@ -41,14 +39,17 @@ func checkEncoder[X any](t *testing.T, fresh func() EncoderOf[X], row func() (x 
 		require.Equal(t, before, e.Len())
 		require.Equal(t, known, describe(t, e, e.Rows([]X{x})))
 
-		var f modelfile.Features
-		slots := clone.Save(&f, func(int) bool { return true })
+		var f Saved
+		slots := clone.List(All)
+		clone.Save(&f, slots)
 		e = fresh()
-		slotAt := e.Load(&f, 2)
+		moves, err := e.Load(&f, RestOfFile{Cost: 2})
+		require.NoError(t, err)
+		require.True(t, f.IsEmpty())
 		e.Commit()
 		require.Equal(t, want, describe(t, e, e.Rows([]X{x})))
 		for position, slot := range slots {
-			require.Equal(t, fmt.Sprint(clone.Feature(int(slot))), fmt.Sprint(e.Feature(slotAt(position))))
+			require.Equal(t, fmt.Sprint(clone.Feature(int(slot))), fmt.Sprint(e.Feature(moves.Of(position))))
 		}
 	}
 }
@@ -84,4 +85,20 @@ func TestTheFirstDenseRowFixesTheWidth(t *testing.T) {
 	require.ErrorContains(t, rows.Check(1), "row 1 has 1 columns, want 2")
 	e.Undo()
 	require.Zero(t, e.Len())
+}
+
+func TestGatherUnitesFeaturesAndKeepsTheFirstsPastALimit(t *testing.T) {
+	listing := func(names ...string) Listing {
+		e := NewNamed(0)
+		require.NoError(t, e.Rows([][]string{names}).Admit(t.Context(), 1))
+		return Listing{Encoder: e, Slots: e.List(All)}
+	}
+	from := []Listing{listing("z"), listing("c", "z", "a"), listing("b", "c")}
+	for limit, want := range map[Limit][]Moves{0: {{3}, {2, 3, 0}, {1, 2}}, 2: {{1}, {0, 1, Dropped}, {Dropped, 0}}} {
+		gathered, moves, err := NewNamed(limit).Gather(from, 1)
+		require.NoError(t, err)
+		require.Equal(t, want, moves)
+		_, last := gathered.Feature(gathered.Len() - 1)
+		require.Equal(t, "z", last)
+	}
 }

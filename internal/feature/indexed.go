@@ -7,7 +7,6 @@ import (
 	"unsafe"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/parallel"
 	"github.com/perceptron/perceptron/internal/simd"
 )
@@ -20,60 +19,65 @@ type SparseRow interface {
 	}
 }
 
-// Indexed encodes sparse rows.
-type Indexed[S SparseRow] struct {
+// indexed encodes sparse rows.
+type indexed[S SparseRow] struct {
+	Plain
 	table     indexTable
 	committed int
 }
 
-// NewIndexed returns an encoder that knows no indices.
-func NewIndexed[S SparseRow](limit Limit) *Indexed[S] {
-	return &Indexed[S]{table: indexTable{limit: limit}}
+// NewIndexed returns an encoder of sparse rows that knows no indices.
+func NewIndexed[S SparseRow](limit Limit) EncoderOf[S] {
+	return &indexed[S]{Plain: Plain{limit}, table: indexTable{limit: limit}}
 }
 
-// Len implements [Encoder].
-func (e *Indexed[S]) Len() int { return e.table.len() }
+func (e *indexed[S]) Len() int { return e.table.len() }
 
-// Limit implements [Encoder].
-func (e *Indexed[S]) Limit() Limit { return e.table.limit }
-
-// Feature implements [Encoder].
-func (e *Indexed[S]) Feature(slot int) (index int64, name string) {
+func (e *indexed[S]) Feature(slot int) (index int64, name string) {
 	return int64(e.table.index(slot)), ""
 }
 
-// Save implements [Encoder].
-func (e *Indexed[S]) Save(f *modelfile.Features, used func(int) bool) (slots []uint32) {
-	f.Indices, slots = sortedFeatures(e.Len(), used, e.table.index)
-	return slots
-}
-
-// Load implements [Encoder].
-func (e *Indexed[S]) Load(f *modelfile.Features, cost int) func(int) int {
-	row := []simd.Entries{{Slots: f.Indices}}
-	e.table.extendDirect(greatestOf(row), len(f.Indices), cost, row)
-	slots := make([]uint32, len(f.Indices))
-	for i, index := range f.Indices {
-		slots[i], _ = e.table.admit(index)
+func (e *indexed[S]) Give(index int, name string) (slot uint32, problem string) {
+	slot, known := e.table.find(uint32(index))
+	if !known {
+		slot = e.table.add(uint32(index))
 	}
-	return func(position int) int { return int(slots[position]) }
+	return slot, problemOfIndex(name, int(uint32(index)) == index)
 }
 
-// Clone implements [Encoder].
-func (e *Indexed[S]) Clone() Encoder {
-	c := &Indexed[S]{e.table, e.Len()}
+func (e *indexed[S]) List(wanted func(int) bool) []uint32 {
+	return SortedSlots(e.Len(), wanted, e.table.index)
+}
+
+func (e *indexed[S]) Gather(from []Listing, cost Cost) (Encoder, []Moves, error) {
+	indices, moves := Unite(from, e.Most, func(i int) []uint32 { return Keys(from[i].Slots, from[i].Encoder.(*indexed[S]).table.index) }, nil)
+	gathered := &indexed[S]{Plain: e.Plain, table: indexTable{limit: e.Most}}
+	slots := gathered.table.fill(indices, cost)
+	for _, m := range moves {
+		m.Then(slots)
+	}
+	return gathered, moves, nil
+}
+
+func (e *indexed[S]) Save(to *Saved, listed []uint32) { to.Indices = Keys(listed, e.table.index) }
+
+func (e *indexed[S]) Load(from *Saved, rest RestOfFile) (Moves, error) {
+	indices := from.Indices
+	from.Indices = nil
+	return e.table.fill(indices, rest.Cost), checkKeys(indices, e.Most)
+}
+
+func (e *indexed[S]) Clone() Encoder {
+	c := &indexed[S]{e.Plain, e.table, e.Len()}
 	c.table.keys, c.table.buckets = slices.Clone(e.table.keys), slices.Clone(e.table.buckets)
 	return c
 }
 
-// Commit implements [Encoder].
-func (e *Indexed[S]) Commit() { e.committed = e.Len() }
+func (e *indexed[S]) Commit() { e.committed = e.Len() }
 
-// Undo implements [Encoder].
-func (e *Indexed[S]) Undo() { e.table.truncate(e.committed) }
+func (e *indexed[S]) Undo() { e.table.truncate(e.committed) }
 
-// Rows implements [EncoderOf].
-func (e *Indexed[S]) Rows(x []S) Rows {
+func (e *indexed[S]) Rows(x []S) Rows {
 	return &indexedRows{table: &e.table, given: unsafe.Slice((*simd.Entries)(unsafe.Pointer(unsafe.SliceData(x))), len(x))}
 }
 
@@ -87,10 +91,10 @@ type indexedRows struct {
 func (s *indexedRows) Len() int { return len(s.given) }
 
 func (s *indexedRows) Size() int {
-	return typicalSize(len(s.given), func(i int) int { return len(s.given[i].Slots) })
+	return TypicalSize(len(s.given), func(i int) int { return len(s.given[i].Slots) })
 }
 
-func (s *indexedRows) Admit(ctx context.Context, cost int) error {
+func (s *indexedRows) Admit(ctx context.Context, cost Cost) error {
 	total := 0
 	for i, x := range s.given {
 		if len(x.Slots) != len(x.Values) {
@@ -98,8 +102,8 @@ func (s *indexedRows) Admit(ctx context.Context, cost int) error {
 		}
 		total += len(x.Slots)
 	}
-	if s.table.limit.needsTally(s.table.len(), len(s.given), total) {
-		s.admitCommonest(ctx)
+	for _, index := range Commonest(ctx, s.table.limit.RoomFor(s.table.len(), s.Len(), total), s.Len(), s.countNew) {
+		s.table.add(index)
 	}
 	greatest := s.greatest()
 	s.table.extendDirect(greatest, total, cost, s.given)
@@ -132,22 +136,13 @@ func (s *indexedRows) Admit(ctx context.Context, cost int) error {
 	return nil
 }
 
-func (s *indexedRows) admitCommonest(ctx context.Context) {
-	var t tally[uint32]
-	watch := fault.NewWatch(ctx)
-	for _, x := range s.given {
-		for _, index := range x.Slots {
-			if _, known := s.table.find(index); !known {
-				t.add(index)
-			}
-		}
-		if watch.After(len(x.Slots)) != nil {
-			return
+func (s *indexedRows) countNew(row int, c *Counter[uint32]) (size int, err error) {
+	for _, index := range s.given[row].Slots {
+		if _, known := s.table.find(index); !known {
+			c.Add(index)
 		}
 	}
-	for _, index := range t.commonest(int(s.table.limit) - s.table.len()) {
-		s.table.admit(index)
-	}
+	return len(s.given[row].Slots), nil
 }
 
 func (s *indexedRows) greatest() uint32 {
@@ -179,16 +174,16 @@ func (s *indexedRows) Read(i int, r *Row) bool {
 		r.Slots, r.Values = x.Slots, x.Values
 		return true
 	}
-	r.slots, r.values = r.slots[:0], r.values[:0]
+	r.Room.Slots, r.Room.Values = r.Room.Slots[:0], r.Room.Values[:0]
 	s.table.prefetch(x.Slots)
 	for j, index := range x.Slots {
 		if slot, ok := s.table.find(index); ok {
-			r.slots, r.values = append(r.slots, slot), append(r.values, x.Values[j])
+			r.Room.Slots, r.Room.Values = append(r.Room.Slots, slot), append(r.Room.Values, x.Values[j])
 		} else if !simd.IsFinite(x.Values[j]) {
 			return false
 		}
 	}
-	r.Slots, r.Values = r.slots, r.values
+	r.Entries = r.Room.Entries
 	return true
 }
 
@@ -208,3 +203,7 @@ func (s *indexedRows) Recheck() error {
 }
 
 func (s *indexedRows) Table() simd.Table { return simd.Table{Sparse: s.admitted, Width: s.Size()} }
+
+func (s *indexedRows) AddTo(d Digest, i int) Digest {
+	return d.withIndices(s.given[i].Slots).WithValues(s.given[i].Values)
+}

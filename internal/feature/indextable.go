@@ -31,8 +31,8 @@ func (t *indexTable) index(slot int) uint32 {
 
 // extendDirect makes every index up to greatest its own slot, if the unused
 // slots that this leaves cost no more than 64 bytes for each new feature.
-// The rows have total entries, and cost is as for [Rows.Admit].
-func (t *indexTable) extendDirect(greatest uint32, total, cost int, rows []simd.Entries) {
+// The rows have total entries.
+func (t *indexTable) extendDirect(greatest uint32, total int, cost Cost, rows []simd.Entries) {
 	if t.limit > 0 || len(t.keys) > 0 || greatest < t.direct || int64(greatest)*int64(cost) >= 1<<26 {
 		return
 	}
@@ -93,6 +93,23 @@ func (t *indexTable) admit(index uint32) (slot uint32, ok bool) {
 	if ok || !t.limit.Allows(t.len()+1) {
 		return slot, ok
 	}
+	return t.add(index), true
+}
+
+// fill gives slots to the first indices of a table, and returns them.
+func (t *indexTable) fill(indices []uint32, cost Cost) Moves {
+	row := []simd.Entries{{Slots: indices}}
+	t.extendDirect(greatestOf(row), len(indices), cost, row)
+	slots := make(Moves, len(indices))
+	for i, index := range indices {
+		slot, _ := t.admit(index)
+		slots[i] = int32(slot)
+	}
+	return slots
+}
+
+// add gives the next slot to a new index.
+func (t *indexTable) add(index uint32) (slot uint32) {
 	if 2*len(t.keys) >= len(t.buckets) {
 		t.buckets, t.factor = make([]bucket, max(16, 2*len(t.buckets))), rand.Uint64()|1
 		for i, key := range t.keys {
@@ -104,7 +121,7 @@ func (t *indexTable) admit(index uint32) (slot uint32, ok bool) {
 	}
 	t.keys = append(t.keys, index)
 	*t.probe(index) = bucket{index, uint32(t.len())}
-	return uint32(t.len() - 1), true
+	return uint32(t.len() - 1)
 }
 
 // truncate removes the newest indices first, which leaves every chain of

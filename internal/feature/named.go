@@ -2,70 +2,124 @@ package feature
 
 import (
 	"context"
+	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/saved"
 	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Named encodes rows that list the names of the features present.
 type Named struct {
-	limit     Limit
-	table     nameTable
+	Plain
+	table     NameTable
 	committed int
-	nameless  int // slots that do not count towards the limit
+	nameless  []uint32 // slots that are not names, and do not count towards the limit
 }
 
 // NewNamed returns an encoder that knows no names.
-func NewNamed(limit Limit) *Named { return &Named{limit: limit, table: newNameTable()} }
+func NewNamed(limit Limit) *Named { return &Named{Plain: Plain{limit}, table: NewNameTable()} }
 
-// Len implements [Encoder].
-func (n *Named) Len() int { return n.table.len() }
+func (n *Named) Len() int { return n.table.Len() }
 
-// Limit implements [Encoder].
-func (n *Named) Limit() Limit { return n.limit }
+func (n *Named) Feature(slot int) (index int64, name string) { return -1, n.table.Name(slot) }
 
-// Feature implements [Encoder].
-func (n *Named) Feature(slot int) (index int64, name string) { return -1, n.table.name(slot) }
+// Nameless returns the slots of the features that no row lists, such as a Tagger's links. The slice is the encoder's own.
+func (n *Named) Nameless() []uint32 { return n.nameless }
 
-func (n *Named) names() int { return n.Len() - n.nameless }
+// AdmitNameless gives slots to such features, until there are so many.
+func (n *Named) AdmitNameless(count int) {
+	for len(n.nameless) < count {
+		n.nameless = append(n.nameless, n.table.addNameless())
+	}
+}
+
+func (n *Named) names() int { return n.Len() - len(n.nameless) }
 
 // admit returns the slot of a name, first adding the name if it is new and there is room.
 func (n *Named) admit(name string) (slot uint32, ok bool) {
-	slot, ok = n.table.find(name)
-	if ok || !n.limit.Allows(n.names()+1) {
+	slot, ok = n.table.Find(name)
+	if ok || !n.Most.Allows(n.names()+1) {
 		return slot, ok
 	}
-	return n.table.add(name), true
+	return n.table.Add(name), true
 }
 
-// Save implements [Encoder].
-func (n *Named) Save(f *modelfile.Features, used func(int) bool) (slots []uint32) {
-	f.Names, slots = sortedFeatures(n.Len(), used, func(slot int) modelfile.Text { return modelfile.Text(n.table.name(slot)) })
+func (n *Named) Give(index int, name string) (slot uint32, problem string) {
+	if name == "" && index != -1 {
+		return 0, "has no Name; for the empty name, set Index to -1"
+	}
+	if slot, known := n.table.Find(name); known {
+		return slot, ""
+	}
+	return n.table.Add(name), ""
+}
+
+// List implements [Encoder]. The nameless features come first, and cannot be left out.
+func (n *Named) List(wanted func(int) bool) []uint32 {
+	isWantedName := func(slot int) bool { return !n.table.isNameless(slot) && wanted(slot) }
+	return slices.Insert(SortedSlots(n.Len(), isWantedName, n.table.Name), 0, n.nameless...)
+}
+
+// Gather implements [Encoder]. The others must have as many nameless features as this one.
+func (n *Named) Gather(from []Listing, _ Cost) (Encoder, []Moves, error) {
+	nameless, named := len(n.nameless), slices.Clone(from)
+	for i := range named {
+		named[i].Slots = named[i].Slots[nameless:]
+	}
+	names, moves := Unite(named, n.Most, func(i int) []saved.Text { return Keys(named[i].Slots, named[i].Encoder.(*Named).text) }, nil)
+	gathered := NewNamed(n.Most)
+	slots := gathered.fill(nameless, names)
+	for i, m := range moves {
+		m.Then(slots[nameless:])
+		for k, slot := range from[i].Slots[:nameless] {
+			m[slot] = slots[k]
+		}
+	}
+	return gathered, moves, nil
+}
+
+func (n *Named) text(slot int) saved.Text { return saved.Text(n.table.Name(slot)) }
+
+// fill gives slots to the first features of an encoder, and returns them.
+func (n *Named) fill(nameless int, names []saved.Text) (slots Moves) {
+	n.AdmitNameless(nameless)
+	n.table.reserve(len(names))
+	for _, name := range names {
+		n.table.Add(string(name))
+	}
+	slots = make(Moves, n.Len())
+	for slot := range slots {
+		slots[slot] = int32(slot)
+	}
 	return slots
 }
 
-// Load implements [Encoder].
-func (n *Named) Load(f *modelfile.Features, _ int) func(int) int {
-	n.table.reserve(len(f.Names))
-	for _, name := range f.Names {
-		n.table.add(string(name))
-	}
-	return samePosition
+func (n *Named) Save(to *Saved, listed []uint32) {
+	to.Links, to.Names = len(n.nameless), Keys(listed[len(n.nameless):], n.text)
 }
 
-// Clone implements [Encoder].
-func (n *Named) Clone() Encoder { return n.clone() }
+// Load implements [Encoder]. The model's readout must have checked the number of links.
+func (n *Named) Load(from *Saved, _ RestOfFile) (Moves, error) {
+	if err := checkKeys(from.Names, n.Most); err != nil {
+		return nil, err
+	}
+	slots := n.fill(from.Links, from.Names)
+	from.Links, from.Names = 0, nil
+	return slots, nil
+}
 
-func (n *Named) clone() *Named { return &Named{n.limit, n.table.clone(), n.Len(), n.nameless} }
+func (n *Named) Clone() Encoder {
+	return &Named{n.Plain, n.table.Clone(), n.Len(), slices.Clone(n.nameless)}
+}
 
-// Commit implements [Encoder].
 func (n *Named) Commit() { n.committed = n.Len() }
 
-// Undo implements [Encoder].
-func (n *Named) Undo() { n.table.truncate(n.committed) }
+func (n *Named) Undo() {
+	n.table.Truncate(n.committed)
+	n.nameless = slices.DeleteFunc(n.nameless, func(slot uint32) bool { return int(slot) >= n.committed })
+}
 
-// Rows implements [EncoderOf].
 func (n *Named) Rows(x [][]string) Rows { return &namedRows{encoder: n, x: x} }
 
 type namedRows struct {
@@ -75,17 +129,27 @@ type namedRows struct {
 	ones    []float64
 }
 
+// Reuse is [Named.Rows] in the memory of rows that it has returned before, unless they are nil.
+func (n *Named) Reuse(old Rows, x [][]string) Rows {
+	rows, ok := old.(*namedRows)
+	if !ok {
+		return n.Rows(x)
+	}
+	rows.x, rows.cache.rows = x, rows.cache.rows[:0]
+	return rows
+}
+
 func (n *namedRows) Len() int { return len(n.x) }
 
-func (n *namedRows) Size() int { return typicalSize(len(n.x), func(i int) int { return len(n.x[i]) }) }
+func (n *namedRows) Size() int { return TypicalSize(len(n.x), func(i int) int { return len(n.x[i]) }) }
 
-func (n *namedRows) Admit(ctx context.Context, _ int) error {
+func (n *namedRows) Admit(ctx context.Context, _ Cost) error {
 	entries := 0
 	for _, names := range n.x {
 		entries += len(names)
 	}
-	if n.encoder.limit.needsTally(n.encoder.names(), len(n.x), entries) {
-		n.admitCommonest(ctx)
+	for _, name := range Commonest(ctx, n.encoder.Most.RoomFor(n.encoder.names(), n.Len(), entries), n.Len(), n.countNew) {
+		n.encoder.table.Add(name)
 	}
 	c := &n.cache
 	c.reset(len(n.x), entries)
@@ -111,22 +175,13 @@ func (n *namedRows) Admit(ctx context.Context, _ int) error {
 	return nil
 }
 
-func (n *namedRows) admitCommonest(ctx context.Context) {
-	var t tally[string]
-	watch := fault.NewWatch(ctx)
-	for _, names := range n.x {
-		for _, name := range names {
-			if _, known := n.encoder.table.find(name); !known {
-				t.add(name)
-			}
-		}
-		if watch.After(len(names)) != nil {
-			return
+func (n *namedRows) countNew(row int, c *Counter[string]) (size int, err error) {
+	for _, name := range n.x[row] {
+		if _, known := n.encoder.table.Find(name); !known {
+			c.Add(name)
 		}
 	}
-	for _, name := range t.commonest(int(n.encoder.limit) - n.encoder.names()) {
-		n.encoder.table.add(name)
-	}
+	return len(n.x[row]), nil
 }
 
 func (n *namedRows) Read(i int, r *Row) bool {
@@ -134,17 +189,17 @@ func (n *namedRows) Read(i int, r *Row) bool {
 		r.Slots, r.Values = n.cache.rows[i].Slots, n.cache.rows[i].Values
 		return true
 	}
-	r.slots = n.encoder.table.appendSlots(r.slots[:0], n.x[i])
+	r.Room.Slots = n.encoder.table.appendSlots(r.Room.Slots[:0], n.x[i])
 	known := 0
-	for _, slot := range r.slots {
-		r.slots[known] = slot
+	for _, slot := range r.Room.Slots {
+		r.Room.Slots[known] = slot
 		if slot != unknown {
 			known++
 		}
 	}
-	r.slots = r.slots[:known]
-	r.ones = ones(r.ones, len(r.slots))
-	r.Slots, r.Values = r.slots, r.ones[:len(r.slots)]
+	r.Room.Slots = r.Room.Slots[:known]
+	r.ones = ones(r.ones, len(r.Room.Slots))
+	r.Slots, r.Values = r.Room.Slots, r.ones[:len(r.Room.Slots)]
 	return true
 }
 
@@ -155,6 +210,8 @@ func (n *namedRows) Check(int) error { return nil }
 func (n *namedRows) Recheck() error { return nil }
 
 func (n *namedRows) Table() simd.Table { return simd.Table{Sparse: n.cache.rows, Width: n.Size()} }
+
+func (n *namedRows) AddTo(d Digest, i int) Digest { return d.WithTexts(n.x[i]...) }
 
 // ones returns a slice of at least n ones, in place of a shorter one.
 func ones(have []float64, n int) []float64 {

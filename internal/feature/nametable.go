@@ -10,10 +10,10 @@ import (
 	"strings"
 )
 
-// A nameTable gives names their slots. It is a hash table with linear probing
+// A NameTable gives names their slots. It is a hash table with linear probing
 // that keeps a short name in its key, so that a look-up follows no pointer and
 // the collector has little to trace.
-type nameTable struct {
+type NameTable struct {
 	keys    []nameKey // by slot
 	long    []string  // the names that do not fit in a key
 	buckets []bucket  // each holds a key's hash; a power of two, at most half full
@@ -23,18 +23,20 @@ type nameTable struct {
 }
 
 // A nameKey is up to 15 bytes and then their number. For a longer name it is a
-// hash, and longMark plus the name's place in nameTable.long.
+// hash, and longMark plus the name's place in NameTable.long.
 type nameKey struct{ low, high uint64 }
 
 const longMark = 16 << 56
 
-func newNameTable() nameTable {
-	return nameTable{buckets: make([]bucket, 16), seed: maphash.MakeSeed(), salt: [2]uint64{rand.Uint64(), rand.Uint64() | 1<<63}}
+// NewNameTable returns a table of no names.
+func NewNameTable() NameTable {
+	return NameTable{buckets: make([]bucket, 16), seed: maphash.MakeSeed(), salt: [2]uint64{rand.Uint64(), rand.Uint64() | 1<<63}}
 }
 
-func (t *nameTable) len() int { return len(t.keys) }
+// Len returns the number of slots.
+func (t *NameTable) Len() int { return len(t.keys) }
 
-func (t *nameTable) keyOf(name string) nameKey {
+func (t *NameTable) keyOf(name string) nameKey {
 	n := uint(len(name))
 	length := uint64(n) << 56
 	switch {
@@ -53,12 +55,13 @@ func (t *nameTable) keyOf(name string) nameKey {
 func load32(s string) uint64 { return uint64(binary.LittleEndian.Uint32([]byte(s[:4]))) }
 func load64(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
 
-func (t *nameTable) hash(k nameKey) uint32 {
+func (t *NameTable) hash(k nameKey) uint32 {
 	hi, lo := bits.Mul64(k.low^t.salt[0], min(k.high, longMark)^t.salt[1])
 	return uint32((hi ^ lo) * 0x9e3779b97f4a7c15 >> 32)
 }
 
-func (t *nameTable) name(slot int) string {
+// Name returns the name in a slot.
+func (t *NameTable) Name(slot int) string {
 	k := t.keys[slot]
 	if k.high >= longMark {
 		return t.long[k.high-longMark]
@@ -69,7 +72,8 @@ func (t *nameTable) name(slot int) string {
 	return string(text[:text[15]])
 }
 
-func (t *nameTable) find(name string) (slot uint32, ok bool) {
+// Find returns the slot of a name, if it has one.
+func (t *NameTable) Find(name string) (slot uint32, ok bool) {
 	k := t.keyOf(name)
 	return t.probe(name, k, t.hash(k))
 }
@@ -79,7 +83,7 @@ const unknown = math.MaxUint32
 
 // appendSlots appends the slot of each name, or unknown. It goes through a batch
 // of names in stages, so that their visits to memory overlap.
-func (t *nameTable) appendSlots(slots []uint32, names []string) []uint32 {
+func (t *NameTable) appendSlots(slots []uint32, names []string) []uint32 {
 	var (
 		keys   [16]nameKey
 		hashes [len(keys)]uint32
@@ -106,7 +110,7 @@ func (t *nameTable) appendSlots(slots []uint32, names []string) []uint32 {
 	return slots
 }
 
-func (t *nameTable) probe(name string, k nameKey, hash uint32) (slot uint32, ok bool) {
+func (t *NameTable) probe(name string, k nameKey, hash uint32) (slot uint32, ok bool) {
 	mask := uint32(len(t.buckets) - 1)
 	for at := hash & mask; ; at = (at + 1) & mask {
 		c := t.buckets[at]
@@ -123,8 +127,8 @@ func (t *nameTable) probe(name string, k nameKey, hash uint32) (slot uint32, ok 
 	}
 }
 
-// add gives the next slot to a new name. It keeps a copy, so as not to pin the caller's buffer.
-func (t *nameTable) add(name string) (slot uint32) {
+// Add gives the next slot to a new name. It keeps a copy, so as not to pin the caller's buffer.
+func (t *NameTable) Add(name string) (slot uint32) {
 	k := t.keyOf(name)
 	if k.high == longMark {
 		k.high += uint64(len(t.long))
@@ -134,11 +138,11 @@ func (t *nameTable) add(name string) (slot uint32) {
 }
 
 // addNameless gives the next slot to a key that no name has.
-func (t *nameTable) addNameless() (slot uint32) { return t.addKey(nameKey{low: uint64(t.len()) + 1}) }
+func (t *NameTable) addNameless() (slot uint32) { return t.addKey(nameKey{low: uint64(t.Len()) + 1}) }
 
-func (t *nameTable) isNameless(slot int) bool { return t.keys[slot].high == 0 && t.keys[slot].low != 0 }
+func (t *NameTable) isNameless(slot int) bool { return t.keys[slot].high == 0 && t.keys[slot].low != 0 }
 
-func (t *nameTable) addKey(k nameKey) (slot uint32) {
+func (t *NameTable) addKey(k nameKey) (slot uint32) {
 	t.keys = append(t.keys, k)
 	if 2*len(t.keys) > len(t.buckets) {
 		t.rebuild(len(t.keys))
@@ -149,7 +153,7 @@ func (t *nameTable) addKey(k nameKey) (slot uint32) {
 }
 
 // bucketOf returns the first bucket on a slot's path that has the given content.
-func (t *nameTable) bucketOf(slot int, slotPlusOne uint32) (c *bucket, hash uint32) {
+func (t *NameTable) bucketOf(slot int, slotPlusOne uint32) (c *bucket, hash uint32) {
 	hash, mask := t.hash(t.keys[slot]), uint32(len(t.buckets)-1)
 	at := hash & mask
 	for t.buckets[at].slotPlusOne != slotPlusOne {
@@ -158,27 +162,27 @@ func (t *nameTable) bucketOf(slot int, slotPlusOne uint32) (c *bucket, hash uint
 	return &t.buckets[at], hash
 }
 
-func (t *nameTable) enter(slot int) {
+func (t *NameTable) enter(slot int) {
 	c, hash := t.bucketOf(slot, 0)
 	*c = bucket{hash, uint32(slot) + 1}
 }
 
 // reserve makes room for n more names.
-func (t *nameTable) reserve(n int) {
+func (t *NameTable) reserve(n int) {
 	t.keys = slices.Grow(t.keys, n)
 	t.rebuild(len(t.keys) + n)
 }
 
-func (t *nameTable) rebuild(n int) {
+func (t *NameTable) rebuild(n int) {
 	t.buckets = make([]bucket, max(16, 2<<bits.Len(uint(n))))
 	for slot := range t.keys {
 		t.enter(slot)
 	}
 }
 
-// truncate removes the newest names first, which leaves every chain of probes as
+// Truncate keeps the first n names. It removes the newest first, which leaves every chain of probes as
 // it was before they came. If they are most of the table, it starts afresh.
-func (t *nameTable) truncate(n int) {
+func (t *NameTable) Truncate(n int) {
 	afresh, long := 2*n < len(t.keys), len(t.long)
 	for slot := len(t.keys) - 1; slot >= n; slot-- {
 		if t.keys[slot].high >= longMark {
@@ -196,6 +200,7 @@ func (t *nameTable) truncate(n int) {
 	}
 }
 
-func (t *nameTable) clone() nameTable {
-	return nameTable{slices.Clone(t.keys), slices.Clone(t.long), slices.Clone(t.buckets), t.seed, t.salt}
+// Clone returns a copy that shares nothing.
+func (t *NameTable) Clone() NameTable {
+	return NameTable{slices.Clone(t.keys), slices.Clone(t.long), slices.Clone(t.buckets), t.seed, t.salt}
 }

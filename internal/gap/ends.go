@@ -3,13 +3,11 @@ package gap
 import (
 	"math"
 	"slices"
-
-	"github.com/perceptron/perceptron/internal/modelfile"
 )
 
 // An ends sums up a column by its four least and its four greatest distinct values.
 // That is enough to tell a gap by, however common it is. It is laid out as a saved one.
-type ends [modelfile.EndsSize]float64
+type ends [suspectAt + 1]float64
 
 const (
 	endValues = 8

@@ -18,15 +18,25 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/saved"
 	"github.com/perceptron/perceptron/internal/simd"
 )
 
-// A Gap is a value of the feature in a slot, and what it is read as.
+// A Gap says to read Value, in the feature of a slot, as Fill, which lies Lean widths from
+// the middle of its column. It is saved as it is, with a position for its slot.
 type Gap struct {
-	Slot int
-	modelfile.Filling
+	Slot  int     `json:"at"`
+	Value float64 `json:"value"`
+	Fill  float64 `json:"fill"`
+	Lean  float64 `json:"lean,omitempty"`
+	Urge
+	// The numbers of the first and the last row of the latest run that had this gap, and nothing but gaps for its feature.
+	RunStart uint64 `json:"run_start,omitempty"`
+	RunEnd   uint64 `json:"run_end,omitempty"`
 }
+
+// mostGaps is the limit on the gaps of one feature.
+const mostGaps = 4
 
 // isReal reports whether the value has proved to be a quantity after all. It then stays
 // in the list only so as not to be taken for a gap again.
@@ -92,16 +102,18 @@ func (l *List) Add(gaps ...Gap) {
 	all, next := slices.Concat(*l, gaps), List{}
 	slices.SortStableFunc(all, func(a, b Gap) int { return a.Slot - b.Slot })
 	for _, g := range all {
-		if _, has := next.Read(g.Slot, g.Value); !has && len(next.of(g.Slot)) < modelfile.MaxGaps {
+		if _, has := next.Read(g.Slot, g.Value); !has && len(next.of(g.Slot)) < mostGaps {
 			next = append(next, g)
 		}
 	}
-	slices.SortFunc(next, func(a, b Gap) int { return cmp.Or(a.Slot-b.Slot, cmp.Compare(a.Value, b.Value)) })
+	slices.SortFunc(next, compare)
 	*l = next
 }
 
+func compare(a, b Gap) int { return cmp.Or(cmp.Compare(a.Slot, b.Slot), cmp.Compare(a.Value, b.Value)) }
+
 func newGap(slot int, value, fill float64) Gap {
-	return Gap{slot, modelfile.Filling{Value: value + 0, Fill: fill}}
+	return Gap{Slot: slot, Value: simd.PlainZero(value), Fill: fill}
 }
 
 // Sight notes a value that is beyond its column's fences, and reports whether it has
@@ -156,21 +168,29 @@ func (l *List) Follow(bulk Bulk) {
 	*l = next
 }
 
-// Save lists the gaps of the given slots, which are in a file's order.
-func (l List) Save(slots []uint32) (saved []modelfile.Gap) {
-	for position := 0; position < len(slots) && len(saved) < len(l); position++ {
-		for _, g := range l.of(int(slots[position])) {
-			saved = append(saved, modelfile.Gap{At: position, Filling: g.Filling})
+// Moved returns a copy of the list for features that have moved.
+func (l List) Moved(moves feature.Moves) (moved List) {
+	for _, g := range l {
+		g.Slot = moves.Of(g.Slot)
+		if g.Slot != feature.Dropped {
+			moved = append(moved, g)
 		}
 	}
-	return saved
+	slices.SortFunc(moved, compare)
+	return moved
 }
 
-// Load is the inverse of [List.Save].
-func Load(saved []modelfile.Gap, slotAt func(position int) int) (l List) {
-	for _, g := range saved {
-		l = append(l, Gap{slotAt(g.At), g.Filling})
+// Check verifies a list that was read from a file.
+func (l List) Check(isQuantity func(position int) bool) error {
+	for i, g := range l {
+		switch {
+		case !isQuantity(g.Slot):
+			return saved.Invalid("gap %d is not at a quantity", i)
+		case i > 0 && compare(l[i-1], g) >= 0, i >= mostGaps && l[i-mostGaps].Slot == g.Slot:
+			return saved.Invalid("gap %d is out of order, or one too many for its feature", i)
+		case math.Abs(g.Fill) > saved.Largest || math.Abs(g.Lean) > saved.Largest:
+			return saved.Invalid("gap %d has a fill or a lean that is out of range", i)
+		}
 	}
-	slices.SortStableFunc(l, func(a, b Gap) int { return a.Slot - b.Slot })
-	return l
+	return nil
 }

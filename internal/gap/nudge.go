@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/simd"
 )
 
@@ -16,12 +15,20 @@ type Miss struct {
 }
 
 // A Move returns a fill's new lean, and what it is to remember for the next move.
-type Move func(Stance) (lean float64, urge modelfile.Urge)
+type Move func(Stance) (lean float64, urge Urge)
+
+// An Urge is what the latest rows that had a gap have said of its fill.
+type Urge struct {
+	Push float64 `json:"push,omitempty"` // which way it should move, and how hard
+	// The class of the latest of them, and the log-loss of those that had it one after another.
+	Class    uint16  `json:"class,omitempty"`
+	Surprise float64 `json:"surprise,omitempty"`
+}
 
 // A Stance is where a fill stands, in widths from the middle of its column.
 type Stance struct {
 	lean, own float64 // of the fill, and of the gap's own value
-	urge      modelfile.Urge
+	urge      Urge
 	slope     float64 // what one width adds to the score that was too low
 	rows      uint64  // that the model has seen
 }
@@ -53,7 +60,7 @@ func ForClass(v Verdict) Move {
 		unlikely       = 14    // in log-loss, which is one chance in a million
 	)
 	oddsAgainst := simd.Exp(simd.Within(-v.Lead, 0, 30))
-	return func(s Stance) (lean float64, urge modelfile.Urge) {
+	return func(s Stance) (lean float64, urge Urge) {
 		urge = s.urge
 		urge.Push -= float64(urge.Push / memory)
 		isFarOut, hasMark := math.Abs(s.lean) > mostLean/2, urge.Surprise >= unlikely
@@ -84,7 +91,7 @@ func ForClass(v Verdict) Move {
 // a stride, and no further out than it may: a far fill multiplies the noise of its column's weight.
 func ForQuantity(by float64) Move {
 	const farthestReal = 1024 // widths, past which that noise alone could bear a value out
-	return func(s Stance) (lean float64, urge modelfile.Urge) {
+	return func(s Stance) (lean float64, urge Urge) {
 		if part := (s.lean + by/s.slope) / s.own; part > 0.5 && part < 2 && math.Abs(s.own) < farthestReal {
 			return s.own, urge
 		}

@@ -15,7 +15,6 @@ type Rows struct {
 	Gaps *List
 }
 
-// Read implements [feature.Rows].
 func (r *Rows) Read(i int, x *feature.Row) bool {
 	ok := r.Rows.Read(i, x)
 	if ok {
@@ -32,7 +31,7 @@ type filledRows struct {
 
 func (r *filledRows) Table() simd.Table { return r.table }
 
-// Filled returns admitted rows with their gaps filled, for a kernel that walks their
+// Filled returns admitted rows with their gaps filled, for a sweep that walks their
 // table too. It copies only the rows that have a gap.
 func Filled(ctx context.Context, rows feature.Rows, gaps List) (feature.Rows, error) {
 	if len(gaps) == 0 {
@@ -69,7 +68,7 @@ func (r *filledRows) replace(i int, x *feature.Row) {
 		for _, j := range x.Gaps {
 			t.Float32[i][j] = float32(x.Values[j])
 		}
-	case len(t.Sparse[i].Slots) == len(t.Sparse[i].Values): // or else a kernel leaves it to be Read
+	case len(t.Sparse[i].Slots) == len(t.Sparse[i].Values): // or else a sweep leaves it to be Read
 		t.Sparse[i].Values = slices.Clone(x.Values)
 	}
 }

@@ -20,12 +20,12 @@ func (l List) noteRun(at int, first, last uint64) {
 	l[at].RunStart, l[at].RunEnd = start, last
 }
 
-// A Span is the middle of some values, and their width.
-type Span struct{ Middle, Width float64 }
+// A Spread is the middle of some values, and their width.
+type Spread struct{ Middle, Width float64 }
 
 // DropUsurpers forgets the gaps of any column that has had two or more of them, and nothing
-// else, in the rows up to a model's nth. It returns the span that they make, by slot.
-func (l *List) DropUsurpers(n uint64) (spans map[int]Span) {
+// else, in the rows up to a model's nth. It returns the spread that they make, by slot.
+func (l *List) DropUsurpers(n uint64) (spreads map[int]Spread) {
 	for _, g := range *l {
 		if g.RunStart == 0 || g.RunEnd+1 < n || g.RunEnd+1 < g.RunStart+longRun {
 			continue
@@ -37,14 +37,14 @@ func (l *List) DropUsurpers(n uint64) (spans map[int]Span) {
 			}
 		}
 		if low < high && max(-low, high) < 0x1p499 {
-			if spans == nil {
-				spans = make(map[int]Span)
+			if spreads == nil {
+				spreads = make(map[int]Spread)
 			}
-			spans[g.Slot] = Span{low + float64((high-low)/2), high - low}
+			spreads[g.Slot] = Spread{low + float64((high-low)/2), high - low}
 		}
 	}
-	if spans != nil {
-		*l = slices.DeleteFunc(slices.Clone(*l), func(g Gap) bool { return spans[g.Slot].Width > 0 })
+	if spreads != nil {
+		*l = slices.DeleteFunc(slices.Clone(*l), func(g Gap) bool { return spreads[g.Slot].Width > 0 })
 	}
-	return spans
+	return spreads
 }

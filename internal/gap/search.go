@@ -3,7 +3,7 @@ package gap
 import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/journal"
-	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/saved"
 	"github.com/perceptron/perceptron/internal/simd"
 )
 
@@ -68,16 +68,16 @@ func (o *Opening) at(slot int) *ends { return (*ends)(o.Data[slot*len(ends{}):])
 // Search takes in an observed row, for a model that has so many features.
 // As a gap that it finds has widened its column, it calls restart with the column's true bulk.
 func (o *Opening) Search(x *feature.Row, features int, gaps *List, restart func(slot int, middle, width float64)) {
-	o.Grow(max(len(o.Data), features*len(ends{})))
+	o.Grow(features * len(ends{}))
 	for j, v := range x.Values {
 		slot := x.Slot(j)
-		e, blurred := o.at(slot), simd.Blur(simd.Within(v, 0, 0x1p499))+0
+		e, blurred := o.at(slot), simd.PlainZero(simd.Blur(simd.Within(v, 0, 0x1p499)))
 		if isIndicator(x, j) && e[seenAt] == 0 {
 			continue
 		}
 		o.Keep(slot*len(ends{}), len(ends{}))
 		if isIndicator(x, j) {
-			e.addIndicator(v + 0)
+			e.addIndicator(simd.PlainZero(v))
 			continue
 		}
 		e.add(blurred)
@@ -89,21 +89,36 @@ func (o *Opening) Search(x *feature.Row, features int, gaps *List, restart func(
 	}
 }
 
-// Save lists the ends of the given slots, which are in a file's order.
-func (o *Opening) Save(slots []uint32) (saved []modelfile.Ends) {
-	for position := 0; position < len(slots) && len(o.Data) > 0; position++ {
-		if slot := int(slots[position]); slot*len(ends{}) < len(o.Data) && o.at(slot)[seenAt] > 0 {
-			saved = append(saved, modelfile.Ends{At: position, Numbers: o.at(slot)[:]})
-		}
-	}
-	return saved
+// Moved returns a committed copy for features that have moved.
+func (o *Opening) Moved(moves feature.Moves) *Opening {
+	return &Opening{o.Array.Moved(len(ends{}), moves.Of)}
 }
 
-// Load is the inverse of [Opening.Save], into an empty opening.
-func (o *Opening) Load(saved []modelfile.Ends, slotAt func(position int) int) {
-	for _, e := range saved {
-		slot := slotAt(e.At)
-		o.Grow(max(len(o.Data), (slot+1)*len(ends{})))
-		*o.at(slot) = ends(e.Numbers)
+// SavedEnds is what a model's first rows have shown of the feature at a position.
+type SavedEnds struct {
+	At      int           `json:"at"`
+	Numbers saved.Numbers `json:"ends"`
+}
+
+// Save returns the ends of the listed slots.
+func (o *Opening) Save(listed []uint32) (all []SavedEnds) {
+	for position, slot := range listed {
+		if int(slot) < len(o.Data)/len(ends{}) && o.at(int(slot))[seenAt] > 0 {
+			all = append(all, SavedEnds{position, o.at(int(slot))[:]})
+		}
 	}
+	return all
+}
+
+// Load checks what [Opening.Save] wrote, and takes it into an empty opening.
+func (o *Opening) Load(all []SavedEnds, slots feature.Moves, isQuantity func(position int) bool) error {
+	for _, e := range all {
+		if !isQuantity(e.At) || len(e.Numbers) != len(ends{}) ||
+			!saved.Within(-saved.Largest, saved.Largest, e.Numbers) || !saved.Within(0, 1<<32, e.Numbers[endValues:]) {
+			return saved.Invalid(`"opening" cannot describe the feature at %d`, e.At)
+		}
+		o.Grow((slots.Of(e.At) + 1) * len(ends{}))
+		*o.at(slots.Of(e.At)) = ends(e.Numbers)
+	}
+	return nil
 }

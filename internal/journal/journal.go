@@ -31,8 +31,12 @@ func New(data []float64) Array { return Array{Data: data, committed: data} }
 // Clone returns a committed copy.
 func (a *Array) Clone() Array { return New(slices.Clone(a.Data)) }
 
-// Grow lengthens the array to n, with zeros.
-func (a *Array) Grow(n int) { a.Data = append(a.Data, make([]float64, n-len(a.Data))...) }
+// Grow lengthens the array to n with zeros, unless it is as long already.
+func (a *Array) Grow(n int) {
+	if n > len(a.Data) {
+		a.Data = append(a.Data, make([]float64, n-len(a.Data))...)
+	}
+}
 
 // Keep records Data[at:at+n].
 func (a *Array) Keep(at, n int) {
@@ -100,4 +104,18 @@ func (a *Array) Trim() {
 	if cap(a.old) > 1<<14 {
 		a.pieces, a.old = nil, nil
 	}
+}
+
+// Moved takes the array for items of a size, and returns a committed one in which each
+// is at the place that to gives. It leaves out items of zeros, and those given a place below 0.
+func (a *Array) Moved(size int, to func(item int) int) Array {
+	var moved Array
+	for item := range len(a.Data) / size {
+		numbers := a.Data[item*size:][:size]
+		if slices.ContainsFunc(numbers, func(v float64) bool { return v != 0 }) && to(item) >= 0 {
+			moved.Grow((to(item) + 1) * size)
+			copy(moved.Data[to(item)*size:], numbers)
+		}
+	}
+	return New(moved.Data)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -27,26 +28,25 @@ var ErrTooAlike = fmt.Errorf("%w: the row looks too much like others, and correc
 	"use Update or Train to learn from it, or give it a feature of its own", fault.ErrTarget)
 
 // Apply corrects the first example.
-func (c Correction) Apply(m *model.Model, classes model.Classes, e *Examples) error {
-	s := &stepper{m: m, examples: e}
-	r := &s.reader
+func (c Correction) Apply(m *model.Model, e *Examples) error {
+	r, direction := new(model.Reader), new(scale.Direction)
 	r.Fit(m)
 	if !e.Rows.Read(0, &r.X) {
 		return e.Rows.Check(0)
 	}
-	if err := c.Space.direct(s, 0, true); err != nil {
+	if err := c.Space.Direct(m, e.Rows, 0, &r.X, true, direction); err != nil {
 		return err
 	}
 	e.Rows.Read(0, &r.X) // again, as the row may have become a feature
-	change := c.sparingChange(m, s.direction.Along)
+	change := c.sparingChange(m, direction.Along)
 	gain, class := gainOf(&change, r), int(e.Classes[0])
 
 	// With an age of 0 a change moves the average too, and with the present age it does not.
 	for i, view := range []weights.View{m.Clock.Shown(), weights.Running} {
 		if !m.Weights.Exact(view, &r.X.Entries, r.Scores) {
-			return cmp.Or(e.Rows.Check(0), overflowed())
+			return cmp.Or(e.Rows.Check(0), Overflowed())
 		}
-		scores := classes.Unfold(r.Scores)
+		scores := m.Unfold(r.Scores)
 		// A lead that is lost in rounding would be none.
 		steps := leastMoves(scores, class, max(c.Lead, 0x1p-30*max(slices.Max(scores), -slices.Min(scores))))
 		for k, move := range steps {
@@ -55,15 +55,12 @@ func (c Correction) Apply(m *model.Model, classes model.Classes, e *Examples) er
 				steps[k] = move / gain
 			}
 		}
-		if i == 0 && c.Guard != nil && c.Guard.forbids(m, &change, &r.X.Entries, steps) {
+		if i == 0 && c.Guard != nil && c.Guard.Forbids(m, &change, &r.X.Entries, steps) {
 			return ErrTooAlike
 		}
-		if len(scores) == 2 { // which share the neuron of class 1
-			steps = steps[1:]
-		}
 		change.Steps = nil
-		for neuron, step := range steps {
-			if step != 0 {
+		for k, step := range steps {
+			if neuron, sign := m.NeuronOf(k); step != 0 && sign > 0 {
 				change.Steps = append(change.Steps, weights.Step{Neuron: neuron, Size: step})
 			}
 		}
@@ -71,7 +68,7 @@ func (c Correction) Apply(m *model.Model, classes model.Classes, e *Examples) er
 		change.Age = m.Clock.Age()
 	}
 	if !m.Weights.Finite() {
-		return overflowed()
+		return Overflowed()
 	}
 	if m.IsBlank(&r.X) { // so the change was to the biases, which must now answer for it
 		m.Calibration = m.Calibration.WithoutBlank()

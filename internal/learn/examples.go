@@ -6,14 +6,17 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // Examples is the rows of one call, and what to learn from each.
 type Examples struct {
-	Rows    feature.Rows
-	Classes []uint16  // for a lone threshold neuron, 1 if it should fire
-	Targets []float64 // for [Delta]
+	Rows feature.Rows
+	// What is to be learned is a class or a quantity, as the method says. A lone threshold neuron's class
+	// is 1 if it should fire. With quantities, any classes only say which rows to balance and to hold out evenly.
+	Classes    []uint16
+	Quantities []float64
+	Count      int // of examples that have neither, as they are not single rows
+
 	Weights []float64 // above 0; or nil, for all 1
 
 	ownsWeights bool
@@ -33,7 +36,7 @@ func (e *Examples) Balance() {
 	weights := make([]float64, len(e.Classes))
 	for i, class := range e.Classes {
 		weights[i] = float64(len(e.Classes)) / (float64(present) * float64(counts[class]))
-		weights[i] = min(weights[i]*e.weight(i), math.MaxFloat64)
+		weights[i] = min(weights[i]*e.Weight(i), math.MaxFloat64)
 	}
 	e.Weights, e.ownsWeights = weights, true
 }
@@ -88,39 +91,32 @@ func (e *Examples) Temper(rows []uint32) (visits []uint32) {
 	return visits
 }
 
-func (e *Examples) weight(row int) float64 {
+// Weight returns the sample weight of an example.
+func (e *Examples) Weight(row int) float64 {
 	if e.Weights == nil {
 		return 1
 	}
 	return e.Weights[row]
 }
 
-func (e *Examples) meanWeight() float64 { return cmp.Or(e.meanVisit, 1) }
+// MeanWeight returns the mean weight of a visit.
+func (e *Examples) MeanWeight() float64 { return cmp.Or(e.meanVisit, 1) }
 
 // Len returns the number of examples.
-func (e *Examples) Len() int { return max(len(e.Classes), len(e.Targets)) }
+func (e *Examples) Len() int { return max(len(e.Classes), len(e.Quantities), e.Count) }
 
-// weightedFraction adds up the parts and the wholes of the listed examples, by
+// WeightedMean adds up the parts and the wholes of the listed examples, by
 // weight, and divides. It is above 0 if any part is.
-func (e *Examples) weightedFraction(list []uint32, of func(place int) (part, whole int)) float64 {
+func (e *Examples) WeightedMean(list []uint32, of func(place int) (part, whole float64)) float64 {
 	heaviest := 0.0
 	for _, example := range list {
-		heaviest = max(heaviest, e.weight(int(example)))
+		heaviest = max(heaviest, e.Weight(int(example)))
 	}
 	parts, wholes := 0.0, 0.0
 	for place, example := range list {
 		part, whole := of(place)
-		weight := max(e.weight(int(example))/max(heaviest, math.SmallestNonzeroFloat64), 0x1p-500)
-		parts, wholes = parts+float64(weight*float64(part)), wholes+float64(weight*float64(whole))
+		weight := max(e.Weight(int(example))/max(heaviest, math.SmallestNonzeroFloat64), 0x1p-500)
+		parts, wholes = parts+float64(weight*part), wholes+float64(weight*whole)
 	}
 	return parts / cmp.Or(wholes, 1)
-}
-
-// prefetch starts loading what is to be learned from a row.
-func (e *Examples) prefetch(row uint32) {
-	if len(e.Targets) > 0 {
-		simd.Prefetch(e.Targets[row:][:1])
-	} else {
-		simd.Prefetch(e.Classes[row:][:1])
-	}
 }

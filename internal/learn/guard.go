@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -13,8 +12,8 @@ import (
 
 // A Guard judges whether a correction would change many other answers.
 type Guard interface {
-	// forbids is shown the change along which the correction goes, the row, and the step that each class is to take.
-	forbids(m *model.Model, change *weights.Change, x *simd.Entries, steps []float64) bool
+	// Forbids is shown the change along which the correction goes, the row, and the step that each class is to take.
+	Forbids(m *model.Model, change *weights.Change, x *simd.Entries, steps []float64) bool
 }
 
 // SpillGuard is for straight boundaries. It forbids a correction that would move
@@ -24,7 +23,7 @@ type SpillGuard struct {
 	Scaled    bool // so the scale knows each feature's spread
 }
 
-func (g SpillGuard) forbids(m *model.Model, change *weights.Change, x *simd.Entries, steps []float64) bool {
+func (g SpillGuard) Forbids(m *model.Model, change *weights.Change, x *simd.Entries, steps []float64) bool {
 	return parting(m, steps)*g.reach(m, change, x) > g.MostSpill
 }
 
@@ -64,47 +63,8 @@ func (g SpillGuard) reach(m *model.Model, change *weights.Change, x *simd.Entrie
 // rareIn returns a test of whether a feature of a table's row is in few other rows:
 // it has never had a weight, or is one of very many names in a bag.
 func rareIn(m *model.Model, x *simd.Entries) func(slot int) bool {
-	records, ofRecords := m.Encoder.(feature.Schema)
-	hasWords := ofRecords && m.UsedFeatures() > 256
+	hasManyWords := slices.ContainsFunc(x.Slots, func(slot uint32) bool { return m.Encoder.Role(int(slot)) == feature.Word }) && m.UsedFeatures() > 256
 	return func(slot int) bool {
-		return x.Slots != nil && (!m.Weights.Used(slot) && !m.Pruned || hasWords && records.InBag(slot))
+		return x.Slots != nil && !m.Weights.Used(slot) && !m.Pruned || hasManyWords && m.Encoder.Role(slot) == feature.Word
 	}
-}
-
-// NeighbourGuard is for a kernel, whose kept rows stand for all the others. It forbids a
-// correction that would change the answers of over a fiftieth of them, or of one that leads
-// by over SureLead: any number of rows may be just like that one, and need no keeping.
-type NeighbourGuard struct{ SureLead float64 }
-
-func (g NeighbourGuard) forbids(m *model.Model, change *weights.Change, _ *simd.Entries, steps []float64) bool {
-	const nearest = 1024
-	kept, own := m.Encoder.(feature.Keeper).KeptRows(), change.Direction.Slots[0]
-	var row feature.Row
-	kept.Read(int(own), &row)
-	similarities, near := row.Values, feature.UpTo(kept.Len())
-	slices.SortStableFunc(near, func(a, b uint32) int { return cmp.Compare(similarities[b], similarities[a]) })
-	near = near[:min(len(near), nearest)]
-
-	biases, changed := m.Biases(m.Clock.Shown()), 0
-	classes, all := m.Readout.(model.Classes), scoresOf(m, kept, near)
-	scores := weights.Scores(nil, len(biases))
-	for i, slot := range near {
-		for neuron, bias := range biases {
-			scores[neuron] = all[i*len(biases)+neuron] + bias
-		}
-		byClass := classes.Unfold(scores)
-		before, best, second := simd.Top(byClass, -1)
-		for class, step := range steps {
-			byClass[class] += float64(step * change.Direction.Values[0] * similarities[slot])
-		}
-		isCorrected := slot == own && !m.Weights.Used(int(own)) // and has only now been kept
-		if best == second || isCorrected || byClass[before] == slices.Max(byClass) {
-			continue
-		}
-		changed++
-		if best-second > g.SureLead {
-			return true
-		}
-	}
-	return 50*changed > m.UsedFeatures()
 }

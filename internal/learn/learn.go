@@ -1,15 +1,19 @@
-// Package learn owns the step from a row to a change of weights.
+// Package learn turns examples into changes of weights, and runs the epochs of a Train call.
 //
-// The [Rule] itself is in the root package's train.go, and is the same for every
-// model. What differs is which neurons are off target on a row, and by how much.
-// That is a [Method]: [Binary], [Multiclass], [Delta], [Logistic] or [Softmax].
+// The [Rule] itself is in the root package's train.go. What differs between models is
+// which neurons are off target on a row, and by how much. That is a [Method]: [Binary],
+// [Multiclass], [Delta], [Logistic] or [Softmax], or a Tagger's in package sequence.
 // A method makes a [Learner], which shows the rule a [Lesson] for each row that
-// needs one, and applies the steps that the rule asks for.
+// needs one, and applies the steps that the rule asks for. [Run] takes it through its epochs.
+//
+// Two things only save time: a [Scanner] passes over the rows that need no step,
+// and the routines of package simd take the commonest steps in the rule's place.
 package learn
 
 import (
+	"context"
+
 	"github.com/perceptron/perceptron/internal/model"
-	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -27,14 +31,14 @@ type Lesson struct {
 // A Neuron is one output of the model on a row.
 type Neuron struct {
 	Target, Output float64
-	index          int
+	Index          int
 }
 
 // Add adds step times the row to a neuron's weights, and step to its bias, once
 // the rule has returned.
 func (l *Lesson) Add(n Neuron, step float64) {
 	if step != 0 {
-		l.steps = append(l.steps, weights.Step{Neuron: n.index, Size: step})
+		l.steps = append(l.steps, weights.Step{Neuron: n.Index, Size: step})
 	}
 }
 
@@ -47,19 +51,32 @@ type Method interface {
 
 // A Learner teaches a model its examples.
 type Learner interface {
-	train.Learner
-	// Tune works out the rate and the margin. It must follow each change to the
-	// model's scale.
+	// Tune works out the rate and the margin. It must follow each change to the model's scale.
 	Tune()
-	// Update learns from the first example, and returns what the running weights
-	// answered: as a class, and as the output of a lone neuron.
+	// Update learns from the one row or sequence that there is, and returns what the running
+	// weights answered: as a class, and as the output of a lone neuron.
 	Update() (class int, output float64, err error)
+
+	// BlockSize returns how many examples take a millisecond or so.
+	BlockSize() int
+	// StartEpoch readies an epoch, which is the first of at most so many.
+	StartEpoch(epochsLeft int)
+	// Learn learns from the examples in order[from:to].
+	Learn(order []uint32, from, to int) error
+	// EndEpoch checks and sums up the epoch.
+	EndEpoch() (Totals, error)
+	// Error returns the mean error of the shown weights on the listed examples, by weight:
+	// the fraction of classes that are wrong, or the square of how far a quantity is off.
+	Error(ctx context.Context, examples []uint32) (float64, error)
+	// Converged says whether the model, after its last epoch over the listed
+	// examples, has learned all that it can from them.
+	Converged(ctx context.Context, examples []uint32) bool
 }
 
 // Settings is how a learner learns.
 type Settings struct {
 	Rule    Rule
-	Space   Space   // only a threshold method can be [Curved]
+	Space   Space   // which must be [Linear] for a smooth method
 	Rate    float64 // 0 for the default
 	Margin  Margin
 	Boost   float64 // of a smooth method's default rate, and of its cap

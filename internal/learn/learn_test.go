@@ -13,7 +13,6 @@ import (
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/scale"
-	"github.com/perceptron/perceptron/internal/scan"
 	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -34,24 +33,24 @@ func scaledRule(factor float64) Rule {
 
 func setUp[X any](t *testing.T, e feature.EncoderOf[X], w weights.Store, x []X, y []int) (*model.Model, *Examples) {
 	labels := new(label.Set[int])
-	m := model.New(model.Parts{Encoder: e, Weights: w, Readout: model.Classes{Labels: labels}, Scale: scale.NewTally(scale.MatchedBias)})
+	m := model.New(model.Parts{Encoder: e, Weights: w, Readout: model.Classes(labels), Scale: scale.NewUnscaled(scale.MatchedBias)})
 	classes, err := labels.NumberAll(t.Context(), y)
 	require.NoError(t, err)
-	examples := &Examples{Rows: e.Rows(x), Classes: classes, Targets: []float64{3}}
+	examples := &Examples{Rows: e.Rows(x), Classes: classes, Quantities: []float64{3}}
 	require.NoError(t, m.Admit(t.Context(), examples.Rows))
 	require.NoError(t, m.Observe(&scale.Survey{Rows: gap.Rows{Rows: examples.Rows}}))
 	return m, examples
 }
 
 // learnWith returns the course of three epochs with a scanner, and the final weights.
-func learnWith(t *testing.T, m *model.Model, e *Examples, s Settings, choose func(scan.Task, scan.PlainStep) scan.Scanner) (course []string) {
+func learnWith(t *testing.T, m *model.Model, e *Examples, s Settings, choose func(Task) Scanner) (course []string) {
 	var method Method = Multiclass{}
 	if m.Weights.Shape().Neurons == 1 {
 		method = Binary{0, 1}
 	}
 	l := method.New(m, e, s).(*threshold)
 	l.Tune()
-	scanner := choose(l.task(), l.plainStep())
+	scanner := choose(l.task())
 	for range 3 {
 		l.StartEpoch(1)
 		l.scanner = scanner
@@ -63,15 +62,15 @@ func learnWith(t *testing.T, m *model.Model, e *Examples, s Settings, choose fun
 }
 
 func TestEveryScannerGivesWhatTheRuleAloneGives(t *testing.T) {
-	every := func(t scan.Task, _ scan.PlainStep) scan.Scanner { return scan.NewEvery(t.Rows) }
-	sweep := func(t scan.Task, _ scan.PlainStep) scan.Scanner { return scan.NewSweep(t) }
-	stepping := func(task scan.Task, step scan.PlainStep) scan.Scanner {
-		require.NotZero(t, step.Size)
-		return scan.NewStepping(scan.NewSweep(task), step)
+	every := func(t Task) Scanner { return newEvery(t.Rows) }
+	sweep := func(t Task) Scanner { return newSweep(t) }
+	stepping := func(task Task) Scanner {
+		require.NotZero(t, task.step.Size)
+		return newStepping(newSweep(task), task.step, &task.Model.Clock)
 	}
-	sketched := func(t scan.Task, _ scan.PlainStep) scan.Scanner { return scan.NewSketched(t) }
-	kept := func(t scan.Task, _ scan.PlainStep) scan.Scanner {
-		s := scan.NewSketched(t)
+	sketched := func(t Task) Scanner { return newSketched(t) }
+	kept := func(t Task) Scanner {
+		s := newSketched(t)
 		s.KeepRows()
 		return s
 	}
@@ -87,11 +86,11 @@ func TestEveryScannerGivesWhatTheRuleAloneGives(t *testing.T) {
 			entries[i], y[i] = sparse{feature.UpTo(width), x[i]}, int(math.Abs(3*x[i][0]))%classes
 		}
 		s := Settings{Space: Linear{}, Rule: scaledRule(random.Float64()), Rate: 0.3, Margin: []Margin{NoMargin, FixedMargin(0), DataMargin(func() float64 { return 4 })}[seed%3]}
-		dense := func(choose func(scan.Task, scan.PlainStep) scan.Scanner) []string {
+		dense := func(choose func(Task) Scanner) []string {
 			m, e := setUp(t, feature.NewDense[float64](0), weights.NewDense(weights.ValueOnly), x, y)
 			return learnWith(t, m, e, s, choose)
 		}
-		indexed := func(choose func(scan.Task, scan.PlainStep) scan.Scanner) []string {
+		indexed := func(choose func(Task) Scanner) []string {
 			m, e := setUp(t, feature.NewIndexed[sparse](0), weights.NewSparse(weights.ValueOnly), entries, y)
 			return learnWith(t, m, e, s, choose)
 		}
@@ -111,11 +110,11 @@ func scaledSetUp(t *testing.T, seed uint64) (*model.Model, *Examples) {
 			x[i] = append(x[i], float64(j+1)*random.NormFloat64()/random.Float64()+float64(j))
 		}
 		e.Classes = append(e.Classes, uint16(min(max(x[i][0]+random.NormFloat64(), 0), 1)))
-		e.Targets = append(e.Targets, random.Float64())
+		e.Quantities = append(e.Quantities, random.Float64())
 	}
 	encoder := feature.NewDense[float64](0)
 	m := model.New(model.Parts{
-		Encoder: encoder, Weights: weights.NewDense(weights.ValueAndLag), Readout: model.Lone{},
+		Encoder: encoder, Weights: weights.NewDense(weights.ValueAndLag), Readout: model.Lone(),
 		Scale: scale.NewColumns(scale.UnitBias), Clock: model.NewClock(true), Threshold: float64(seed % 2),
 	})
 	e.Rows = encoder.Rows(x)
@@ -128,11 +127,11 @@ func TestAScaledSweepStepsAsTheRuleDoes(t *testing.T) {
 	for seed := range uint64(60) {
 		s := Settings{Space: Linear{}, Rule: scaledRule(0.7), Margin: []Margin{NoMargin, FixedMargin(9)}[seed%3%2]}
 		m, e := scaledSetUp(t, seed)
-		want := learnWith(t, m, e, s, func(t scan.Task, _ scan.PlainStep) scan.Scanner { return scan.NewEvery(t.Rows) })
+		want := learnWith(t, m, e, s, func(t Task) Scanner { return newEvery(t.Rows) })
 		m, e = scaledSetUp(t, seed)
-		require.Equal(t, want, learnWith(t, m, e, s, func(task scan.Task, step scan.PlainStep) scan.Scanner {
-			require.NotEmpty(t, step.Scaled.By)
-			return scan.NewStepping(scan.NewSweep(task), step)
+		require.Equal(t, want, learnWith(t, m, e, s, func(task Task) Scanner {
+			require.NotEmpty(t, task.step.Scaled.By)
+			return newStepping(newSweep(task), task.step, &task.Model.Clock)
 		}))
 	}
 }
@@ -145,7 +144,7 @@ func TestDescentAgreesWithTheRule(t *testing.T) {
 				Logistic{}, Delta{simd.Sigmoid, 0.25, m.Threshold, SigmoidCurve}, Delta{func(z float64) float64 { return z }, 1, m.Threshold, IdentityCurve},
 			}[seed%3]
 			if seed%3 == 0 {
-				e.Targets, m.Threshold = nil, 0
+				e.Quantities, m.Threshold = nil, 0
 			}
 			l := method.New(m, e, Settings{Space: Linear{}, Rule: scaledRule(1)}).(*smooth)
 			l.Tune()
@@ -182,4 +181,14 @@ func TestEachMethodShowsTheRuleItsNeurons(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, c.want, got, "%T", c.method)
 	}
+}
+
+func TestTheErrorOfQuantitiesIsTheirMeanSquare(t *testing.T) {
+	m, e := setUp(t, feature.NewNamed(0), weights.NewSparse(weights.ValueOnly), make([][]string, 2), []int{0, 0})
+	e.Quantities, e.Weights = []float64{3, 7}, []float64{3, 1}
+	l := Delta{Activation: math.Abs, Slope: 1, Threshold: 2}.New(m, e, Settings{Space: Linear{}})
+	l.Tune()
+	got, err := l.Error(t.Context(), feature.UpTo(2))
+	require.NoError(t, err)
+	require.InDelta(t, (3*1+1*25)/4.0, got, 1e-12)
 }

@@ -7,9 +7,7 @@ import (
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/model"
-	"github.com/perceptron/perceptron/internal/scan"
 	"github.com/perceptron/perceptron/internal/simd"
-	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -31,7 +29,7 @@ type Delta struct {
 	Curve      Curve
 }
 
-// A Curve names an activation for which there is a kernel.
+// A Curve names an activation for which there is a routine in package simd.
 type Curve int
 
 // The curves.
@@ -41,8 +39,9 @@ const (
 	SigmoidCurve
 )
 
-// New implements [Method].
-func (d Delta) New(m *model.Model, e *Examples, s Settings) Learner { return newSmooth(&d, m, e, s) }
+func (d Delta) New(m *model.Model, e *Examples, s Settings) Learner {
+	return newSmooth(&d, quantityTarget(func(score float64) float64 { return d.Activation(score - d.Threshold) }), m, e, s)
+}
 
 func (d *Delta) slope() float64 { return d.Slope }
 
@@ -59,14 +58,15 @@ func (d *Delta) respond(neurons []Neuron, scores []float64, e *Examples, row int
 	if !simd.IsFinite(output) {
 		return neurons, fault.BadOutput(row, excess, output)
 	}
-	return append(neurons, Neuron{Target: e.Targets[row], Output: output}), nil
+	return append(neurons, Neuron{Target: e.Quantities[row], Output: output}), nil
 }
 
 // Logistic is [Softmax] for two classes, whose scores are those of one neuron and its negation.
 type Logistic struct{}
 
-// New implements [Method].
-func (l Logistic) New(m *model.Model, e *Examples, s Settings) Learner { return newSmooth(l, m, e, s) }
+func (l Logistic) New(m *model.Model, e *Examples, s Settings) Learner {
+	return newSmooth(l, classTarget{}, m, e, s)
+}
 
 func (Logistic) slope() float64 { return Softmax{}.slope() }
 
@@ -81,7 +81,7 @@ type Softmax struct{}
 
 // New implements [Method].
 func (Softmax) New(m *model.Model, e *Examples, s Settings) Learner {
-	return newSmooth(new(softmax), m, e, s)
+	return newSmooth(new(softmaxOutputs), classTarget{}, m, e, s)
 }
 
 // slope is twice the sigmoid's, as a step moves the rivals' scores too.
@@ -89,12 +89,12 @@ func (Softmax) slope() float64 { return 0.5 }
 
 func (Softmax) curve() (steepness float64, common bool) { return 0, false }
 
-type softmax struct {
+type softmaxOutputs struct {
 	Softmax
 	outputs []float64
 }
 
-func (s *softmax) respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error) {
+func (s *softmaxOutputs) respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error) {
 	// A class that trails by more has a probability below 2⁻⁵³ of the best one's.
 	const negligible = 37
 	s.outputs = weights.Scores(s.outputs, len(scores))
@@ -109,29 +109,29 @@ func (s *softmax) respond(neurons []Neuron, scores []float64, e *Examples, row i
 
 // A smooth is the learner of a smoothMethod.
 type smooth struct {
-	stepper
+	Stepper
 	method   smoothMethod
 	mostGain float64 // of the schedule; 0 if the rate was given
 	halfLife float64 // the time at which the default rate has halved, for each feature
 
-	ahead                *scan.Every
+	ahead                *every
 	descent              *simd.Sweep // or nil
 	squaredError, weight float64     // summed over this epoch
-	loss                 train.Plateau
+	loss                 plateau
 	levelled             bool
 }
 
-func newSmooth(method smoothMethod, m *model.Model, e *Examples, s Settings) *smooth {
+func newSmooth(method smoothMethod, t target, m *model.Model, e *Examples, s Settings) *smooth {
 	patience := 10
 	if s.Rate == 0 { // a few rows need more epochs for the rate to fall
 		patience = min(max(patience, 20_000/e.Rows.Len()), 100)
 	}
-	return &smooth{stepper: stepper{Settings: s, m: m, examples: e}, method: method, loss: train.NewPlateau(patience, 1e-3)}
+	return &smooth{Stepper: Stepper{Settings: s, Model: m, Examples: e, target: t}, method: method, loss: newPlateau(patience, 1e-3)}
 }
 
 func (s *smooth) Tune() {
-	s.reader.Fit(s.m)
-	squares, bias := s.m.Scale.Size()
+	s.reader.Fit(s.Model)
+	squares, bias := s.Model.Scale.Size()
 	s.rate, s.biasSquare = s.Rate, bias
 	if s.Rate != 0 {
 		return
@@ -140,13 +140,13 @@ func (s *smooth) Tune() {
 	// leave a bias that no average removes, so the rate falls with time: the more
 	// weights there are to learn, the more slowly.
 	s.mostGain = cmp.Or(s.Boost, 1) / s.method.slope()
-	s.rate = s.caution() * s.mostGain / (2 * max((squares+bias)*s.examples.meanWeight(), 0x1p-1000))
+	s.rate = s.caution() * s.mostGain / (2 * max((squares+bias)*s.Examples.MeanWeight(), 0x1p-1000))
 	s.halfLife = 200 * float64(max(len(s.reader.Scores)-1, 1))
 }
 
 func (s *smooth) StartEpoch(int) {
 	if s.ahead == nil {
-		s.ahead, s.descent = scan.NewEvery(s.examples.Rows), s.newDescent()
+		s.ahead, s.descent = newEvery(s.Examples.Rows), s.newDescent()
 	}
 	s.updates, s.squaredError, s.weight = 0, 0, 0
 }
@@ -160,7 +160,7 @@ func (s *smooth) Learn(order []uint32, from, to int) (err error) {
 	}
 	for place := from; place < to; place++ {
 		s.ahead.Prefetch(order, place)
-		s.examples.prefetch(order[min(place+8, len(order)-1)])
+		s.target.prefetch(s.Examples, order[min(place+8, len(order)-1)])
 		if err := s.learnRow(int(order[place])); err != nil {
 			return err
 		}
@@ -169,16 +169,16 @@ func (s *smooth) Learn(order []uint32, from, to int) (err error) {
 }
 
 func (s *smooth) learnRow(row int) (err error) {
-	if !s.examples.Rows.Read(row, &s.reader.X) || !s.m.Approximate(weights.Running, &s.reader) {
-		return s.unscored(row)
+	if !s.Examples.Rows.Read(row, &s.reader.X) || !s.Model.Approximate(weights.Running, &s.reader) {
+		return unscored(s.Examples.Rows, row)
 	}
 	l := &s.lesson
-	l.Neurons, err = s.method.respond(l.Neurons[:0], s.reader.Scores, s.examples, row)
+	l.Neurons, err = s.method.respond(l.Neurons[:0], s.reader.Scores, s.Examples, row)
 	if err != nil {
 		return err
 	}
-	s.m.Scale.Direct(&s.reader.X, &s.direction)
-	l.Weight = s.examples.weight(row)
+	s.Model.Scale.Direct(&s.reader.X, &s.direction)
+	l.Weight = s.Examples.Weight(row)
 	l.Rate = s.rowRate(l.Weight)
 	stepped := s.step()
 
@@ -188,7 +188,7 @@ func (s *smooth) learnRow(row int) (err error) {
 	}
 	s.squaredError += l.Weight * squares
 	s.weight += l.Weight * float64(len(l.Neurons))
-	s.m.Clock.Tick(1)
+	s.Model.Clock.Tick(1)
 	if s.watched(stepped) {
 		s.Watcher.Saw(row, s.reader.Scores[0], l.Neurons[0].Output)
 	}
@@ -201,26 +201,26 @@ func (s *smooth) rowRate(weight float64) float64 {
 		return s.rate
 	}
 	schedule := s.schedule()
-	return schedule.Rate(float64(s.m.Clock.Time()), weight*(s.m.Scale.SizeOf(&s.direction)+s.biasSquare))
+	return schedule.Rate(float64(s.Model.Clock.Time()), weight*(s.Model.Scale.SizeOf(&s.direction)+s.biasSquare))
 }
 
 func (s *smooth) schedule() simd.Schedule {
-	return simd.Schedule{First: s.rate, HalfLife: s.halfLife * float64(s.m.Breadth()), MostGain: s.mostGain}
+	return simd.Schedule{First: s.rate, HalfLife: s.halfLife * float64(s.Model.Breadth()), MostGain: s.mostGain}
 }
 
 func (s *smooth) checkFinite() error {
-	if !s.m.Weights.Finite() || !simd.IsFinite(s.squaredError) {
-		return overflowed()
+	if !s.Model.Weights.Finite() || !simd.IsFinite(s.squaredError) {
+		return Overflowed()
 	}
 	return nil
 }
 
-func (s *smooth) EndEpoch() (train.Totals, error) {
+func (s *smooth) EndEpoch() (Totals, error) {
 	loss := s.squaredError / max(s.weight, math.SmallestNonzeroFloat64)
 	s.loss.Add(loss)
 	// A loss that has stopped falling because it is climbing has not levelled off.
 	s.levelled = s.loss.Reached() && loss <= 2*s.loss.Best
-	return train.Totals{Updates: s.updates, Loss: loss, Settled: s.levelled}, s.checkFinite()
+	return Totals{Updates: s.updates, Loss: loss, Settled: s.levelled}, s.checkFinite()
 }
 
 // Converged reports whether the loss has levelled off.
@@ -234,5 +234,5 @@ func (s *smooth) Update() (class int, output float64, err error) {
 	if err := s.checkFinite(); err != nil {
 		return 0, 0, err
 	}
-	return s.m.Winner(s.reader.Scores), s.lesson.Neurons[0].Output, nil
+	return s.Model.Winner(s.reader.Scores), s.lesson.Neurons[0].Output, nil
 }

@@ -6,9 +6,7 @@ import (
 
 	"github.com/perceptron/perceptron/internal/model"
 	"github.com/perceptron/perceptron/internal/scale"
-	"github.com/perceptron/perceptron/internal/scan"
 	"github.com/perceptron/perceptron/internal/simd"
-	"github.com/perceptron/perceptron/internal/train"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -24,7 +22,6 @@ type thresholdMethod interface {
 // Binary is Rosenblatt's perceptron: one neuron that gives High for class 1 and Low for class 0.
 type Binary struct{ Low, High float64 }
 
-// New implements [Method].
 func (b Binary) New(m *model.Model, e *Examples, s Settings) Learner {
 	return newThreshold(&binary{b.Low, b.High}, m, e, s)
 }
@@ -42,7 +39,6 @@ func (b *binary) output(winner int) float64 { return b[winner] }
 // Multiclass has a neuron for each class, and only the best of them fires.
 type Multiclass struct{}
 
-// New implements [Method].
 func (c Multiclass) New(m *model.Model, e *Examples, s Settings) Learner {
 	return newThreshold(c, m, e, s)
 }
@@ -56,65 +52,70 @@ func (Multiclass) output(int) float64 { return 1 }
 
 // A threshold is the learner of a thresholdMethod.
 type threshold struct {
-	stepper
+	Stepper
 	method     thresholdMethod
 	room       [2]Neuron
 	margin     float64 // what a right answer's lead must exceed; negative for none
 	scanMargin float64 // the same, but 0 for none
 
-	chooser        *scan.Chooser
-	scanner        scan.Scanner
+	chooser        Chooser
+	scanner        Scanner
 	rows, mistakes int    // of this epoch
 	cleanAt        uint64 // the clock after the last epoch that had no mistake and no step
 }
 
 func newThreshold(method thresholdMethod, m *model.Model, e *Examples, s Settings) *threshold {
-	return &threshold{stepper: stepper{Settings: s, m: m, examples: e}, method: method}
+	return &threshold{Stepper: Stepper{Settings: s, Model: m, Examples: e, target: classTarget{}}, method: method}
 }
 
 func (t *threshold) Tune() {
-	t.reader.Fit(t.m)
-	squares, bias := t.m.Scale.Size()
+	t.reader.Fit(t.Model)
+	squares, bias := t.Model.Scale.Size()
 	t.rate, t.biasSquare = cmp.Or(t.Rate, t.caution()), bias
 	t.lesson.Rate = t.rate
-	t.margin = t.m.Readout.Lead(t.Margin(t.rate * t.examples.meanWeight() * (squares + bias)))
+	t.margin = t.Model.Lead(t.Margin(t.rate * t.Examples.MeanWeight() * (squares + bias)))
 	t.scanMargin = max(t.margin, 0)
 }
 
 func (t *threshold) StartEpoch(epochsLeft int) {
-	t.scanner = t.Space.scanner(t, epochsLeft)
+	if t.Watcher != nil && t.Watcher.WantsEveryRow() {
+		t.scanner = newEvery(t.Examples.Rows)
+	} else {
+		if t.chooser == nil {
+			t.chooser = t.Space.Chooser(t.task())
+		}
+		t.scanner = t.chooser.Choose(epochsLeft, t.rows, t.updates)
+	}
 	t.rows, t.updates, t.mistakes = 0, 0, 0
 }
 
-func (t *threshold) task() scan.Task {
-	return scan.Task{
-		Rows: t.examples.Rows, Classes: t.examples.Classes, Weights: t.m.Weights, Threshold: t.m.Threshold, Margin: t.scanMargin,
-	}
+func (t *threshold) task() Task {
+	return Task{t.Model, t.Examples.Rows, t.Examples.Classes, t.scanMargin, t.askForPlainStep()}
 }
 
-// plainStep asks the rule for its step on a mistake, if that is the same on
+// askForPlainStep asks the rule for its step on a mistake, if that is the same on
 // every row and is all that a mistake calls for. Otherwise it returns zero.
-func (t *threshold) plainStep() scan.PlainStep {
-	_, unscaled := t.m.Scale.(*scale.Tally)
+func (t *threshold) askForPlainStep() plainStep {
+	_, unscaled := t.Model.Scale.(*scale.Unscaled)
 	scaled, isScaledNeuron := t.scaledNeuron()
-	if !isScaledNeuron && (!unscaled || t.m.Clock.Averaged) || t.examples.Weights != nil || t.Watcher != nil {
-		return scan.PlainStep{}
+	if !isScaledNeuron && (!unscaled || t.Model.Clock.Averaged) || t.Examples.Weights != nil || t.Watcher != nil {
+		return plainStep{}
 	}
 	l := &t.lesson
 	l.Neurons, l.Weight, l.steps = t.method.offTarget(&t.room, 1, 0), 1, l.steps[:0]
 	t.Rule(l)
 	if len(l.steps) == 0 {
-		return scan.PlainStep{}
+		return plainStep{}
 	}
-	return scan.PlainStep{Size: l.steps[0].Size, Bias: l.steps[0].Size * t.biasSquare, Scaled: scaled, Clock: &t.m.Clock}
+	return plainStep{Size: l.steps[0].Size, Bias: l.steps[0].Size * t.biasSquare, Scaled: scaled}
 }
 
 func (t *threshold) Learn(order []uint32, from, to int) error {
 	t.rows += to - from
 	for from < to {
-		place, verdict, own := t.scanner.Scan(order, from, to, t.lesson.steps)
-		t.lesson.steps = t.lesson.steps[:0]
-		t.m.Clock.Tick(place - from)
+		place, verdict, own := t.scanner.Scan(order, from, to, &t.change)
+		t.change.Steps = nil
+		t.Model.Clock.Tick(place - from)
 		t.updates += own.Steps
 		t.mistakes += own.Mistakes
 		if place == to {
@@ -130,7 +131,7 @@ func (t *threshold) Learn(order []uint32, from, to int) error {
 
 // learnRow learns from a row, given what is known of it, and returns the class that won.
 func (t *threshold) learnRow(row int, known simd.Verdict) (winner int, err error) {
-	class := int(t.examples.Classes[row])
+	class := int(t.Examples.Classes[row])
 	d, certain := model.Certain(known, class, t.scanMargin)
 	scored := !certain || t.Watcher != nil
 	if scored {
@@ -144,13 +145,13 @@ func (t *threshold) learnRow(row int, known simd.Verdict) (winner int, err error
 	}
 	stepped := false
 	if d.Winner != class || d.Lead <= t.margin {
-		t.lesson.Neurons, t.lesson.Weight = t.method.offTarget(&t.room, class, d.Rival), t.examples.weight(row)
-		if err := t.Space.direct(&t.stepper, row, scored); err != nil {
+		t.lesson.Neurons, t.lesson.Weight = t.method.offTarget(&t.room, class, d.Rival), t.Examples.Weight(row)
+		if err := t.Space.Direct(t.Model, t.Examples.Rows, row, &t.reader.X, scored, &t.direction); err != nil {
 			return 0, err
 		}
 		stepped = t.step()
 	}
-	t.m.Clock.Tick(1)
+	t.Model.Clock.Tick(1)
 	if t.watched(stepped) {
 		t.Watcher.Saw(row, t.reader.Scores[0], t.method.output(d.Winner))
 	}
@@ -159,40 +160,40 @@ func (t *threshold) learnRow(row int, known simd.Verdict) (winner int, err error
 
 // decide reads and scores a row.
 func (t *threshold) decide(row, class int) (d model.Decision, err error) {
-	ok := t.examples.Rows.Read(row, &t.reader.X)
+	ok := t.Examples.Rows.Read(row, &t.reader.X)
 	if ok && t.Watcher != nil { // which is shown the exact score
-		d, ok = t.m.DecideExactly(weights.Running, &t.reader, class)
+		d, ok = t.Model.DecideExactly(weights.Running, &t.reader, class)
 	} else if ok {
-		d, ok = t.m.Decide(weights.Running, &t.reader, class, t.scanMargin)
+		d, ok = t.Model.Decide(weights.Running, &t.reader, class, t.scanMargin)
 	}
 	if !ok {
-		return d, t.unscored(row)
+		return d, unscored(t.Examples.Rows, row)
 	}
 	return d, nil
 }
 
-func (t *threshold) EndEpoch() (train.Totals, error) {
-	if !t.m.Weights.Finite() {
-		return train.Totals{}, overflowed()
+func (t *threshold) EndEpoch() (Totals, error) {
+	if !t.Model.Weights.Finite() {
+		return Totals{}, Overflowed()
 	}
 	if t.updates+t.mistakes == 0 {
-		t.cleanAt = t.m.Clock.Steps
+		t.cleanAt = t.Model.Clock.Steps
 	}
-	return train.Totals{Updates: t.updates, Loss: float64(t.mistakes), Settled: t.updates == 0}, nil
+	return Totals{Updates: t.updates, Loss: float64(t.mistakes), Settled: t.updates == 0}, nil
 }
 
 // Converged reports whether the shown weights get every example right.
 func (t *threshold) Converged(ctx context.Context, examples []uint32) bool {
-	return !t.m.Clock.Averaged && t.cleanAt == t.m.Clock.Steps || noError(ctx, t, examples)
+	return !t.Model.Clock.Averaged && t.cleanAt == t.Model.Clock.Steps || NoError(ctx, t, examples)
 }
 
 func (t *threshold) Update() (class int, output float64, err error) {
-	class, err = t.learnRow(0, scan.Unknown())
+	class, err = t.learnRow(0, Unknown())
 	if err != nil {
 		return 0, 0, err
 	}
-	if !t.m.Weights.Finite() {
-		return 0, 0, overflowed()
+	if !t.Model.Weights.Finite() {
+		return 0, 0, Overflowed()
 	}
 	return class, t.method.output(class), nil
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/journal"
-	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/saved"
 	"github.com/perceptron/perceptron/internal/simd"
 )
 
@@ -42,9 +42,9 @@ func (c *Census) recent(class int) float64 { return c.counts.Data[class*perClass
 
 // HoldBack notes that a new class has been lowered by some log-odds, which are below 0.
 func (c *Census) HoldBack(class int, logOdds float64) {
-	c.counts.Grow(max(len(c.counts.Data), perClass*(class+1)))
+	c.counts.Grow(perClass * (class + 1))
 	c.counts.Keep(class*perClass, perClass)
-	c.counts.Data[class*perClass+heldBack] = logOdds + 0
+	c.counts.Data[class*perClass+heldBack] = simd.PlainZero(logOdds)
 }
 
 // Release counts a row of a class, and returns by how much the class should now be raised.
@@ -78,7 +78,7 @@ func (c *Census) ReleaseAll() {
 // CountClasses counts rows, which have the given classes.
 func (m *Model) CountClasses(classes []uint16) {
 	c := &m.Census.counts
-	c.Grow(max(len(c.Data), perClass*len(m.Readout.Sorted())))
+	c.Grow(perClass * m.Readout.Len())
 	if len(classes) > 1 || m.Balanced {
 		c.KeepAll()
 	} else {
@@ -157,29 +157,55 @@ func (c *Census) EvenClasses() float64 {
 	return max(total*total/max(squares, 1), 1)
 }
 
-func (m *Model) saveCensus(to *modelfile.Training) {
-	for k := range m.Census.classes() {
-		to.ClassRows = append(to.ClassRows, m.Census.Rows(k))
-		if own := m.Census.counts.Data[k*perClass:]; own[heldBack] != 0 {
-			to.HeldBack = append(to.HeldBack, modelfile.HeldBack{Class: k, LogOdds: own[heldBack], Rows: own[heldRows]})
-		}
-		if m.Balanced {
-			to.Balance = append(to.Balance, m.Census.recent(k))
-		}
-	}
+// of returns the numbers of a class.
+func (c *Census) of(class int) []float64 { return c.counts.Data[class*perClass:][:perClass] }
+
+// savedCensus is a census in a file.
+type savedCensus struct {
+	ClassRows saved.Numbers `json:"class_rows,omitempty"`
+	Balance   saved.Numbers `json:"balance,omitempty"` // the recent rows, if the model is balanced
+	HeldBack  []savedHold   `json:"held_back,omitempty"`
 }
 
-func (m *Model) loadCensus(from *modelfile.Training) {
-	m.Census.counts.Grow(perClass * len(from.ClassRows))
+type savedHold struct {
+	Class   int     `json:"class"`
+	LogOdds float64 `json:"log_odds"`
+	Rows    float64 `json:"rows"`
+}
+
+func (m *Model) saveCensus() (to savedCensus) {
+	for k := range m.Census.classes() {
+		own := m.Census.of(k)
+		to.ClassRows = append(to.ClassRows, own[lifelong])
+		if own[heldBack] != 0 {
+			to.HeldBack = append(to.HeldBack, savedHold{k, own[heldBack], own[heldRows]})
+		}
+		if m.Balanced {
+			to.Balance = append(to.Balance, own[recent])
+		}
+	}
+	return to
+}
+
+func (m *Model) loadCensus(from savedCensus) error {
+	c, classes := &m.Census, len(from.ClassRows)
+	if classes != 0 && classes != m.Readout.Len() || len(from.Balance) != 0 && len(from.Balance) != classes ||
+		!saved.Within(0, saved.MostRows, from.ClassRows, from.Balance) {
+		return saved.Invalid(`"class_rows" and "balance" must have a count for each class`)
+	}
+	c.counts.Grow(perClass * classes)
 	for k, rows := range from.ClassRows {
-		m.Census.counts.Data[k*perClass+lifelong] = rows
+		c.of(k)[lifelong] = rows
 	}
 	for k, rows := range from.Balance {
-		m.Census.counts.Data[k*perClass+recent] = rows
+		c.of(k)[recent] = rows
 	}
 	for _, h := range from.HeldBack {
-		own := m.Census.counts.Data[h.Class*perClass:]
-		own[heldBack], own[heldRows] = h.LogOdds, h.Rows
+		if h.Class < 0 || h.Class >= classes || classes < 2 || h.LogOdds < -1000 || h.LogOdds > 0 || h.Rows != 0 && h.Rows < 1 {
+			return saved.Invalid(`"held_back" is out of range`)
+		}
+		c.of(h.Class)[heldBack], c.of(h.Class)[heldRows] = h.LogOdds, h.Rows
 	}
 	m.Balanced = len(from.Balance) > 0
+	return nil
 }

@@ -1,7 +1,7 @@
 package model
 
 import (
-	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/saved"
 	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -96,16 +96,31 @@ func (m *Model) UsedFeatures() (count int) {
 	return count
 }
 
-func (c *Clock) save(to *modelfile.Training) {
+// savedClock is a clock in a file.
+type savedClock struct {
+	Time   uint64  `json:"time"`
+	Factor float64 `json:"factor"`
+}
+
+func (c *Clock) save(to *Training) {
 	to.Steps, to.Breadth = c.Steps, c.breadth
 	if c.setBack > 0 || c.factor != 1 {
-		to.Clock = &modelfile.Clock{Time: uint64(c.Time()), Factor: c.factor}
+		to.Clock = &savedClock{uint64(c.Time()), c.factor}
 	}
 }
 
-func (c *Clock) load(from *modelfile.Training) {
-	c.Steps, c.breadth = from.Steps, from.Breadth
-	if from.Clock != nil {
-		c.setBack, c.factor = from.Steps-from.Clock.Time, from.Clock.Factor
+func (c *Clock) load(from *Training) error {
+	switch own := from.Clock; {
+	case from.Steps > saved.MostRows:
+		return saved.Invalid(`"steps" is too large`)
+	case from.Breadth < 0:
+		return saved.Invalid(`"breadth" is negative`)
+	case own == nil:
+	case own.Time == 0 || own.Time > from.Steps || own.Factor < 0x1p-64 || own.Factor > 0x1p400:
+		return saved.Invalid(`"clock" cannot be that of %d steps`, from.Steps)
+	default:
+		c.setBack, c.factor = from.Steps-own.Time, own.Factor
 	}
+	c.Steps, c.breadth = from.Steps, from.Breadth
+	return nil
 }

@@ -2,169 +2,163 @@ package model
 
 import (
 	"cmp"
-	"iter"
+	"encoding/json"
 
+	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/gap"
-	"github.com/perceptron/perceptron/internal/modelfile"
-	"github.com/perceptron/perceptron/internal/weights"
+	"github.com/perceptron/perceptron/internal/saved"
+	"github.com/perceptron/perceptron/internal/scale"
 )
 
-// Save fills in a file's features, neurons and state of training. The file
-// shares memory with the model, so it must be encoded before the model changes.
-func (m *Model) Save(f *modelfile.File) {
-	// Under a limit, even a feature that has no weight holds a place.
-	m.save(f, func(slot int, used bool) bool {
-		return used || m.Encoder.Limit() > 0 || m.Scale.Describes(slot) || m.Gaps.Has(slot)
-	})
+// Saved is what a model predicts with, in a file.
+type Saved struct {
+	Classes []json.RawMessage `json:"classes,omitempty"` // which the caller writes and reads
+	feature.Saved
+	Gaps        gap.List       `json:"gaps,omitempty"`
+	Neurons     []savedNeuron  `json:"neurons,omitempty"`
+	Spans       *saved.Section `json:"spans,omitempty"`
+	Calibration Calibration    `json:"calibration,omitzero"`
 }
 
-func (m *Model) save(f *modelfile.File, lists func(slot int, used bool) bool) {
-	lagged := false
-	shape := m.Weights.Shape()
-	counts, used := make([]int, shape.Neurons), make([]bool, shape.Features)
-	weights.Each(m.Weights, func(neuron, slot int, c weights.Cell) {
-		lagged = lagged || c.Lag != 0
-		if slot != weights.Bias {
-			counts[neuron]++
-			used[slot] = true
-		}
-	})
-	slots := m.Encoder.Save(&f.Features, func(slot int) bool { return lists(slot, used[slot]) })
-	f.Training = &modelfile.Training{Given: m.Given, Pruned: m.Pruned, NarrowLead: m.NarrowLead, LastTrain: m.LastTrain, Lineage: *m.Lineage}
-	m.saveCensus(f.Training)
-	f.Calibration, f.Spans = m.Calibration, m.Grammar
-	m.Clock.save(f.Training)
-	m.Scale.Save(f, slots)
-	f.Gaps = m.Gaps.Save(slots)
+// Training is what a model needs besides to go on training, in a file.
+type Training struct {
+	Steps   uint64      `json:"steps"`
+	Given   bool        `json:"given,omitempty"`
+	Pruned  bool        `json:"pruned,omitempty"`
+	Clock   *savedClock `json:"clock,omitempty"`
+	Breadth int         `json:"breadth,omitempty"`
+	scale.Saved
+	Opening []gap.SavedEnds `json:"opening,omitempty"`
+	savedCensus
+	NarrowLead float64 `json:"narrow_lead,omitempty"`
+	LastTrain  uint32  `json:"last_train,omitempty"`
+	Lineage    Lineage `json:"lineage,omitzero"`
+}
+
+// Save returns the model's saved forms. They share memory with it, so they must be encoded before it changes.
+func (m *Model) Save() (s Saved, t Training) {
+	l := m.list()
+	s = Saved{Neurons: m.saveNeurons(l), Calibration: m.Calibration}
+	t = Training{Given: m.Given, Pruned: m.Pruned, savedCensus: m.saveCensus(), NarrowLead: m.NarrowLead, LastTrain: m.LastTrain, Lineage: *m.Lineage}
+	m.Encoder.Save(&s.Saved, l.Slots)
+	m.Readout.Save(&s)
+	m.Clock.save(&t)
+	m.Scale.Save(&t.Saved, l.Slots)
+	if len(m.Gaps) > 0 {
+		s.Gaps = m.Gaps.Moved(l.Positions())
+	}
 	if m.Opening != nil {
-		f.Training.Opening = m.Opening.Save(slots)
+		t.Opening = m.Opening.Save(l.Slots)
 	}
-
-	shown := m.Clock.Shown()
-	f.Neurons = make([]modelfile.Neuron, shape.Neurons)
-	for k, count := range counts {
-		cell := m.Weights.Cell(k, weights.Bias)
-		bias := cell.In(shown)
-		f.Neurons[k] = modelfile.Neuron{Bias: &bias, Weights: make([]float64, 0, count)}
-		if lagged {
-			f.Neurons[k].Running = &modelfile.Vector{Bias: cell.Value, Weights: make([]float64, 0, count)}
-			f.Neurons[k].Lag = &modelfile.Vector{Bias: cell.Lag, Weights: make([]float64, 0, count)}
-		}
-	}
-	var entries []weights.Entry
-	for position, slot := range slots {
-		entries = m.Weights.AppendEntries(entries[:0], int(slot))
-		for _, e := range entries {
-			n := &f.Neurons[e.Neuron]
-			n.Weights = append(n.Weights, e.In(shown))
-			if counts[e.Neuron] < len(slots) {
-				n.At = append(n.At, uint32(position))
-			}
-			if n.Running != nil {
-				n.Running.Weights, n.Lag.Weights = append(n.Running.Weights, e.Value), append(n.Lag.Weights, e.Lag)
-			}
-		}
-	}
+	return s, t
 }
 
-// Load is the inverse of [Model.Save], into a new model that has the file's
-// options and classes. The file must have passed its own check.
-func (m *Model) Load(f *modelfile.File) error {
-	if len(f.Neurons) == 0 {
-		return nil
+// Load is the inverse of [Model.Save], into a new model that has the file's options and labels. Each part
+// checks its own form and takes it out, so that what is left over cannot belong to such a model.
+// input names its input, for messages.
+func (m *Model) Load(s *Saved, t *Training, input string) error {
+	neurons := m.Readout.Neurons()
+	if neurons == 0 && !s.IsEmpty() {
+		return saved.Invalid("there are features but no classes")
 	}
-	slotAt := m.Encoder.Load(&f.Features, m.slotCost(len(f.Neurons)))
-	shape := weights.Shape{Neurons: len(f.Neurons), Features: m.Encoder.Len()}
-	if err := CheckShape(shape); err != nil {
-		return modelfile.Invalid("%w", err)
+	if len(s.Neurons) != neurons {
+		return saved.Invalid("there are %d neurons, want %d for %d classes", len(s.Neurons), neurons, len(s.Classes))
 	}
-	m.Clock.load(f.Training)
-	m.Gaps = gap.Load(f.Gaps, slotAt)
-	m.loadCensus(f.Training)
-	m.NarrowLead, m.LastTrain, m.Lineage = f.Training.NarrowLead, f.Training.LastTrain, f.Training.Lineage.Clone()
-	if len(f.Training.Opening) > 0 {
-		m.Opening = new(gap.Opening)
-		m.Opening.Load(f.Training.Opening, slotAt)
-	}
-	m.Given, m.Pruned = f.Training.Given, f.Training.Pruned
-	m.Calibration, m.Grammar = f.Calibration.Clone(), f.Spans
-	if err := m.Scale.Load(f, slotAt); err != nil {
+	if err := cmp.Or(m.Readout.Load(s, t), m.Clock.load(t), m.loadCensus(t.savedCensus), t.checkPast()); err != nil {
 		return err
 	}
-	cells := 0
-	for _, n := range f.Neurons {
-		cells += len(n.Weights)
+	slots, err := m.loadFeatures(s, input)
+	if err != nil {
+		return err
 	}
-	var err error
-	m.Weights = m.Weights.Build(shape, cells, func(set weights.Setter) {
-		eachWeight(f, slotAt, func(neuron, slot int, weight float64, c weights.Cell) {
-			set(neuron, slot, c)
-			if err == nil {
-				err = m.checkWeight(f, neuron, slot, weight, c)
-			}
-		})
-	})
+	if err := m.loadScale(s, t, slots); err != nil || neurons == 0 {
+		return err
+	}
+	m.Calibration, m.Given, m.Pruned, m.NarrowLead, m.LastTrain, m.Lineage = s.Calibration, t.Given, t.Pruned, t.NarrowLead, t.LastTrain, &t.Lineage
 	m.Commit()
-	return err
+	return nil
 }
 
-// checkWeight verifies that training could have given a weight and its cell.
-func (m *Model) checkWeight(f *modelfile.File, neuron, slot int, weight float64, c weights.Cell) error {
-	switch shown := c.In(m.Clock.Shown()); {
-	case weight != shown:
-		return modelfile.Invalid(`neuron %d has a weight of %v, but "running" and "lag" make it %v`, neuron, weight, shown)
-	case c == weights.Cell{}:
-	case c.Lag != 0 && m.Clock.Steps == 0:
-		return modelfile.Invalid("neuron %d has a lag, but the model has taken no steps", neuron)
-	case slot == weights.Bias && !m.hasBias() && f.Kernel == nil: // which may be given biases
-		return modelfile.Invalid("neuron %d has a bias, but bias padding is off", neuron)
-	case len(f.Classes) == 1 && f.Model == modelfile.Classifier:
-		return modelfile.Invalid("a model of one class must have weights of 0")
+// CheckLinks refuses a file that does not have so many links, or that has spans that nothing has taken.
+func (s *Saved) CheckLinks(want int) error {
+	switch {
+	case s.Links != want:
+		return saved.Invalid(`"links" is %d, want %d for this model`, s.Links, want)
+	case !s.Spans.IsEmpty():
+		return saved.Invalid(`"spans" must be those of a Tagger's labels`)
 	}
 	return nil
 }
 
-func (m *Model) hasBias() bool {
-	_, bias := m.Scale.Size()
-	return bias != 0
+// CheckLabels refuses a model that has labels and has learned nothing, or the other way round.
+func (t *Training) CheckLabels(labels int) error {
+	if (t.Steps > 0 || t.Given) != (labels > 0) {
+		return saved.Invalid("there are %d classes after %d steps", labels, t.Steps)
+	}
+	return nil
 }
 
-// eachWeight visits every bias and every listed weight of a file.
-func eachWeight(f *modelfile.File, slotAt func(int) int, visit func(neuron, slot int, weight float64, c weights.Cell)) {
-	for k, n := range f.Neurons {
-		listed := 0
-		for position, c := range Cells(&n) {
-			if position == weights.Bias {
-				visit(k, position, *n.Bias, c)
-				continue
-			}
-			visit(k, slotAt(position), n.Weights[listed], c)
-			listed++
+func (t *Training) checkPast() error {
+	switch {
+	case t.NarrowLead < 0:
+		return saved.Invalid(`"narrow_lead" is negative`)
+	case !t.Lineage.valid():
+		return saved.Invalid(`"lineage" is too long`)
+	}
+	return nil
+}
+
+// loadFeatures loads the features and their weights, and returns the slot for each position.
+func (m *Model) loadFeatures(s *Saved, input string) (feature.Moves, error) {
+	if len(s.Neurons) == 0 {
+		return nil, nil
+	}
+	rest, isDense := feature.RestOfFile{Cost: m.slotCost(), Classes: len(s.Classes)}, s.Columns > 0 && s.Kernel == nil
+	for _, n := range s.Neurons {
+		rest.Weights += len(n.Weights)
+	}
+	slots, err := m.Encoder.Load(&s.Saved, rest)
+	if err != nil {
+		return nil, err
+	}
+	if s.Kernel != nil {
+		return nil, saved.Invalid(`there is a "kernel", but that option is off`)
+	}
+	if !s.IsEmpty() {
+		return nil, saved.Invalid("the features are not those of %s input", input)
+	}
+	for k, n := range s.Neurons {
+		if problem := n.problem(slots.Count(m.Encoder), isDense, m.Clock.Averaged && s.Neurons[0].Lag != nil); problem != "" {
+			return nil, saved.Invalid("neuron %d %s", k, problem)
 		}
 	}
+	return slots, m.loadNeurons(s.Neurons, slots, rest.Weights)
 }
 
-// Cells yields a saved neuron's bias at [weights.Bias], and then each listed weight at its position.
-func Cells(n *modelfile.Neuron) iter.Seq2[int, weights.Cell] {
-	return func(yield func(int, weights.Cell) bool) {
-		running := cmp.Or(n.Running, &modelfile.Vector{Bias: *n.Bias, Weights: n.Weights})
-		more := yield(weights.Bias, weights.Cell{Value: running.Bias, Lag: cmp.Or(n.Lag, &modelfile.Vector{}).Bias})
-		for i := 0; more && i < len(n.Weights); i++ {
-			position, c := i, weights.Cell{Value: running.Weights[i]}
-			if len(n.At) > 0 {
-				position = int(n.At[i])
-			}
-			if n.Lag != nil {
-				c.Lag = n.Lag.Weights[i]
-			}
-			more = yield(position, c)
-		}
+// loadScale loads the scale, and the gaps that go with it.
+func (m *Model) loadScale(s *Saved, t *Training, slots feature.Moves) (err error) {
+	if len(s.Gaps)+len(t.Opening) > 0 && t.Columns == nil && t.Magnitudes == nil {
+		return saved.Invalid(`there are "gaps" or an "opening", but the model has no scale`)
 	}
-}
-
-// ShownView returns the view of a saved model's average.
-func ShownView(t *modelfile.Training) weights.View {
-	c := NewClock(true)
-	c.load(t)
-	return c.Shown()
+	if t.Steps > 0 {
+		err = m.Scale.Load(&t.Saved, scale.RestOfFile{Encoder: m.Encoder, Slots: slots, MayLackSize: len(s.Classes) == 0})
+	}
+	if t.Columns != nil || t.Magnitudes != nil || err == nil && t.Size != nil {
+		return scale.Unsuited()
+	}
+	if err != nil {
+		return err
+	}
+	isQuantity := func(position int) bool {
+		return position >= 0 && position < slots.Count(m.Encoder) && m.Encoder.Role(slots.Of(position)) == feature.Quantity
+	}
+	if err := s.Gaps.Check(isQuantity); err != nil {
+		return err
+	}
+	m.Gaps = s.Gaps.Moved(slots)
+	if len(t.Opening) == 0 {
+		return nil
+	}
+	m.Opening = new(gap.Opening)
+	return m.Opening.Load(t.Opening, slots, isQuantity)
 }

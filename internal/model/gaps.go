@@ -3,7 +3,6 @@ package model
 import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/gap"
-	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -26,10 +25,15 @@ func (m *Model) ObserveScaled(s *scale.Survey, x *feature.Row) error {
 	}
 	m.Gaps.Follow(m.Scale.Bulk)
 	m.followNewUnits()
-	if records, ok := m.Encoder.(feature.Schema); ok {
-		m.agreeOnUsualValues(records, rows.Len())
+	if f, ok := m.Encoder.(follower); ok {
+		f.AgreeWith(m.Scale, m.Gaps, rows.Len())
 	}
 	return nil
+}
+
+// A follower is an encoder that follows the usual values of its quantities itself.
+type follower interface {
+	AgreeWith(s scale.Scale, gaps gap.List, rows int)
 }
 
 func (m *Model) searchOpening(rows feature.Rows, x *feature.Row) {
@@ -42,31 +46,17 @@ func (m *Model) searchOpening(rows feature.Rows, x *feature.Row) {
 	}
 }
 
-// agreeOnUsualValues settles the two cases in which the scale and an encoder of records,
-// which follows usual values of its own, would disagree after a call of so many rows.
-func (m *Model) agreeOnUsualValues(records feature.Schema, rows int) {
-	if rows == 1 {
-		for _, slot := range records.Confirmed() { // of which the scale has taken the hidden digits for a spread
-			m.Scale.Restart(slot, records.Usual(slot), 0)
-		}
-	}
-	for _, g := range m.Gaps { // which the encoder has taken for a value
-		middle, width := m.Scale.Bulk(g.Slot)
-		records.SetUsual(g.Slot, middle, width)
-	}
-}
-
 // followNewUnits restarts the columns whose gaps have proved to be their values. Each changes the
-// biases, so they go in a file's order, which unlike that of slots is the same in a loaded model.
+// biases, so they go in the encoder's order, which unlike that of slots is the same in a loaded model.
 func (m *Model) followNewUnits() {
-	spans := m.Gaps.DropUsurpers(m.Scale.Rows())
-	if len(spans) == 0 {
+	spreads := m.Gaps.DropUsurpers(m.Scale.Rows())
+	if len(spreads) == 0 {
 		return
 	}
-	isChanged := func(slot int) bool { return spans[slot].Width > 0 }
-	for _, slot := range m.Encoder.Save(new(modelfile.Features), isChanged) {
-		if span := spans[int(slot)]; span.Width > 0 {
-			m.changeUnit(int(slot), span.Middle, span.Width)
+	isChanged := func(slot int) bool { return spreads[slot].Width > 0 }
+	for _, slot := range m.Encoder.List(isChanged) {
+		if spread := spreads[int(slot)]; spread.Width > 0 {
+			m.changeUnit(int(slot), spread.Middle, spread.Width)
 		}
 	}
 }
@@ -83,7 +73,7 @@ func (m *Model) changeUnit(slot int, middle, width float64) {
 
 // LeanGaps places the fills by the observed rows of a Train.
 func (m *Model) LeanGaps(rows feature.Rows, classes []uint16, quantities []float64) {
-	targets := gap.Targets{Classes: classes, ClassCount: len(m.Readout.Sorted()), Quantities: quantities}
+	targets := gap.Targets{Classes: classes, ClassCount: m.Readout.Len(), Quantities: quantities}
 	m.Gaps.Lean(rows, m.Scale.Rows(), targets, m.Scale.Bulk)
 	m.followNewUnits()
 }

@@ -56,13 +56,9 @@ func (m *Model) followLead(lead float64) {
 func (m *Model) lead(rows feature.Rows, i int, r *Reader) float64 {
 	r.Fit(m)
 	scores, err := m.Scores(rows, i, r)
-	if err != nil {
+	if err != nil || m.Readout.Len() == 1 {
 		return 0
 	}
-	lead := 2 * math.Abs(scores[0])
-	if len(scores) > 1 {
-		_, best, second := simd.Top(scores, -1)
-		lead = best - second
-	}
-	return min(lead, math.MaxFloat64) + 0
+	_, best, second := simd.Top(m.Unfold(scores), -1)
+	return simd.PlainZero(min(best-second, math.MaxFloat64))
 }

@@ -1,7 +1,7 @@
-// Package model owns everything that training changes, the one transaction that
-// covers it, and the only path from a row to a prediction.
+// Package model holds everything that training changes, in one transaction, and reads rows with it.
+// It also saves, prunes and merges a model, by asking each part to do its share.
 //
-// A model has five parts. The encoder gives features their slots, the weights
+// A model has five main parts. The encoder gives features their slots, the weights
 // score them, and the readout turns scores into classes. The scale describes the
 // rows so far, and the clock counts them. The running weights are those that the
 // rule changes; the shown weights predict, and are their average if one is kept.
@@ -12,15 +12,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/gap"
-	"github.com/perceptron/perceptron/internal/lineage"
-	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/scale"
-	"github.com/perceptron/perceptron/internal/span"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -37,13 +33,12 @@ type Parts struct {
 	Opening *gap.Opening // nil unless the first rows are still coming, in small calls
 
 	Threshold   float64 // that a lone neuron's score must exceed to fire
-	Calibration modelfile.Calibration
-	Given       bool         // the model started from weights that it did not learn
-	Pruned      bool         // so a feature that has no weight may be a common one
-	Grammar     span.Grammar // of a Tagger
-	Balanced    bool         // it was last trained with its classes weighed evenly
-	NarrowLead  float64      // see [Model.MeasureLeads]; 0 if it is not known
-	LastTrain   uint32       // a digest of the rows of its last Train
+	Calibration Calibration
+	Given       bool    // the model started from weights that it did not learn
+	Pruned      bool    // so a feature that has no weight may be a common one
+	Balanced    bool    // it was last trained with its classes weighed evenly
+	NarrowLead  float64 // see [Model.MeasureLeads]; 0 if it is not known
+	LastTrain   uint32  // a digest of the rows of its last Train
 }
 
 // A Model is parts that change together. Any number of goroutines may read it
@@ -51,7 +46,7 @@ type Parts struct {
 type Model struct {
 	Parts
 	Census  Census
-	Lineage *lineage.Lineage
+	Lineage *Lineage
 
 	stamp     stamp // of the change under way
 	committed Parts
@@ -61,32 +56,40 @@ type Model struct {
 
 // A stamp is what the next commit adds to the lineage, if it is due.
 type stamp struct {
-	kind   lineage.Kind
-	digest lineage.Digest
+	kind   Change
+	digest feature.Digest
 	due    bool
 }
 
+// Edition returns a number that changes with every commit and every undo.
+func (m *Model) Edition() uint64 { return m.edition }
+
 // Stamp notes the change under way, for the lineage.
-func (m *Model) Stamp(kind lineage.Kind, digest lineage.Digest) { m.stamp = stamp{kind, digest, true} }
+func (m *Model) Stamp(kind Change, digest feature.Digest) { m.stamp = stamp{kind, digest, true} }
 
 // New returns a model of the given parts.
 func New(p Parts) *Model {
-	m := &Model{Parts: p, Lineage: new(lineage.Lineage)}
+	m := &Model{Parts: p, Lineage: new(Lineage)}
 	m.Commit()
 	return m
 }
 
-// Clone returns a copy that shares nothing. The caller supplies the copy of the readout.
-func (m *Model) Clone(readout Readout) *Model {
+// Clone returns a copy that shares nothing. The caller supplies the copy of the labels.
+func (m *Model) Clone(labels Labels) *Model {
+	return m.moved(labels, m.Encoder.Clone(), nil, m.Weights.Clone())
+}
+
+// moved returns a copy that has another encoder, to whose slots the features have moved, and weights for those.
+func (m *Model) moved(labels Labels, e feature.Encoder, moves feature.Moves, w weights.Store) *Model {
 	p := m.Parts
-	p.Encoder, p.Weights, p.Readout, p.Scale = p.Encoder.Clone(), p.Weights.Clone(), readout, p.Scale.Clone()
-	p.Gaps, p.Calibration = slices.Clone(p.Gaps), p.Calibration.Clone()
+	p.Encoder, p.Weights, p.Readout, p.Scale = e, w, p.Readout.With(labels), p.Scale.Moved(moves)
+	p.Gaps, p.Calibration = p.Gaps.Moved(moves), p.Calibration.Clone()
 	if p.Opening != nil {
-		p.Opening = &gap.Opening{Array: p.Opening.Clone()}
+		p.Opening = p.Opening.Moved(moves)
 	}
-	clone := New(p)
-	clone.Census.counts, clone.Lineage = m.Census.counts.Clone(), m.Lineage.Clone()
-	return clone
+	moved := New(p)
+	moved.Census.counts, moved.Lineage = m.Census.counts.Clone(), m.Lineage.Clone()
+	return moved
 }
 
 // Transact runs change, and commits what it did. If it fails or panics, all that
@@ -148,7 +151,7 @@ func (m *Model) Undo() {
 // Admit gives slots to the new features of rows, and weights to those and to
 // any new classes.
 func (m *Model) Admit(ctx context.Context, rows feature.Rows) error {
-	if err := rows.Admit(ctx, m.slotCost(m.Readout.Neurons())); err != nil {
+	if err := rows.Admit(ctx, m.slotCost()); err != nil {
 		return err
 	}
 	if err := fault.Stopped(ctx); err != nil {
@@ -170,7 +173,9 @@ func (m *Model) Grow() error {
 	return nil
 }
 
-func (m *Model) slotCost(neurons int) int { return neurons * int(m.Weights.Planes()) }
+func (m *Model) slotCost() feature.Cost {
+	return feature.Cost(m.Readout.Neurons() * int(m.Weights.Planes()))
+}
 
 // CheckShape refuses a shape that is past the limit on weights.
 func CheckShape(s weights.Shape) error {

@@ -1,8 +1,8 @@
 package model
 
 import (
-	"encoding/json"
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -10,7 +10,6 @@ import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/label"
-	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -25,7 +24,7 @@ type fixture struct {
 func newFixture(t *testing.T) fixture {
 	names, labels := feature.NewNamed(0), new(label.Set[int])
 	return fixture{New(Parts{
-		Encoder: names, Weights: weights.NewSparse(weights.ValueOnly), Readout: Classes{labels}, Scale: scale.NewTally(scale.UnitBias), Clock: NewClock(false),
+		Encoder: names, Weights: weights.NewSparse(weights.ValueOnly), Readout: Classes(labels), Scale: scale.NewUnscaled(scale.UnitBias), Clock: NewClock(false),
 	}), t, names, labels}
 }
 
@@ -43,11 +42,7 @@ func (f fixture) teach(class int, name string) {
 }
 
 func (f fixture) state() string {
-	var file modelfile.File
-	f.Save(&file)
-	text, err := json.Marshal([]any{file, f.labels.Labels(), f.names.Len()})
-	require.NoError(f.t, err)
-	return string(text)
+	return fmt.Sprint(string(f.Model.state()), f.labels.Labels(), f.names.Len())
 }
 
 func TestATransactionCoversEveryPart(t *testing.T) {
@@ -86,7 +81,7 @@ func TestAThirdClassUnfoldsTheFirstTwo(t *testing.T) {
 		require.NoError(t, err)
 		scores, err := f.Scores(rows, 0, &r)
 		require.NoError(t, err)
-		return Classes{f.labels}.Unfold(scores), class
+		return f.Unfold(scores), class
 	}
 	scores, class := answer("a")
 	require.Equal(t, []float64{-2, 2}, scores)

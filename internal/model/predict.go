@@ -8,6 +8,7 @@ import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/parallel"
 	"github.com/perceptron/perceptron/internal/simd"
+	"github.com/perceptron/perceptron/internal/weights"
 )
 
 // Classify returns the class that the model predicts for row i.
@@ -74,9 +75,25 @@ func (m *Model) Work(values int) int { return values * (1 + m.Weights.Shape().Ne
 
 // Usual returns the value that a feature's part in a score is measured from.
 func (m *Model) Usual(slot int) float64 {
-	if e, ok := m.Encoder.(feature.Schema); ok {
-		return e.Usual(slot)
-	}
 	centre, _ := m.Scale.Standard(slot)
-	return centre
+	return m.Encoder.Usual(slot, centre)
+}
+
+// Weight returns a class's shown weight for a slot, or for its [weights.Bias].
+func (m *Model) Weight(class, slot int) float64 {
+	neuron, sign := m.NeuronOf(class)
+	w := m.Weights.Cell(neuron, slot).In(m.Clock.Shown())
+	if sign < 0 {
+		return simd.Negate(w)
+	}
+	return w
+}
+
+// Biases returns each neuron's bias.
+func (m *Model) Biases(v weights.View) []float64 {
+	biases := make([]float64, m.Weights.Shape().Neurons)
+	for neuron := range biases {
+		biases[neuron] = m.Weights.Cell(neuron, weights.Bias).In(v)
+	}
+	return biases
 }

@@ -1,115 +1,93 @@
 package model
 
-import "github.com/perceptron/perceptron/internal/weights"
+import (
+	"cmp"
+
+	"github.com/perceptron/perceptron/internal/saved"
+	"github.com/perceptron/perceptron/internal/weights"
+)
 
 // A Readout says what a model's neurons stand for. A lone neuron fires for class 1.
 type Readout interface {
+	Labels
 	// Neurons returns how many neurons there must be.
 	Neurons() int
-	// Before reports whether class a wins a tie with class b.
-	Before(a, b int) bool
-	// Sorted lists the classes, each before those that it wins a tie with.
-	Sorted() []uint16
-	// Lead returns the lead that makes a gap between two classes' scores, or
-	// -1 if there is no rival to lead.
-	Lead(gap float64) float64
+	// IsPair reports whether there are two classes that share one neuron. See pair.go.
+	IsPair() bool
+
 	// Grow enlarges a store so that the old classes keep their scores.
 	Grow(w weights.Store, s weights.Shape) weights.Store
 
-	Commit()
-	Undo()
+	// Save writes what the readout knows besides its labels.
+	Save(to *Saved)
+	// Load checks that a file suits the readout, which has the file's labels, and takes out what Save wrote.
+	Load(from *Saved, t *Training) error
+	// With returns a committed copy that has other labels.
+	With(labels Labels) Readout
 }
-
-// Lone is the readout of a Perceptron: one neuron.
-type Lone struct{}
-
-// Neurons implements [Readout].
-func (Lone) Neurons() int { return 1 }
-
-// Before implements [Readout]: at the threshold, the neuron does not fire.
-func (Lone) Before(a, b int) bool { return a < b }
-
-// Sorted implements [Readout].
-func (Lone) Sorted() []uint16 { return []uint16{0, 1} }
-
-// Lead implements [Readout].
-func (Lone) Lead(gap float64) float64 { return gap }
-
-// Grow implements [Readout].
-func (Lone) Grow(w weights.Store, s weights.Shape) weights.Store { return w.Grow(s) }
-
-// Commit implements [Readout].
-func (Lone) Commit() {}
-
-// Undo implements [Readout].
-func (Lone) Undo() {}
 
 // Labels is the classes of a model, numbered from 0.
 type Labels interface {
 	Len() int
+	// Before reports whether class a wins a tie with class b.
 	Before(a, b int) bool
+	// Sorted lists the classes, each before those that it wins a tie with.
 	Sorted() []uint16
+	// Text returns a label if it is a string, and otherwise "".
+	Text(number int) string
 	Commit()
 	Undo()
 }
 
-// Classes is the readout of a Classifier: a neuron for each class. Two classes
-// have opposite weights, so they are folded into the one neuron of class 1.
-type Classes struct{ Labels }
+// Lone returns the readout of a Perceptron: one neuron, whose classes have no labels.
+func Lone() Readout { return lone{} }
 
-// Neurons implements [Readout].
-func (c Classes) Neurons() int {
-	if n := c.Len(); n != 2 {
-		return n
+type lone struct{}
+
+func (lone) Len() int             { return 2 }
+func (lone) Before(a, b int) bool { return a < b } // so at the threshold it does not fire
+func (lone) Sorted() []uint16     { return []uint16{0, 1} }
+func (lone) Text(int) string      { return "" }
+func (lone) Commit()              {}
+func (lone) Undo()                {}
+func (lone) Neurons() int         { return 1 }
+func (lone) IsPair() bool         { return false }
+func (lone) Save(*Saved)          {}
+func (lone) With(Labels) Readout  { return lone{} }
+
+func (lone) Grow(w weights.Store, s weights.Shape) weights.Store { return w.Grow(s) }
+
+func (lone) Load(from *Saved, _ *Training) error {
+	if len(from.Classes) > 0 {
+		return saved.Invalid("a Perceptron must have a threshold and no classes")
 	}
-	return 1
+	return cmp.Or(from.CheckLinks(0), from.Calibration.Check(0))
 }
 
-// Before implements [Readout].
-func (c Classes) Before(a, b int) bool { return max(a, b) < c.Len() && c.Labels.Before(a, b) }
+// Classes returns the readout of a Classifier: a neuron for each class, but one for a pair.
+func Classes(labels Labels) Readout { return classes{labels} }
 
-// Lead implements [Readout].
-func (c Classes) Lead(gap float64) float64 {
-	switch c.Len() {
-	case 1:
-		return -1
-	case 2:
-		return gap / 2
+type classes struct{ Labels }
+
+func (c classes) Before(a, b int) bool     { return max(a, b) < c.Len() && c.Labels.Before(a, b) }
+func (c classes) IsPair() bool             { return c.Len() == 2 }
+func (classes) Save(*Saved)                {}
+func (classes) With(labels Labels) Readout { return classes{labels} }
+
+func (c classes) Neurons() int {
+	if c.IsPair() {
+		return 1
 	}
-	return gap
+	return c.Len()
 }
 
-// Grow implements [Readout].
-func (c Classes) Grow(w weights.Store, s weights.Shape) weights.Store {
-	if unfolds := w.Shape().Neurons == 1 && s.Neurons > 1; !unfolds {
-		return w.Grow(s)
+func (classes) Grow(w weights.Store, s weights.Shape) weights.Store {
+	if w.Shape().Neurons == 1 && s.Neurons > 1 {
+		w = unfolded(w)
 	}
-	unfolded := w.Build(weights.Shape{Neurons: 2, Features: w.Shape().Features}, 2*w.Shape().Features, func(set weights.Setter) {
-		weights.Each(w, func(_, slot int, cell weights.Cell) {
-			set(0, slot, opposite(cell))
-			set(1, slot, cell)
-		})
-	})
-	return unfolded.Grow(s)
+	return w.Grow(s)
 }
 
-func opposite(c weights.Cell) weights.Cell { return weights.Cell{Value: 0 - c.Value, Lag: 0 - c.Lag} }
-
-// Cell returns a class's cell for a slot, or for its [weights.Bias].
-func (c Classes) Cell(w weights.Store, class, slot int) weights.Cell {
-	switch {
-	case c.Len() != 2:
-		return w.Cell(class, slot)
-	case class == 0:
-		return opposite(w.Cell(0, slot))
-	}
-	return w.Cell(0, slot)
-}
-
-// Unfold turns the neurons' scores into those of the classes, in the same memory.
-func (c Classes) Unfold(scores []float64) []float64 {
-	if c.Len() == 2 {
-		return append(scores[:0], 0-scores[0], scores[0])
-	}
-	return scores
+func (c classes) Load(from *Saved, t *Training) error {
+	return cmp.Or(from.CheckLinks(0), from.Calibration.Check(c.Len()), t.CheckLabels(c.Len()))
 }

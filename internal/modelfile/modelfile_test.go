@@ -1,31 +1,46 @@
 package modelfile
 
 import (
-	"encoding/json"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/perceptron/perceptron/internal/fault"
 )
 
-// The root package's tests edit whole files, and fuzz them.
+// The root package's tests open files of every version, edit them, and fuzz them.
 
-func TestOptionsKeepTheirOrder(t *testing.T) {
-	const text = `{"z":1,"a":[true],"Z":"last"}`
-	var o Options
-	require.NoError(t, json.Unmarshal([]byte(text), &o))
-	require.Equal(t, `"last"`, string(o.Get("z")))
-	require.Nil(t, o.Get("b"))
-	again, err := json.Marshal(o)
-	require.NoError(t, err)
-	require.Equal(t, text, string(again))
-	require.ErrorContains(t, json.Unmarshal([]byte(`[]`), &o), "must be an object")
+var tagger = Kind{Model: "Tagger", Input: "named", Label: "string"}
+
+func taggerFile(version int, keys string) []byte {
+	return fmt.Appendf(nil, `{"version":%d,"model":"Tagger","input":"named","label":"string",%s"options":{"Seed":7},"training":{"steps":0}}`, version, keys)
 }
 
-func TestNumbersRefuseWhatIsNotOne(t *testing.T) {
-	var n Numbers
-	require.NoError(t, json.Unmarshal([]byte(`[ 1, -2.5e3 ]`), &n))
-	require.Equal(t, Numbers{1, -2500}, n)
-	for _, bad := range []string{`[1,null]`, `[1e999]`, `["1"]`, `[[1]]`, `7`} {
-		require.Error(t, json.Unmarshal([]byte(bad), &n), bad)
+func TestTheEnvelopeIsChecked(t *testing.T) {
+	f, err := Decode(taggerFile(Version, ""), tagger)
+	require.NoError(t, err)
+	options, err := f.ReadOptions()
+	require.NoError(t, err)
+	require.Equal(t, "7", string(options["seed"]))
+
+	for cause, data := range map[string][]byte{
+		"upgrade the library": taggerFile(Version+1, `"columns":"of a new type",`),
+		"no format version":   taggerFile(0, ""),
+		"null":                taggerFile(Version, `"classes":[null],`),
+		"stray_inside":        taggerFile(Version, `"stray_inside":true,`),
+		"the receiver is":     taggerFile(Version, `"input":"sparse",`),
+	} {
+		_, err := Decode(data, tagger)
+		require.ErrorIs(t, err, fault.ErrFormat)
+		require.ErrorContains(t, err, cause)
 	}
+}
+
+func TestVersion2SpansAreMigrated(t *testing.T) {
+	f, err := Decode(taggerFile(2, `"classes":["B-x","I-x","O"],`), tagger)
+	require.NoError(t, err)
+	spans, err := f.Spans.MarshalJSON()
+	require.NoError(t, err)
+	require.JSONEq(t, `[{"first":3,"last":3},{"never_first":true,"last":3},{}]`, string(spans))
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/perceptron/perceptron/internal/fault"
+	"github.com/perceptron/perceptron/internal/saved"
 )
 
 // mostItems is the longest that a list or object at the top of a file may be,
@@ -33,11 +34,11 @@ func checkOutline(data []byte) error {
 			}
 			items++
 			if items > mostItems && string(key) != "names" && string(key) != "indices" && string(key) != "gaps" {
-				return Invalid("%w: %.20q has over %d items", fault.ErrTooLarge, key, mostItems)
+				return saved.Invalid("%w: %.20q has over %d items", fault.ErrTooLarge, key, mostItems)
 			}
 		case 'n':
 			if depth > 0 && bytes.HasPrefix(data[i:], []byte("null")) {
-				return Invalid("%.20q has null where a value belongs", key)
+				return saved.Invalid("%.20q has null where a value belongs", key)
 			}
 		}
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/gap"
-	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
@@ -22,9 +21,9 @@ type Columns struct {
 	changed bool
 	bias    float64 // 1, or 0 if there is none, and so no centring
 
-	coarse []float64    // space for one row
-	far    []uint8      // and for marks on its far values
-	held   [][7]float64 // the statistics of the columns in which it has gaps
+	coarse []float64              // space for one row
+	far    []uint8                // and for marks on its far values
+	held   [][lasting + 1]float64 // the statistics of the columns in which it has gaps
 }
 
 type statistics struct {
@@ -42,19 +41,40 @@ func newStatistics(width int) statistics {
 	return statistics{width: width, tracks: make([]simd.Tracks, blocks), standards: make([]simd.Standard, blocks), suspects: make([]float64, width)}
 }
 
+// statisticsFor returns zeros for the quantities among an encoder's features.
+func statisticsFor(e feature.Encoder) statistics {
+	slots := slices.DeleteFunc(feature.UpTo(e.Len()), func(slot uint32) bool { return e.Role(int(slot)) != feature.Quantity })
+	s := newStatistics(len(slots))
+	if len(slots) < e.Len() {
+		s.slots = slots
+	}
+	return s
+}
+
+// settle sets the count of rows, and lasting statistic k of each column j.
+func (c *Columns) settle(rows uint64, statistic func(j, k int) float64) {
+	for j := range c.width {
+		for k := range lasting {
+			*statisticsOf(c.tracks, j)[k] = simd.PlainZero(statistic(j, k))
+		}
+	}
+	c.forgetLastRow()
+	c.rows = rows
+	c.squares, _ = simd.Standardise(c.standards, c.tracks, c.bias, 0)
+}
+
 // NewColumns returns the scale of no rows. Only a model with a bias can be
 // centred; without one, spread is measured from zero.
-func NewColumns(bias Bias) *Columns { return &Columns{bias: bias(&modelfile.Size{})} }
+func NewColumns(bias Bias) *Columns { return &Columns{bias: bias(&Size{})} }
 
-// Rows implements [Scale].
 func (c *Columns) Rows() uint64 { return c.rows }
 
 // Observe implements [Scale]. It must not come twice between commits.
-func (c *Columns) Observe(s *Survey) error { return c.observe(s, s.Rows.Size(), nil) }
+func (c *Columns) Observe(s *Survey) error { return c.ObserveFirst(s, s.Rows.Size(), nil) }
 
-// observe takes in the first values of each row, which belong to the given slots.
+// ObserveFirst takes in the first values of each row, which belong to the given slots.
 // With none given, a column is its own slot.
-func (c *Columns) observe(s *Survey, width int, slots []uint32) error {
+func (c *Columns) ObserveFirst(s *Survey, width int, slots []uint32) error {
 	if c.spare.width != width {
 		c.spare = newStatistics(width)
 	}
@@ -99,7 +119,7 @@ func (c *Columns) track(x *feature.Row, from []simd.Tracks, share float64, gaps 
 	}
 	c.held = c.held[:0]
 	for _, j := range x.Gaps {
-		var held [7]float64
+		var held [lasting + 1]float64
 		for k, value := range statisticsOf(from, j) {
 			held[k] = *value
 		}
@@ -141,7 +161,7 @@ func (c *Columns) start(old *statistics, x []float64) []simd.Tracks {
 	clear(c.tracks)
 	copy(c.tracks, old.tracks)
 	for j := old.width; j < len(x); j++ {
-		t, i, v := &c.tracks[j/simd.Width], j%simd.Width, x[j]+0
+		t, i, v := &c.tracks[j/simd.Width], j%simd.Width, simd.PlainZero(x[j])
 		t.Median[i], t.Last[i], t.Mean[i], t.Pace[i] = v, v, v, simd.FirstPace
 	}
 	return c.tracks
@@ -152,6 +172,17 @@ func (c *Columns) slot(column int) int {
 		return column
 	}
 	return int(c.slots[column])
+}
+
+// column is the inverse of slot. For a slot that is not a column it returns the width or more.
+func (c *Columns) column(slot int) int {
+	if len(c.slots) == 0 {
+		return slot
+	}
+	if j, found := slices.BinarySearch(c.slots, uint32(slot)); found {
+		return j
+	}
+	return c.width
 }
 
 // shrink lessens the weights on each column that has outgrown its anchor.
@@ -171,114 +202,70 @@ func (c *Columns) shrink(s *Survey, old *statistics) {
 	s.Weights.Refit()
 }
 
-// Size implements [Scale].
 func (c *Columns) Size() (squares, bias float64) { return c.squares, c.bias }
 
-// Direct implements [Scale].
 func (c *Columns) Direct(x *feature.Row, d *Direction) {
 	n := len(x.Values)
-	if len(d.scaled.Values) != n {
-		d.Along, d.scaled.Values = &d.scaled, make([]float64, n, simd.Pad(n))
+	if len(d.Room.Values) != n {
+		d.Along, d.Room.Values = &d.Room, make([]float64, n, simd.Pad(n))
 	}
-	d.Shift, d.squares = simd.Direction(d.scaled.Values, x.Values, c.standards)
+	d.Shift, d.Squares = simd.Direction(d.Room.Values, x.Values, c.standards)
 }
 
 // Standards returns how to standardise each column. The memory is the scale's own.
 func (c *Columns) Standards() []simd.Standard { return c.standards }
 
-// SizeOf implements [Scale].
-func (c *Columns) SizeOf(d *Direction) float64 { return d.squares }
+func (c *Columns) SizeOf(d *Direction) float64 { return d.Squares }
 
-// Standard implements [Scale].
 func (c *Columns) Standard(slot int) (centre, spread float64) {
-	if slot >= c.width { // as when weights were given, and no row has come yet
+	j := c.column(slot)
+	if j >= c.width { // as for an indicator, or when weights were given and no row has come yet
 		return 0, 1
 	}
-	s, i := &c.standards[slot/simd.Width], slot%simd.Width
+	s, i := &c.standards[j/simd.Width], j%simd.Width
 	if s.Gain[i] == 0 {
 		return s.Centre[i], 0
 	}
 	return s.Centre[i], 1 / math.Sqrt(s.Gain[i])
 }
 
-// Bulk implements [Scale].
 func (c *Columns) Bulk(slot int) (middle, width float64) {
-	t, i := &c.tracks[slot/simd.Width], slot%simd.Width
+	j := c.column(slot)
+	t, i := &c.tracks[j/simd.Width], j%simd.Width
 	return t.Mean[i], t.Width[i]
 }
 
-// Restart implements [Scale].
 func (c *Columns) Restart(slot int, middle, width float64) {
-	t, i := &c.tracks[slot/simd.Width], slot%simd.Width
+	j := c.column(slot)
+	t, i := &c.tracks[j/simd.Width], j%simd.Width
 	t.Median[i], t.Last[i], t.Mean[i] = middle, middle, middle
 	t.Width[i], t.Anchor[i], t.Variance[i] = width, width, width*width/4
 	c.squares, _ = simd.Standardise(c.standards, c.tracks, c.bias, 0)
 }
 
-// Describes implements [Scale].
-func (c *Columns) Describes(int) bool { return true }
+// lasting is how many of a column's statistics last from one call to the next.
+const lasting = 6
 
-// statisticsOf returns a column's statistics, in the order of [modelfile.Columns.Lists], and then its last value.
-func statisticsOf(tracks []simd.Tracks, j int) [7]*float64 {
+// statisticsOf returns a column's statistics, first the lasting ones and then its last value.
+func statisticsOf(tracks []simd.Tracks, j int) [lasting + 1]*float64 {
 	t, i := &tracks[j/simd.Width], j%simd.Width
 	return [...]*float64{&t.Median[i], &t.Width[i], &t.Pace[i], &t.Mean[i], &t.Variance[i], &t.Anchor[i], &t.Last[i]}
 }
 
-// Save implements [Scale].
-func (c *Columns) Save(to *modelfile.File, _ []uint32) {
-	if c.rows == 0 {
-		return
-	}
-	f := &modelfile.Columns{Rows: c.rows}
-	lists := f.Lists()
-	for j := range c.width {
-		for k, list := range lists {
-			*list = append(*list, *statisticsOf(c.tracks, j)[k])
-		}
-		f.Suspect = f.Suspect.Append(j, c.suspects[j])
-	}
-	to.Training.Columns = f
+func (c *Columns) Entries() float64 { return float64(c.width) }
+
+// Describes implements [Scale]. No column is ever left out.
+func (c *Columns) Describes(int) bool { return false }
+
+func (c *Columns) Moved(moves feature.Moves) Scale {
+	moved := &Columns{statistics: c.statistics, bias: c.bias}
+	moved.slots = feature.Keys(c.slots, func(slot int) uint32 { return uint32(moves.Of(slot)) })
+	moved.tracks, moved.standards, moved.suspects = slices.Clone(c.tracks), slices.Clone(c.standards), slices.Clone(c.suspects)
+	return moved
 }
 
-// Load implements [Scale].
-func (c *Columns) Load(from *modelfile.File, _ func(int) int) error {
-	f := from.Training.Columns
-	if f == nil {
-		return nil
-	}
-	c.statistics = newStatistics(len(f.Mean))
-	c.rows = f.Rows
-	lists := f.Lists()
-	for j := range c.width {
-		for k, list := range lists {
-			*statisticsOf(c.tracks, j)[k] = (*list)[j] + 0
-		}
-	}
-	c.forgetLastRow()
-	for j, suspect := range f.Suspect {
-		c.suspects[j] = float64(suspect)
-	}
-	c.squares, _ = simd.Standardise(c.standards, c.tracks, c.bias, 0)
-	if !simd.IsFinite(c.squares) {
-		return modelfile.Invalid(`"columns" cannot describe any rows`)
-	}
-	return nil
-}
-
-// Clone implements [Scale].
-func (c *Columns) Clone() Scale { return c.clone() }
-
-func (c *Columns) clone() *Columns {
-	clone := &Columns{statistics: c.statistics, bias: c.bias}
-	clone.slots, clone.suspects = slices.Clone(c.slots), slices.Clone(c.suspects)
-	clone.tracks, clone.standards = slices.Clone(c.tracks), slices.Clone(c.standards)
-	return clone
-}
-
-// Commit implements [Scale].
 func (c *Columns) Commit() { c.changed = false }
 
-// Undo implements [Scale].
 func (c *Columns) Undo() {
 	if c.changed {
 		c.statistics, c.spare, c.changed = c.spare, c.statistics, false

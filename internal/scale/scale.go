@@ -1,4 +1,4 @@
-// Package scale owns what a model knows of the size of its rows, and the
+// Package scale keeps what a model knows of the size of its rows, and works out the
 // direction in which a step goes.
 //
 // A row's size is its squared norm as the rule sees it. The default margin and
@@ -15,7 +15,6 @@ package scale
 
 import (
 	"github.com/perceptron/perceptron/internal/feature"
-	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/simd"
 )
 
@@ -51,14 +50,21 @@ type Scale interface {
 	// Restart sets those, in place of what a gap has made of them. It must follow Observe.
 	Restart(slot int, middle, width float64)
 
-	// Describes reports whether there is anything to save about a feature.
-	Describes(slot int) bool
-	// Save describes the features in the given slots, which are in the file's order.
-	Save(t *modelfile.File, slots []uint32)
-	Load(t *modelfile.File, slotAt func(position int) int) error
+	// Entries returns how many values that are not 0 a sparse row has on average.
+	Entries() float64
 
-	// Clone returns a committed copy that shares nothing.
-	Clone() Scale
+	// Describes reports whether there is anything to save about a feature that could be left out.
+	Describes(slot int) bool
+	// Save describes the listed features.
+	Save(to *Saved, listed []uint32)
+	// Load checks what Save wrote and takes it out of from, into a scale of no rows.
+	Load(from *Saved, rest RestOfFile) error
+	// Merge returns the scale of the rows of some models, of which the first is this one's and
+	// the others are its shards. It also returns the usual value of each of their gathered features.
+	Merge(from []Source, gathered feature.Encoder) (merged Scale, centres []float64)
+
+	// Moved returns a committed copy, for features that have moved.
+	Moved(moves feature.Moves) Scale
 	Commit()
 	Undo()
 }
@@ -68,24 +74,25 @@ type Direction struct {
 	Along *simd.Entries
 	Shift float64 // to be taken from the bias's input
 
-	squares   float64
-	scaled    simd.Entries
+	// Room holds the direction unless that is the row itself, and Squares is then its size.
+	Room    simd.Entries
+	Squares float64
+
 	standards []standard // of one sparse row
 	places    []uint32   // 0, 1, 2, ...
 }
 
-// A Bias gives the square of the constant input that a bias stands for, from a
-// tally of the rows.
-type Bias func(t *modelfile.Size) float64
+// A Bias gives the square of the constant input that a bias stands for, from the size of the rows.
+type Bias func(t *Size) float64
 
 // NoBias is for a model that has none.
-func NoBias(*modelfile.Size) float64 { return 0 }
+func NoBias(*Size) float64 { return 0 }
 
 // UnitBias is the textbook's input of 1.
-func UnitBias(*modelfile.Size) float64 { return 1 }
+func UnitBias(*Size) float64 { return 1 }
 
 // MatchedBias is as large as the other inputs, whatever their unit.
-func MatchedBias(t *modelfile.Size) float64 {
+func MatchedBias(t *Size) float64 {
 	if t.Squares == 0 {
 		return 1
 	}

@@ -65,7 +65,7 @@ func TestSparseTrustsAFeatureByHowOftenItComes(t *testing.T) {
 		}
 		x = append(x, r)
 	}
-	s := NewSparse(MatchedBias)
+	s := NewSparse(MatchedBias).(*sparse)
 	observe(t, s, feature.NewIndexed[sparseRow](0), weights.NewSparse(weights.ValueOnly), x)
 	for slot, want := range [][2]float64{{2000, 5.75}, {0, 0.001}, {0, 0.001}, {0, s.common}, {0, 1e6}, {0, s.common}} {
 		centre, spread := s.Standard(slot)

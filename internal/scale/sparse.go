@@ -7,12 +7,11 @@ import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/gap"
 	"github.com/perceptron/perceptron/internal/journal"
-	"github.com/perceptron/perceptron/internal/modelfile"
 	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
-// Sparse scales each feature of sparse rows by the size of its non-zero values.
+// sparse scales each feature of sparse rows by the size of its non-zero values.
 // How far it trusts a feature's own values depends on how many it has seen:
 //
 //   - One that is in nearly every row is a column of a table, and is centred too.
@@ -20,10 +19,10 @@ import (
 //   - A rarer one is divided by the common magnitude of all values, unless its own
 //     is clearly another. So weights such as tf-idf keep their meaning.
 //
-// A feature whose values have all been 1 has no record, and costs nothing.
-type Sparse struct {
-	Tally                   // of the standardised rows
-	records                 journal.Array
+// A feature whose values have all been 1 has no profile, and costs nothing.
+type sparse struct {
+	Unscaled                // of the standardised rows
+	profiles                journal.Array
 	common, committedCommon float64
 	centred                 bool    // only a model with a bias can be
 	rows                    float64 // observed so far, even in mid-call
@@ -33,8 +32,8 @@ type Sparse struct {
 	standardAt []uint32 // by slot; empty in a short call
 }
 
-// A record is what is known of one feature. Its fields are those of [modelfile.Magnitudes].
-type record [fields]float64
+// A profile is what is known of one feature.
+type profile [fields]float64
 
 const (
 	count     = iota // of its non-zero values
@@ -46,28 +45,34 @@ const (
 	fields
 )
 
-// NewSparse returns the scale of no rows.
-func NewSparse(bias Bias) *Sparse {
-	return &Sparse{Tally: *NewTally(bias), centred: bias(&modelfile.Size{}) != 0}
+// NewSparse returns the scale of no sparse rows.
+func NewSparse(bias Bias) Scale {
+	return &sparse{Unscaled: *NewUnscaled(bias), centred: bias(&Size{}) != 0}
 }
 
-// ones stands for the record of a feature that has none.
-func ones() record { return record{count: 8, magnitude: 1, median: 1, anchor: 1} }
+// ones stands for the profile of a feature that has none.
+func ones() profile { return profile{count: 8, magnitude: 1, median: 1, anchor: 1} }
 
-func (s *Sparse) record(slot uint32) *record {
-	if at := int(slot) * fields; at < len(s.records.Data) && s.records.Data[at+count] > 0 {
-		return (*record)(s.records.Data[at:])
+func (s *sparse) profile(slot uint32) *profile {
+	if at := int(slot) * fields; at < len(s.profiles.Data) && s.profiles.Data[at+count] > 0 {
+		return (*profile)(s.profiles.Data[at:])
 	}
 	return nil
 }
 
-// ColumnShare is the share of rows that a feature must be in to be centred.
-const ColumnShare = 0.9
+// place returns where a feature's profile belongs, in a scale that is being built.
+func (s *sparse) place(slot int) *profile {
+	s.profiles.Grow((slot + 1) * fields)
+	return (*profile)(s.profiles.Data[slot*fields:])
+}
 
-func (s *Sparse) isColumn(r *record) bool { return r[count] >= ColumnShare*s.rows }
+// columnShare is the share of rows that a feature must be in to be centred.
+const columnShare = 0.9
+
+func (s *sparse) isColumn(r *profile) bool { return r[count] >= columnShare*s.rows }
 
 // standard returns how to standardise a feature.
-func (s *Sparse) standard(r *record) (centre, spread float64) {
+func (s *sparse) standard(r *profile) (centre, spread float64) {
 	own := r[magnitude]
 	switch {
 	case s.isColumn(r) && r[width] > max(0x1p-36*own, 0x1p-500) && s.centred:
@@ -78,12 +83,11 @@ func (s *Sparse) standard(r *record) (centre, spread float64) {
 	return 0, s.common
 }
 
-// Observe implements [Scale].
-func (s *Sparse) Observe(survey *Survey) error {
+func (s *sparse) Observe(survey *Survey) error {
 	s.standards, s.standardAt = nil, nil
-	if len(s.records.Data) == 0 && survey.onlyOnes() {
+	if len(s.profiles.Data) == 0 && survey.onlyOnes() {
 		s.common, s.rows = 1, s.rows+float64(survey.Rows.Len())
-		return s.Tally.Observe(survey)
+		return s.Unscaled.Observe(survey)
 	}
 	err := survey.each(func(x *feature.Row) bool {
 		if squares, _ := simd.Measure(x.Values); !(squares <= mostSquares) {
@@ -99,16 +103,16 @@ func (s *Sparse) Observe(survey *Survey) error {
 	if features := survey.Weights.Shape().Features; survey.Rows.Len() > max(1, features/(survey.Rows.Size()+1)) {
 		s.tabulate(features)
 	}
-	return s.add(survey, s)
+	return s.Add(survey, s)
 }
 
 func (s *Survey) onlyOnes() bool {
 	watch := fault.NewWatch(s.Context)
 	for i := range s.Rows.Len() {
-		if !s.Rows.Read(i, &s.x) || watch.After(len(s.x.Values)) != nil {
+		if !s.Rows.Read(i, &s.Row) || watch.After(len(s.Row.Values)) != nil {
 			return false
 		}
-		for _, v := range s.x.Values {
+		for _, v := range s.Row.Values {
 			if v != 1 {
 				return false
 			}
@@ -117,7 +121,7 @@ func (s *Survey) onlyOnes() bool {
 	return true
 }
 
-func (s *Sparse) observeRow(x *feature.Row, survey *Survey) {
+func (s *sparse) observeRow(x *feature.Row, survey *Survey) {
 	if len(x.Values) == 0 {
 		return
 	}
@@ -128,16 +132,16 @@ func (s *Sparse) observeRow(x *feature.Row, survey *Survey) {
 	gaps := x.Gaps
 	for i, v := range x.Values {
 		slot := x.Slots[i]
-		r := s.record(slot)
+		r := s.profile(slot)
 		switch {
 		case len(gaps) > 0 && gaps[0] == i:
 			gaps = gaps[1:]
 			if r != nil { // the feature is there, but its value says nothing
-				s.records.Keep(int(slot)*fields, fields)
+				s.profiles.Keep(int(slot)*fields, fields)
 				r[count]++
 			}
 		case r != nil && v != 0:
-			s.records.Keep(int(slot)*fields, fields)
+			s.profiles.Keep(int(slot)*fields, fields)
 			s.follow(r, slot, v, survey)
 		case v != 0 && v != 1:
 			s.start(slot, v, survey)
@@ -148,8 +152,8 @@ func (s *Sparse) observeRow(x *feature.Row, survey *Survey) {
 // sizeOf returns |v| to a few digits, but enough for a gain to be finite.
 func sizeOf(v float64) float64 { return simd.Blur(max(math.Abs(v), 0x1p-500)) }
 
-// start gives a feature its record, unless the value is known at first sight for a gap.
-func (s *Sparse) start(slot uint32, v float64, survey *Survey) {
+// start gives a feature its profile, unless the value is known at first sight for a gap.
+func (s *sparse) start(slot uint32, v float64, survey *Survey) {
 	var sighting float64
 	isWild := gap.IsVeryFar(v, 1) // if the feature is a flag
 	isGap := isWild && survey.Rows.Gaps.Sight(&sighting, int(slot), v, 0, 1)
@@ -157,11 +161,9 @@ func (s *Sparse) start(slot uint32, v float64, survey *Survey) {
 		return
 	}
 	at := int(slot) * fields
-	if at >= len(s.records.Data) {
-		s.records.Grow(survey.Weights.Shape().Features * fields)
-	}
-	s.records.Keep(at, fields)
-	r := (*record)(s.records.Data[at:])
+	s.profiles.Grow(survey.Weights.Shape().Features * fields)
+	s.profiles.Keep(at, fields)
+	r := (*profile)(s.profiles.Data[at:])
 	if !survey.Given && survey.Weights.Used(int(slot)) { // and so learned from values of 1
 		*r = ones()
 		_, r[anchor] = s.standard(r)
@@ -171,12 +173,12 @@ func (s *Sparse) start(slot uint32, v float64, survey *Survey) {
 		}
 		return
 	}
-	*r = record{count: 1, magnitude: sizeOf(v), median: simd.Blur(v)}
+	*r = profile{count: 1, magnitude: sizeOf(v), median: simd.Blur(v)}
 	_, r[anchor] = s.standard(r)
 }
 
-// follow takes a value into a record, and shrinks the feature's weights if its spread has outgrown its anchor.
-func (s *Sparse) follow(r *record, slot uint32, v float64, survey *Survey) {
+// follow takes a value into a profile, and shrinks the feature's weights if its spread has outgrown its anchor.
+func (s *sparse) follow(r *profile, slot uint32, v float64, survey *Survey) {
 	r[count]++
 	pace, before := simd.PaceAt(r[count]), *r
 	r[magnitude] = simd.Approach(r[magnitude], sizeOf(v), pace)
@@ -184,12 +186,12 @@ func (s *Sparse) follow(r *record, slot uint32, v float64, survey *Survey) {
 		if r[width] == 0 && r[median] == simd.Blur(v) { // the first value was saved to a few digits, and this one bears it out
 			r[median] = v
 		}
-		r[median], r[width] = simd.FollowMedian(r[median], r[width], v+0, pace)
+		r[median], r[width] = simd.FollowMedian(r[median], r[width], simd.PlainZero(v), pace)
 	}
 	centre, spread := s.standard(r)
 	if isFar(v-centre, spread, centre) {
 		isGap := survey.Rows.Gaps.Sight(&r[suspect], int(slot), v, centre, spread)
-		if isGap || gap.HasRepeated(r[suspect]) && gap.IsVeryFar(v-centre, spread) { // as a young record moves fast
+		if isGap || gap.HasRepeated(r[suspect]) && gap.IsVeryFar(v-centre, spread) { // as a young profile moves fast
 			r[magnitude], r[median], r[width] = before[magnitude], before[median], before[width]
 			return
 		}
@@ -216,78 +218,33 @@ func isFar(offset, spread, centre float64) bool {
 	return math.Abs(offset) > fence && (centre != 0 || math.Abs(offset) > 4*fence)
 }
 
-// Bulk implements [Scale].
-func (s *Sparse) Bulk(slot int) (middle, width float64) { return s.Standard(slot) }
+func (s *sparse) Bulk(slot int) (middle, width float64) { return s.Standard(slot) }
 
-// Restart implements [Scale].
-func (s *Sparse) Restart(slot int, middle, reach float64) {
-	if r := s.record(uint32(slot)); r != nil {
-		s.records.Keep(slot*fields, fields)
+func (s *sparse) Restart(slot int, middle, reach float64) {
+	if r := s.profile(uint32(slot)); r != nil {
+		s.profiles.Keep(slot*fields, fields)
 		r[magnitude], r[median], r[width] = sizeOf(math.Abs(middle)+reach), middle, reach
 		_, r[anchor] = s.standard(r)
 		s.standards, s.standardAt = nil, nil
 	}
 }
 
-// Describes implements [Scale].
-func (s *Sparse) Describes(slot int) bool { return s.record(uint32(slot)) != nil }
+func (s *sparse) Describes(slot int) bool { return s.profile(uint32(slot)) != nil }
 
-// Save implements [Scale].
-func (s *Sparse) Save(to *modelfile.File, slots []uint32) {
-	s.Tally.Save(to, slots)
-	if s.total.Rows == 0 {
-		return
-	}
-	f := &modelfile.Magnitudes{Common: s.common}
-	lists := f.Lists()
-	for position, slot := range slots {
-		if r := s.record(slot); r != nil {
-			f.Suspect = f.Suspect.Append(len(f.At), r[suspect])
-			f.At = append(f.At, uint32(position))
-			for field, list := range lists {
-				*list = append(*list, r[field])
-			}
-		}
-	}
-	to.Training.Magnitudes = f
+func (s *sparse) Moved(moves feature.Moves) Scale {
+	return &sparse{Unscaled: s.Unscaled.copy(), profiles: s.profiles.Moved(fields, moves.Of), common: s.common, committedCommon: s.common, centred: s.centred, rows: s.rows}
 }
 
-// Load implements [Scale].
-func (s *Sparse) Load(from *modelfile.File, slotAt func(int) int) error {
-	if f := from.Training.Magnitudes; f != nil {
-		s.common, s.rows = f.Common, float64(from.Training.Size.Rows)
-		lists := f.Lists()
-		for i, position := range f.At {
-			at := slotAt(int(position)) * fields
-			s.records.Grow(max(len(s.records.Data), at+fields))
-			for field, list := range lists {
-				s.records.Data[at+field] = (*list)[i]
-			}
-			if i < len(f.Suspect) {
-				s.records.Data[at+suspect] = float64(f.Suspect[i])
-			}
-		}
-	}
-	return s.Tally.Load(from, slotAt)
-}
-
-// Clone implements [Scale].
-func (s *Sparse) Clone() Scale {
-	return &Sparse{*s.clone(), s.records.Clone(), s.common, s.common, s.centred, s.rows, nil, nil}
-}
-
-// Commit implements [Scale].
-func (s *Sparse) Commit() {
-	s.Tally.Commit()
-	s.records.Commit()
-	s.records.Trim()
+func (s *sparse) Commit() {
+	s.Unscaled.Commit()
+	s.profiles.Commit()
+	s.profiles.Trim()
 	s.committedCommon = s.common
 }
 
-// Undo implements [Scale].
-func (s *Sparse) Undo() {
-	s.Tally.Undo()
-	s.records.Undo()
+func (s *sparse) Undo() {
+	s.Unscaled.Undo()
+	s.profiles.Undo()
 	s.standards, s.standardAt = nil, nil
 	s.common, s.rows = s.committedCommon, float64(s.total.Rows)
 }

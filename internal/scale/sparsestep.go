@@ -10,8 +10,8 @@ import (
 // A standard says how to standardise a feature.
 type standard struct{ centre, spread, inverse float64 }
 
-func (s *Sparse) standardOf(slot uint32) standard {
-	r, none := s.record(slot), ones()
+func (s *sparse) standardOf(slot uint32) standard {
+	r, none := s.profile(slot), ones()
 	if r == nil {
 		r = &none
 	}
@@ -20,7 +20,7 @@ func (s *Sparse) standardOf(slot uint32) standard {
 }
 
 // tabulate works out the standard of every feature.
-func (s *Sparse) tabulate(features int) {
+func (s *sparse) tabulate(features int) {
 	s.standards, s.standardAt = []standard{{0, s.common, 1 / s.common}}, make([]uint32, features)
 	for slot := range s.standardAt {
 		if own := s.standardOf(uint32(slot)); own != s.standards[0] {
@@ -40,7 +40,7 @@ func fenced(z float64) float64 {
 	return z
 }
 
-func (s *Sparse) measure(x *feature.Row) (squares float64, nonZero int) {
+func (s *sparse) Measure(x *feature.Row) (squares float64, nonZero int) {
 	for i, v := range x.Values {
 		if v != 0 {
 			var by standard
@@ -56,13 +56,12 @@ func (s *Sparse) measure(x *feature.Row) (squares float64, nonZero int) {
 	return squares, nonZero
 }
 
-// Direct implements [Scale].
-func (s *Sparse) Direct(x *feature.Row, d *Direction) {
-	if len(s.records.Data) == 0 {
-		s.Tally.Direct(x, d)
+func (s *sparse) Direct(x *feature.Row, d *Direction) {
+	if len(s.profiles.Data) == 0 {
+		s.Unscaled.Direct(x, d)
 		return
 	}
-	values := slices.Grow(d.scaled.Values[:0], len(x.Values))[:len(x.Values)]
+	values := slices.Grow(d.Room.Values[:0], len(x.Values))[:len(x.Values)]
 	standards, at, slots := s.standards, s.standardAt, x.Slots
 	if at == nil { // so make a table for this row alone
 		d.standards = d.standards[:0]
@@ -74,8 +73,8 @@ func (s *Sparse) Direct(x *feature.Row, d *Direction) {
 		}
 		standards, at, slots = d.standards, d.places, d.places
 	}
-	d.scaled.Slots, d.scaled.Values, d.Along = x.Slots, values, &d.scaled
-	d.Shift, d.squares = direct(values, x.Values, slots, at, standards)
+	d.Room.Slots, d.Room.Values, d.Along = x.Slots, values, &d.Room
+	d.Shift, d.Squares = direct(values, x.Values, slots, at, standards)
 }
 
 // direct sets the values of a direction, and returns its shift and size.
@@ -94,16 +93,14 @@ func direct(values, x []float64, slots, at []uint32, standards []standard) (shif
 	return shift, squares
 }
 
-// SizeOf implements [Scale].
-func (s *Sparse) SizeOf(d *Direction) float64 {
-	if d.Along != &d.scaled {
-		return s.Tally.SizeOf(d)
+func (s *sparse) SizeOf(d *Direction) float64 {
+	if d.Along != &d.Room {
+		return s.Unscaled.SizeOf(d)
 	}
-	return d.squares
+	return d.Squares
 }
 
-// Standard implements [Scale].
-func (s *Sparse) Standard(slot int) (centre, spread float64) {
+func (s *sparse) Standard(slot int) (centre, spread float64) {
 	by := s.standardOf(uint32(slot))
 	return by.centre, by.spread
 }

@@ -25,7 +25,7 @@ type Survey struct {
 	Weights weights.Store
 	Given   bool // the model started from weights that it did not learn
 
-	x feature.Row
+	Row feature.Row // room for one
 }
 
 // Settled is how many values it takes for their spread to be about right.
@@ -39,7 +39,7 @@ func (s *Survey) mayShrink(values float64) bool { return !s.Given || values >= S
 // rows would look like a drift.
 func (s *Survey) each(visit func(x *feature.Row) (ok bool)) error {
 	if s.Rows.Len() == 1 {
-		if s.Rows.Read(0, &s.x) && visit(&s.x) {
+		if s.Rows.Read(0, &s.Row) && visit(&s.Row) {
 			return nil
 		}
 		return ErrUnmeasured
@@ -53,10 +53,10 @@ func (s *Survey) each(visit func(x *feature.Row) (ok bool)) error {
 	watch := fault.NewWatch(s.Context)
 	for place, row := range order {
 		ahead.Prefetch(order, place)
-		if !s.Rows.Read(int(row), &s.x) || !visit(&s.x) {
+		if !s.Rows.Read(int(row), &s.Row) || !visit(&s.Row) {
 			return ErrUnmeasured
 		}
-		if err := watch.After(len(s.x.Values)); err != nil {
+		if err := watch.After(len(s.Row.Values)); err != nil {
 			return err
 		}
 	}

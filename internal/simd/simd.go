@@ -76,3 +76,10 @@ func Finite(v []float64) bool {
 	}
 	return true
 }
+
+// PlainZero returns v, but 0 for -0. The two are equal, but they are saved as different
+// bytes, and which of them a sum gives can depend on the order of its terms.
+func PlainZero(v float64) float64 { return float64(v) + 0 }
+
+// Negate returns -v, but 0 for 0, for the reason that [PlainZero] gives.
+func Negate(v float64) float64 { return 0 - float64(v) }

@@ -2,27 +2,25 @@ package table
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/perceptron/perceptron/internal/cell"
 	"github.com/perceptron/perceptron/internal/parallel"
+	"github.com/perceptron/perceptron/internal/record"
 )
 
 // A form is what a cell looks like.
 type form uint8
 
 const (
-	gap          form = iota // empty, or a mark for a missing number
+	absent       form = iota // empty, or a mark for a missing number
 	whole                    // a number with no decimal mark
 	point                    // with a decimal point
 	comma                    // with a decimal comma
 	pointOrGroup             // such as 1.200
 	commaOrGroup             // such as 1,200
 	dressed                  // a number with a sign of currency or percent, or in groups of digits
-	code                     // digits with a leading zero
+	leadingZero              // digits with a leading zero
 	word
 	forms
 )
@@ -41,22 +39,18 @@ type column struct {
 	counts, distinct [forms]int
 }
 
-var dressedNumber = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?i:[-+]?inf(inity)?|[-+−(]?\p{Sc}?\pZ?[-+−]?(\d{1,3}([\pZ,.'’]\d{2,3})*[\pZ,.'’]\d{3}|\d+)([.,]\d+)?(e[-+]?\d+)?\pZ?[\p{Sc}%]?[-)]?)$`)
-})
+func isCode(text string) bool { return len(text) > 1 && text[0] == '0' && areDigits(text) }
 
-func isCode(text string) bool {
-	return len(text) > 1 && text[0] == '0' && strings.Trim(text, "0123456789") == ""
+func readNumber(text string) (float64, bool) {
+	return record.Number(strings.Replace(text, ",", ".", 1))
 }
 
-func readNumber(text string) (float64, bool) { return cell.Number(strings.Replace(text, ",", ".", 1)) }
-
 func formOf(text string) form {
-	if cell.MarksMissing(text) {
-		return gap
+	if record.MarksMissing(text) {
+		return absent
 	}
 	if _, ok := readNumber(text); !ok {
-		if len(text) < 40 && dressedNumber().MatchString(text) {
+		if len(text) < 40 && isDressed(text) {
 			return dressed
 		}
 		return word
@@ -65,7 +59,7 @@ func formOf(text string) form {
 	mark := strings.IndexAny(digits, ".,")
 	switch {
 	case isCode(text):
-		return code
+		return leadingZero
 	case mark < 0:
 		return whole
 	}
@@ -105,9 +99,9 @@ func (c *column) classify() {
 // numbers: it is when those are few, are one or two words among many numbers,
 // or are numbers with a unit.
 func (c *column) holdsNumbers() bool {
-	numbers := len(c.cells) - c.counts[gap] - c.counts[code] - c.counts[word]
-	distinct := len(c.texts) - c.distinct[gap] - c.distinct[code] - c.distinct[word]
-	return c.counts[code] == 0 && (numbers > 9*c.counts[word] || c.distinct[word] <= 2 && distinct >= 20 || c.hasUnit())
+	numbers := len(c.cells) - c.counts[absent] - c.counts[leadingZero] - c.counts[word]
+	distinct := len(c.texts) - c.distinct[absent] - c.distinct[leadingZero] - c.distinct[word]
+	return c.counts[leadingZero] == 0 && (numbers > 9*c.counts[word] || c.distinct[word] <= 2 && distinct >= 20 || c.hasUnit())
 }
 
 // hasUnit reports whether a column has many words, each a number and then the same few letters.
@@ -195,7 +189,7 @@ func (s *sheet) readNumbers(c *column, inFile [forms]int) error {
 	for place, text := range c.texts {
 		var cause string
 		switch f := c.forms[place]; {
-		case f == gap:
+		case f == absent:
 			continue
 		case f == word:
 			cause = "is not a number, but the column holds numbers; write it with no word or unit, or leave it empty if it is missing"

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/perceptron/perceptron/internal/cell"
 	"github.com/perceptron/perceptron/internal/fault"
-	"github.com/perceptron/perceptron/internal/modelfile"
+	"github.com/perceptron/perceptron/internal/record"
 )
 
 // A header is one way to read one line as the names of the columns.
@@ -74,8 +73,8 @@ func firstRow(data []byte, length int, separator byte) []string {
 
 // find returns the column that has a name, in any case, or -1.
 func (h *header) find(name string) int {
-	name = cell.Fold(name)
-	return slices.IndexFunc(h.names, func(other string) bool { return name != "" && cell.Fold(other) == name })
+	name = record.Fold(name)
+	return slices.IndexFunc(h.names, func(other string) bool { return name != "" && record.Fold(other) == name })
 }
 
 func (h *header) lacks(name string) error {
@@ -87,16 +86,16 @@ func (h *header) lacks(name string) error {
 }
 
 func (h *header) check() error {
-	if len(h.names) > modelfile.MaxFields {
+	if len(h.names) > record.MaxColumns {
 		return fmt.Errorf("%w: line %d has %d columns, past the limit of %d (%w)",
-			fault.ErrTooLarge, h.line, len(h.names), modelfile.MaxFields, fault.ErrFormat)
+			fault.ErrTooLarge, h.line, len(h.names), record.MaxColumns, fault.ErrFormat)
 	}
 	seen := make(map[string]int)
 	for column, name := range h.names {
-		if first, taken := seen[cell.Fold(name)]; taken && name != "" {
+		if first, taken := seen[record.Fold(name)]; taken && name != "" {
 			return invalid(h.line, "the column name %.40q is repeated: cells %d and %d", name, first+1, column+1)
 		}
-		seen[cell.Fold(name)], h.names[column] = column, strings.Clone(name)
+		seen[record.Fold(name)], h.names[column] = column, strings.Clone(name)
 	}
 	return nil
 }

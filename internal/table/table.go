@@ -1,4 +1,4 @@
-// Package table owns the reading of CSV files as people save them.
+// Package table reads CSV files, as people save them, into records.
 //
 // It never guesses. The label's name finds the header and the separator. A
 // column's cells together say whether it holds numbers, and how those are written.
@@ -14,11 +14,10 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"sync/atomic"
 
-	"github.com/perceptron/perceptron/internal/cell"
 	"github.com/perceptron/perceptron/internal/fault"
 	"github.com/perceptron/perceptron/internal/parallel"
+	"github.com/perceptron/perceptron/internal/record"
 )
 
 // A sheet is the cells below a header, trimmed.
@@ -47,22 +46,8 @@ func Read[R ~map[string]any](r io.Reader, label string, text []string) (x []R, y
 	if err != nil {
 		return nil, nil, err
 	}
-	// Making the maps takes as long as parsing, so another core does it meanwhile.
-	rows := min(bytes.Count(data[h.start:], []byte("\n")), len(data)/(len(h.names)+1))
-	made := make(chan []R)
-	var parsed atomic.Bool
-	go func() {
-		x := make([]R, 0, rows)
-		for len(x) < rows && !parsed.Load() {
-			x = append(x, make(R, len(h.names)-min(h.label+1, 1)))
-		}
-		made <- x
-	}()
 	s := &sheet{header: h}
-	err = s.readRows(data[h.start:], rows)
-	parsed.Store(true)
-	x = <-made
-	if err != nil {
+	if err := s.readRows(data[h.start:], min(bytes.Count(data[h.start:], []byte("\n")), len(data)/(len(h.names)+1))); err != nil {
 		return nil, nil, err
 	}
 	if err := s.checkForTotal(); err != nil {
@@ -78,12 +63,10 @@ func Read[R ~map[string]any](r io.Reader, label string, text []string) (x []R, y
 	if err != nil {
 		return nil, nil, err
 	}
-	x = slices.Clip(append(x, make([]R, max(0, len(s.lines)-len(x)))...)[:len(s.lines)])
+	x = make([]R, len(s.lines))
 	parallel.Over(len(x), 32*len(columns)).Each(func(lo, hi int) {
 		for row := lo; row < hi; row++ {
-			if x[row] == nil {
-				x[row] = make(R, len(columns))
-			}
+			x[row] = make(R, len(columns))
 			for _, c := range columns {
 				x[row][c.name] = c.values[c.cells[row]]
 			}
@@ -161,7 +144,7 @@ func (s *sheet) checkForTotal() error {
 	for column := 0; last > 0 && column < len(s.names); column++ {
 		c := &s.all[column]
 		text := c.texts[c.cells[last]]
-		if !slices.Contains([]string{"total", "totals", "grand total"}, strings.TrimSuffix(cell.Fold(text), ":")) {
+		if !slices.Contains([]string{"total", "totals", "grand total"}, strings.TrimSuffix(record.Fold(text), ":")) {
 			continue
 		}
 		if c.firstRows[c.cells[last]] == last { // and so not a category
@@ -188,11 +171,11 @@ func (s *sheet) labels() ([]string, error) {
 	c.classify()
 	firstOf := make(map[string]int) // by the label that a spelling stands for
 	for k, text := range c.texts {
-		if text == "" || c.holdsNumbers() && cell.MarksMissing(text) {
+		if text == "" || c.holdsNumbers() && record.MarksMissing(text) {
 			return nil, s.invalid(c.firstRows[k], s.label, "the row has no label")
 		}
-		same, how := cell.Fold(text), "case"
-		if number, ok := cell.Number(text); ok && !isCode(text) {
+		same, how := record.Fold(text), "case"
+		if number, ok := record.Number(text); ok && !isCode(text) {
 			same, how = fmt.Sprint(number), "how the number is written"
 		}
 		if other, taken := firstOf[same]; taken {

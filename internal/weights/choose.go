@@ -1,7 +1,7 @@
 package weights
 
-// gridSuitsTraining reports whether to learn sparse rows in [Sparse], which is
-// the faster, and not in [Lists]: it does if the neurons are few or the whole is small.
+// gridSuitsTraining reports whether to learn sparse rows in a blockStore, which is
+// the faster, and not in a listStore: it does if the neurons are few or the whole is small.
 func gridSuitsTraining(s Shape) bool { return s.Neurons <= 32 || s.Neurons*s.Features <= 1<<22 }
 
 // buildForSparseRows returns a store whose memory is in proportion to its

@@ -2,7 +2,7 @@ package weights
 
 import "github.com/perceptron/perceptron/internal/journal"
 
-// A grid is what [Dense] and [Sparse] share: one array with a place for every weight.
+// A grid is what a Dense and a blockStore share: one array with a place for every weight.
 type grid struct {
 	array            journal.Array
 	shape, committed Shape
@@ -53,28 +53,22 @@ func (g *grid) ScaleLags(factor float64) {
 	}
 }
 
-// Shape implements [Store].
 func (g *grid) Shape() Shape { return g.shape }
 
-// Planes implements [Store].
 func (g *grid) Planes() Planes { return g.planes }
 
-// Finite implements [Store].
 func (g *grid) Finite() bool { return g.array.Finite() }
 
-// Commit implements [Store].
 func (g *grid) Commit() {
 	g.array.Commit()
 	g.committed = g.shape
 }
 
-// Undo implements [Store].
 func (g *grid) Undo() {
 	g.array.Undo()
 	g.shape = g.committed
 }
 
-// Trim implements [Store].
 func (g *grid) Trim() { g.array.Trim() }
 
 // Size returns how many numbers are stored.

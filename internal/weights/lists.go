@@ -7,10 +7,10 @@ import (
 	"github.com/perceptron/perceptron/internal/simd"
 )
 
-// Lists is a store for sparse rows and many neurons, of which a feature concerns
+// A listStore is a store for sparse rows and many neurons, of which a feature concerns
 // only a few. Its memory and time follow the weights that are not 0. It gives the
-// same bits as [Sparse], since adding 0 to a sum changes nothing.
-type Lists struct {
+// same bits as a blockStore, since adding 0 to a sum changes nothing.
+type listStore struct {
 	lists            []list // by slot, after that of the biases
 	shape, committed Shape
 	planes           Planes
@@ -28,11 +28,11 @@ type list struct {
 	kept         bool // it is among the changed
 }
 
-// A change says how much of Lists.old belongs to a slot.
+// A change says how much of listStore.old belongs to a slot.
 type change struct{ slot, neurons, values, lags int32 }
 
-func newLists(s Shape, planes Planes) *Lists {
-	return &Lists{lists: make([]list, s.Features+1), shape: s, committed: s, planes: planes}
+func newLists(s Shape, planes Planes) *listStore {
+	return &listStore{lists: make([]list, s.Features+1), shape: s, committed: s, planes: planes}
 }
 
 func (l *list) isFull() bool { return len(l.neurons) < len(l.values) }
@@ -59,7 +59,7 @@ func (l *list) neuron(at int) int {
 }
 
 // fill makes a list full, with a cell for every neuron.
-func (s *Lists) fill(l *list) {
+func (s *listStore) fill(l *list) {
 	n := simd.Pad(s.shape.Neurons)
 	if l.isFull() && len(l.values) >= n {
 		return
@@ -75,7 +75,7 @@ func (s *Lists) fill(l *list) {
 }
 
 // place returns where a neuron's cell is in a list, first making one if there is none.
-func (s *Lists) place(l *list, neuron int) (at int) {
+func (s *listStore) place(l *list, neuron int) (at int) {
 	at, found := l.find(neuron)
 	switch {
 	case found:
@@ -92,7 +92,7 @@ func (s *Lists) place(l *list, neuron int) (at int) {
 }
 
 // edit returns a slot's list, ready to be changed.
-func (s *Lists) edit(slot int) *list {
+func (s *listStore) edit(slot int) *list {
 	l := &s.lists[slot-Bias]
 	if !l.kept {
 		l.kept = true
@@ -102,14 +102,11 @@ func (s *Lists) edit(slot int) *list {
 	return l
 }
 
-// Shape implements [Store].
-func (s *Lists) Shape() Shape { return s.shape }
+func (s *listStore) Shape() Shape { return s.shape }
 
-// Planes implements [Store].
-func (s *Lists) Planes() Planes { return s.planes }
+func (s *listStore) Planes() Planes { return s.planes }
 
-// Cell implements [Store].
-func (s *Lists) Cell(neuron, slot int) Cell {
+func (s *listStore) Cell(neuron, slot int) Cell {
 	l := &s.lists[slot-Bias]
 	if at, found := l.find(neuron); found {
 		return l.cell(at)
@@ -117,8 +114,7 @@ func (s *Lists) Cell(neuron, slot int) Cell {
 	return Cell{}
 }
 
-// AppendEntries implements [Store].
-func (s *Lists) AppendEntries(entries []Entry, slot int) []Entry {
+func (s *listStore) AppendEntries(entries []Entry, slot int) []Entry {
 	l := &s.lists[slot-Bias]
 	for at := range l.values {
 		if c := l.cell(at); c != (Cell{}) {
@@ -128,8 +124,7 @@ func (s *Lists) AppendEntries(entries []Entry, slot int) []Entry {
 	return entries
 }
 
-// Used implements [Store].
-func (s *Lists) Used(slot int) bool {
+func (s *listStore) Used(slot int) bool {
 	l, nonZero := &s.lists[slot-Bias], func(v float64) bool { return v != 0 }
 	return slices.ContainsFunc(l.values, nonZero) || slices.ContainsFunc(l.lags, nonZero)
 }
@@ -158,8 +153,7 @@ func (l *list) addTo(scores []float64, v View, x float64) {
 	}
 }
 
-// Exact implements [Store].
-func (s *Lists) Exact(v View, x *simd.Entries, scores []float64) (finite bool) {
+func (s *listStore) Exact(v View, x *simd.Entries, scores []float64) (finite bool) {
 	padded := scores[:simd.Pad(len(scores))]
 	clear(padded)
 	for _, slot := range x.Slots {
@@ -173,15 +167,14 @@ func (s *Lists) Exact(v View, x *simd.Entries, scores []float64) (finite bool) {
 }
 
 // Estimate implements [Store], with no doubt at all.
-func (s *Lists) Estimate(v View, x *simd.Entries, _ float64, scores []float64) (doubt float64) {
+func (s *listStore) Estimate(v View, x *simd.Entries, _ float64, scores []float64) (doubt float64) {
 	if s.Exact(v, x, scores) {
 		return 0
 	}
 	return math.Inf(1)
 }
 
-// Add implements [Store].
-func (s *Lists) Add(c *Change) {
+func (s *listStore) Add(c *Change) {
 	x := c.Direction
 	if s.steps.gather(c, s.shape.Neurons) {
 		for i, slot := range x.Slots {
@@ -203,7 +196,7 @@ func (s *Lists) Add(c *Change) {
 	}
 }
 
-func (s *Lists) add(neuron, slot int, c Cell) {
+func (s *listStore) add(neuron, slot int, c Cell) {
 	l := s.edit(slot)
 	at := s.place(l, neuron)
 	l.values[at] += c.Value
@@ -212,10 +205,9 @@ func (s *Lists) add(neuron, slot int, c Cell) {
 	}
 }
 
-// Set implements [Store].
-func (s *Lists) Set(neuron, slot int, c Cell) { s.set(s.edit(slot), neuron, c) }
+func (s *listStore) Set(neuron, slot int, c Cell) { s.set(s.edit(slot), neuron, c) }
 
-func (s *Lists) set(l *list, neuron int, c Cell) {
+func (s *listStore) set(l *list, neuron int, c Cell) {
 	at := s.place(l, neuron)
 	l.values[at] = c.Value
 	if s.planes == ValueAndLag {
@@ -223,26 +215,22 @@ func (s *Lists) set(l *list, neuron int, c Cell) {
 	}
 }
 
-// Refit implements [Store].
-func (s *Lists) Refit() {}
+func (s *listStore) Refit() {}
 
-// ScaleLags implements [Store].
-func (s *Lists) ScaleLags(factor float64) {
+func (s *listStore) ScaleLags(factor float64) {
 	for _, l := range s.lists {
 		scale(l.lags, factor)
 	}
 }
 
-// Finite implements [Store].
-func (s *Lists) Finite() bool {
+func (s *listStore) Finite() bool {
 	return !slices.ContainsFunc(s.changed, func(c change) bool {
 		l := &s.lists[c.slot-Bias]
 		return !simd.Finite(l.values) || !simd.Finite(l.lags)
 	})
 }
 
-// Grow implements [Store].
-func (s *Lists) Grow(shape Shape) Store {
+func (s *listStore) Grow(shape Shape) Store {
 	if gridSuitsTraining(shape) {
 		return buildSparse(shape, s.planes, shape.Neurons, func(set Setter) { Each(s, set) })
 	}
@@ -250,8 +238,7 @@ func (s *Lists) Grow(shape Shape) Store {
 	return s
 }
 
-// Build implements [Store].
-func (s *Lists) Build(shape Shape, cells int, fill func(set Setter)) Store {
+func (s *listStore) Build(shape Shape, cells int, fill func(set Setter)) Store {
 	return buildForSparseRows(shape, s.planes, cells, fill)
 }
 
@@ -265,8 +252,7 @@ func buildLists(shape Shape, planes Planes, fill func(set Setter)) Store {
 	return s
 }
 
-// Clone implements [Store].
-func (s *Lists) Clone() Store {
+func (s *listStore) Clone() Store {
 	c := newLists(s.shape, s.planes)
 	for i, l := range s.lists {
 		c.lists[i] = list{neurons: slices.Clone(l.neurons), values: slices.Clone(l.values), lags: slices.Clone(l.lags)}
@@ -274,8 +260,7 @@ func (s *Lists) Clone() Store {
 	return c
 }
 
-// Commit implements [Store].
-func (s *Lists) Commit() {
+func (s *listStore) Commit() {
 	for _, c := range s.changed {
 		s.lists[c.slot-Bias].kept = false
 	}
@@ -283,8 +268,7 @@ func (s *Lists) Commit() {
 	s.old = list{neurons: s.old.neurons[:0], values: s.old.values[:0], lags: s.old.lags[:0]}
 }
 
-// Undo implements [Store].
-func (s *Lists) Undo() {
+func (s *listStore) Undo() {
 	old := s.old
 	for _, c := range s.changed {
 		s.lists[c.slot-Bias] = list{
@@ -297,8 +281,7 @@ func (s *Lists) Undo() {
 	s.lists = slices.Delete(s.lists, s.shape.Features+1, len(s.lists))
 }
 
-// Trim implements [Store].
-func (s *Lists) Trim() {
+func (s *listStore) Trim() {
 	if cap(s.old.values) > 1<<16 {
 		s.changed, s.old = nil, list{}
 	}

@@ -6,10 +6,10 @@ import (
 	"github.com/perceptron/perceptron/internal/simd"
 )
 
-// Sparse is a store for sparse rows. A feature's weights lie side by side in a
+// A blockStore is a store for sparse rows. A feature's weights lie side by side in a
 // block, so that an entry costs one visit to memory: every neuron's value, and
 // then their lags. The biases have the first block.
-type Sparse struct {
+type blockStore struct {
 	grid
 	room int // for neurons, in one plane of a block
 
@@ -17,23 +17,21 @@ type Sparse struct {
 	blockStep []float64 // the same, laid out as a block
 }
 
-// NewSparse returns a store with no neurons and no features.
-func NewSparse(planes Planes) *Sparse { return newSparse(Shape{}, planes, 0) }
+// NewSparse returns a store for sparse rows, with no neurons and no features.
+func NewSparse(planes Planes) Store { return newSparse(Shape{}, planes, 0) }
 
-func newSparse(s Shape, planes Planes, room int) *Sparse {
-	return &Sparse{grid: newGrid(s, planes, room, sparseSize(s, room*int(planes))), room: room}
+func newSparse(s Shape, planes Planes, room int) *blockStore {
+	return &blockStore{grid: newGrid(s, planes, room, sparseSize(s, room*int(planes))), room: room}
 }
 
 func sparseSize(s Shape, stride int) int { return (s.Features+1)*stride + simd.Width }
 
-func (s *Sparse) stride() int             { return s.room + s.toLag }
-func (s *Sparse) at(neuron, slot int) int { return (slot-Bias)*s.stride() + neuron }
+func (s *blockStore) stride() int             { return s.room + s.toLag }
+func (s *blockStore) at(neuron, slot int) int { return (slot-Bias)*s.stride() + neuron }
 
-// Cell implements [Store].
-func (s *Sparse) Cell(neuron, slot int) Cell { return s.cellAt(s.at(neuron, slot)) }
+func (s *blockStore) Cell(neuron, slot int) Cell { return s.cellAt(s.at(neuron, slot)) }
 
-// AppendEntries implements [Store].
-func (s *Sparse) AppendEntries(entries []Entry, slot int) []Entry {
+func (s *blockStore) AppendEntries(entries []Entry, slot int) []Entry {
 	first := s.at(0, slot)
 	for neuron := range s.shape.Neurons {
 		if c := s.cellAt(first + neuron); c != (Cell{}) {
@@ -44,7 +42,7 @@ func (s *Sparse) AppendEntries(entries []Entry, slot int) []Entry {
 }
 
 // Estimate implements [Store], with no doubt at all.
-func (s *Sparse) Estimate(v View, x *simd.Entries, _ float64, scores []float64) (doubt float64) {
+func (s *blockStore) Estimate(v View, x *simd.Entries, _ float64, scores []float64) (doubt float64) {
 	var blocks simd.Blocks
 	blocks.Data, blocks.Stride, blocks.Share = s.array.Data, s.stride(), float64(v)
 	if v != Running {
@@ -56,16 +54,13 @@ func (s *Sparse) Estimate(v View, x *simd.Entries, _ float64, scores []float64) 
 	return math.Inf(1)
 }
 
-// Exact implements [Store].
-func (s *Sparse) Exact(v View, x *simd.Entries, scores []float64) (finite bool) {
+func (s *blockStore) Exact(v View, x *simd.Entries, scores []float64) (finite bool) {
 	return s.Estimate(v, x, 0, scores) == 0 || simd.Finite(scores)
 }
 
-// Used implements [Store].
-func (s *Sparse) Used(slot int) bool { return s.anyAt(s.at(0, slot), 1) }
+func (s *blockStore) Used(slot int) bool { return s.anyAt(s.at(0, slot), 1) }
 
-// Add implements [Store].
-func (s *Sparse) Add(c *Change) {
+func (s *blockStore) Add(c *Change) {
 	if s.steps.gather(c, s.shape.Neurons) {
 		s.addToBlocks(c.Direction)
 	} else if len(c.Direction.Slots) > 0 {
@@ -86,7 +81,7 @@ func (s *Sparse) Add(c *Change) {
 
 // addToBlocks takes the gathered steps, with one visit to each feature. A vector
 // that reaches past a block's end adds only zeros there.
-func (s *Sparse) addToBlocks(x *simd.Entries) {
+func (s *blockStore) addToBlocks(x *simd.Entries) {
 	stride := s.stride()
 	s.blockStep = Scores(s.blockStep, 2*s.room)
 	clear(s.blockStep)
@@ -98,7 +93,7 @@ func (s *Sparse) addToBlocks(x *simd.Entries) {
 	}
 }
 
-func (s *Sparse) addToNeuron(step Step, x *simd.Entries, age float64) {
+func (s *blockStore) addToNeuron(step Step, x *simd.Entries, age float64) {
 	stride, first := s.stride(), s.at(step.Neuron, 0)
 	s.array.KeepSlots(first, stride, x.Slots, 1)
 	if s.planes == ValueOnly {
@@ -109,15 +104,13 @@ func (s *Sparse) addToNeuron(step Step, x *simd.Entries, age float64) {
 	simd.ScatterTwice(s.array.Data[first:], stride, s.toLag, x, step.Size, step.Size*age)
 }
 
-// Set implements [Store].
-func (s *Sparse) Set(neuron, slot int, c Cell) { s.replaceAt(s.at(neuron, slot), c) }
+func (s *blockStore) Set(neuron, slot int, c Cell) { s.replaceAt(s.at(neuron, slot), c) }
 
-// Refit implements [Store].
-func (s *Sparse) Refit() {}
+func (s *blockStore) Refit() {}
 
 // Grow implements [Store]. It leaves room for more neurons, so that a stream of
 // new classes moves the weights only now and then.
-func (s *Sparse) Grow(shape Shape) Store {
+func (s *blockStore) Grow(shape Shape) Store {
 	copyAll := func(set Setter) { Each(s, set) }
 	switch {
 	case !gridSuitsTraining(shape):
@@ -130,8 +123,7 @@ func (s *Sparse) Grow(shape Shape) Store {
 	return s
 }
 
-// Build implements [Store].
-func (s *Sparse) Build(shape Shape, cells int, fill func(set Setter)) Store {
+func (s *blockStore) Build(shape Shape, cells int, fill func(set Setter)) Store {
 	return buildForSparseRows(shape, s.planes, cells, fill)
 }
 
@@ -141,10 +133,9 @@ func buildSparse(shape Shape, planes Planes, room int, fill func(set Setter)) St
 	return built
 }
 
-// Clone implements [Store].
-func (s *Sparse) Clone() Store { return &Sparse{grid: s.clone(), room: s.room} }
+func (s *blockStore) Clone() Store { return &blockStore{grid: s.clone(), room: s.room} }
 
 // Expose points a sweep at the values, until the store next grows.
-func (s *Sparse) Expose(sweep *simd.Sweep) {
+func (s *blockStore) Expose(sweep *simd.Sweep) {
 	sweep.Weights, sweep.Stride = s.array.Data, s.stride()
 }

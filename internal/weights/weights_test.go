@@ -128,7 +128,7 @@ func TestStoresEqualAMap(t *testing.T) {
 			large := func(s Shape) Shape {
 				return Shape{max(s.Neurons, 64<<(seed%3)) + random.IntN(9), max(s.Features, 70_000>>(seed%3)) + random.IntN(3)}
 			}
-			require.IsType(t, &Lists{}, NewSparse(planes).Grow(large(Shape{})))
+			require.IsType(t, &listStore{}, NewSparse(planes).Grow(large(Shape{})))
 			exercise(t, random, NewSparse(planes), large, few)
 		}
 	}
