@@ -75,6 +75,7 @@ const (
 // Plain is what an encoder embeds if it knows no more of a feature than its slot.
 type Plain struct{ Most Limit }
 
+// Limit implements [Encoder].
 func (p Plain) Limit() Limit { return p.Most }
 
 // Role implements [Encoder].

@@ -20,8 +20,10 @@ type Named struct {
 // NewNamed returns an encoder that knows no names.
 func NewNamed(limit Limit) *Named { return &Named{Plain: Plain{limit}, table: NewNameTable()} }
 
+// Len implements [Encoder].
 func (n *Named) Len() int { return n.table.Len() }
 
+// Feature implements [Encoder].
 func (n *Named) Feature(slot int) (index int64, name string) { return -1, n.table.Name(slot) }
 
 // Nameless returns the slots of the features that no row lists, such as a Tagger's links. The slice is the encoder's own.
@@ -45,6 +47,7 @@ func (n *Named) admit(name string) (slot uint32, ok bool) {
 	return n.table.Add(name), true
 }
 
+// Give implements [Giver].
 func (n *Named) Give(index int, name string) (slot uint32, problem string) {
 	if name == "" && index != -1 {
 		return 0, "has no Name; for the empty name, set Index to -1"
@@ -95,6 +98,7 @@ func (n *Named) fill(nameless int, names []saved.Text) (slots Moves) {
 	return slots
 }
 
+// Save implements [Encoder].
 func (n *Named) Save(to *Saved, listed []uint32) {
 	to.Links, to.Names = len(n.nameless), Keys(listed[len(n.nameless):], n.text)
 }
@@ -109,17 +113,21 @@ func (n *Named) Load(from *Saved, _ RestOfFile) (Moves, error) {
 	return slots, nil
 }
 
+// Clone implements [Encoder].
 func (n *Named) Clone() Encoder {
 	return &Named{n.Plain, n.table.Clone(), n.Len(), slices.Clone(n.nameless)}
 }
 
+// Commit implements [Encoder].
 func (n *Named) Commit() { n.committed = n.Len() }
 
+// Undo implements [Encoder].
 func (n *Named) Undo() {
 	n.table.Truncate(n.committed)
 	n.nameless = slices.DeleteFunc(n.nameless, func(slot uint32) bool { return int(slot) >= n.committed })
 }
 
+// Rows implements [EncoderOf].
 func (n *Named) Rows(x [][]string) Rows { return &namedRows{encoder: n, x: x} }
 
 type namedRows struct {

@@ -106,7 +106,7 @@ func (l *List) Add(gaps ...Gap) {
 			next = append(next, g)
 		}
 	}
-	slices.SortFunc(next, compare)
+	slices.SortStableFunc(next, compare)
 	*l = next
 }
 
@@ -176,7 +176,7 @@ func (l List) Moved(moves feature.Moves) (moved List) {
 			moved = append(moved, g)
 		}
 	}
-	slices.SortFunc(moved, compare)
+	slices.SortStableFunc(moved, compare)
 	return moved
 }
 

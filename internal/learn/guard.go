@@ -23,6 +23,7 @@ type SpillGuard struct {
 	Scaled    bool // so the scale knows each feature's spread
 }
 
+// Forbids implements [Guard].
 func (g SpillGuard) Forbids(m *model.Model, change *weights.Change, x *simd.Entries, steps []float64) bool {
 	return parting(m, steps)*g.reach(m, change, x) > g.MostSpill
 }

@@ -39,6 +39,7 @@ const (
 	SigmoidCurve
 )
 
+// New implements [Method].
 func (d Delta) New(m *model.Model, e *Examples, s Settings) Learner {
 	return newSmooth(&d, quantityTarget(func(score float64) float64 { return d.Activation(score - d.Threshold) }), m, e, s)
 }
@@ -64,6 +65,7 @@ func (d *Delta) respond(neurons []Neuron, scores []float64, e *Examples, row int
 // Logistic is [Softmax] for two classes, whose scores are those of one neuron and its negation.
 type Logistic struct{}
 
+// New implements [Method].
 func (l Logistic) New(m *model.Model, e *Examples, s Settings) Learner {
 	return newSmooth(l, classTarget{}, m, e, s)
 }

@@ -78,6 +78,7 @@ func Overflowed() error {
 	return fmt.Errorf("%w: the weights or the loss overflow; %s", fault.ErrDiverged, overflowAdvice)
 }
 
+// BlockSize implements [Learner].
 func (s *Stepper) BlockSize() int { return s.Space.BlockSize(s.Model, s.Examples.Rows) }
 
 func (s *Stepper) Error(ctx context.Context, examples []uint32) (float64, error) {

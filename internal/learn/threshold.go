@@ -22,6 +22,7 @@ type thresholdMethod interface {
 // Binary is Rosenblatt's perceptron: one neuron that gives High for class 1 and Low for class 0.
 type Binary struct{ Low, High float64 }
 
+// New implements [Method].
 func (b Binary) New(m *model.Model, e *Examples, s Settings) Learner {
 	return newThreshold(&binary{b.Low, b.High}, m, e, s)
 }
@@ -39,6 +40,7 @@ func (b *binary) output(winner int) float64 { return b[winner] }
 // Multiclass has a neuron for each class, and only the best of them fires.
 type Multiclass struct{}
 
+// New implements [Method].
 func (c Multiclass) New(m *model.Model, e *Examples, s Settings) Learner {
 	return newThreshold(c, m, e, s)
 }

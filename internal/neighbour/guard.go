@@ -15,6 +15,7 @@ import (
 // by over SureLead: any number of rows may be just like that one, and need no keeping.
 type Guard struct{ SureLead float64 }
 
+// Forbids implements [learn.Guard].
 func (g Guard) Forbids(m *model.Model, change *weights.Change, _ *simd.Entries, steps []float64) bool {
 	const nearest = 1024
 	kept, own := keeperOf(m).keptRows(), change.Direction.Slots[0]

@@ -54,8 +54,10 @@ func Read[T any](s *Section) (value T, err error) {
 // IsEmpty reports whether a section is nil or an empty list.
 func (s *Section) IsEmpty() bool { return s == nil || len(bytes.Trim(s.data, "[] \t\r\n")) == 0 }
 
+// MarshalJSON implements [json.Marshaler].
 func (s *Section) MarshalJSON() ([]byte, error) { return s.data, s.err }
 
+// UnmarshalJSON implements [json.Unmarshaler].
 func (s *Section) UnmarshalJSON(data []byte) error {
 	s.data = bytes.Clone(data)
 	return nil

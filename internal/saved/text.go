@@ -17,6 +17,7 @@ type rawText struct {
 	Bytes []byte `json:"base64"`
 }
 
+// MarshalJSON implements [json.Marshaler].
 func (t Text) MarshalJSON() ([]byte, error) {
 	if utf8.ValidString(string(t)) {
 		return json.Marshal(string(t))
@@ -37,6 +38,7 @@ func (list Texts) MarshalJSON() ([]byte, error) {
 	return json.Marshal(unsafe.Slice((*plain)(unsafe.SliceData(list)), len(list)))
 }
 
+// UnmarshalJSON implements [json.Unmarshaler].
 func (t *Text) UnmarshalJSON(data []byte) error {
 	quoted := len(data) >= 2 && data[0] == '"' && utf8.Valid(data)
 	if quoted && bytes.IndexByte(data, '\\') < 0 { // nearly always, and ten times as fast

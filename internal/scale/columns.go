@@ -67,6 +67,7 @@ func (c *Columns) settle(rows uint64, statistic func(j, k int) float64) {
 // centred; without one, spread is measured from zero.
 func NewColumns(bias Bias) *Columns { return &Columns{bias: bias(&Size{})} }
 
+// Rows implements [Scale].
 func (c *Columns) Rows() uint64 { return c.rows }
 
 // Observe implements [Scale]. It must not come twice between commits.
@@ -202,8 +203,10 @@ func (c *Columns) shrink(s *Survey, old *statistics) {
 	s.Weights.Refit()
 }
 
+// Size implements [Scale].
 func (c *Columns) Size() (squares, bias float64) { return c.squares, c.bias }
 
+// Direct implements [Scale].
 func (c *Columns) Direct(x *feature.Row, d *Direction) {
 	n := len(x.Values)
 	if len(d.Room.Values) != n {
@@ -215,8 +218,10 @@ func (c *Columns) Direct(x *feature.Row, d *Direction) {
 // Standards returns how to standardise each column. The memory is the scale's own.
 func (c *Columns) Standards() []simd.Standard { return c.standards }
 
+// SizeOf implements [Scale].
 func (c *Columns) SizeOf(d *Direction) float64 { return d.Squares }
 
+// Standard implements [Scale].
 func (c *Columns) Standard(slot int) (centre, spread float64) {
 	j := c.column(slot)
 	if j >= c.width { // as for an indicator, or when weights were given and no row has come yet
@@ -229,12 +234,14 @@ func (c *Columns) Standard(slot int) (centre, spread float64) {
 	return s.Centre[i], 1 / math.Sqrt(s.Gain[i])
 }
 
+// Bulk implements [Scale].
 func (c *Columns) Bulk(slot int) (middle, width float64) {
 	j := c.column(slot)
 	t, i := &c.tracks[j/simd.Width], j%simd.Width
 	return t.Mean[i], t.Width[i]
 }
 
+// Restart implements [Scale].
 func (c *Columns) Restart(slot int, middle, width float64) {
 	j := c.column(slot)
 	t, i := &c.tracks[j/simd.Width], j%simd.Width
@@ -252,11 +259,13 @@ func statisticsOf(tracks []simd.Tracks, j int) [lasting + 1]*float64 {
 	return [...]*float64{&t.Median[i], &t.Width[i], &t.Pace[i], &t.Mean[i], &t.Variance[i], &t.Anchor[i], &t.Last[i]}
 }
 
+// Entries implements [Scale].
 func (c *Columns) Entries() float64 { return float64(c.width) }
 
 // Describes implements [Scale]. No column is ever left out.
 func (c *Columns) Describes(int) bool { return false }
 
+// Moved implements [Scale].
 func (c *Columns) Moved(moves feature.Moves) Scale {
 	moved := &Columns{statistics: c.statistics, bias: c.bias}
 	moved.slots = feature.Keys(c.slots, func(slot int) uint32 { return uint32(moves.Of(slot)) })
@@ -264,8 +273,10 @@ func (c *Columns) Moved(moves feature.Moves) Scale {
 	return moved
 }
 
+// Commit implements [Scale].
 func (c *Columns) Commit() { c.changed = false }
 
+// Undo implements [Scale].
 func (c *Columns) Undo() {
 	if c.changed {
 		c.statistics, c.spare, c.changed = c.spare, c.statistics, false

@@ -31,6 +31,7 @@ func (m *Mean) Add(value, weight float64) {
 // Gained returns the part of a shard's total that the base did not have.
 func Gained[T uint64 | float64](shard, base T) T { return shard - min(base, shard) }
 
+// Merge implements [Scale].
 func (u *Unscaled) Merge(from []Source, gathered feature.Encoder) (Scale, []float64) {
 	merged := *u
 	for _, s := range from[1:] {
@@ -43,6 +44,7 @@ func (u *Unscaled) addGain(shard, base Size) {
 	u.total.add(Size{Gained(shard.Rows, base.Rows), Gained(shard.NonZero, base.NonZero), Gained(shard.Squares, base.Squares)})
 }
 
+// Merge implements [Scale].
 func (c *Columns) Merge(from []Source, gathered feature.Encoder) (Scale, []float64) {
 	merged, rows := &Columns{statistics: statisticsFor(gathered), bias: c.bias}, c.rows
 	means, centres := make([][lasting]Mean, merged.width), make([]float64, gathered.Len())

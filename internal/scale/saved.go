@@ -54,6 +54,7 @@ func (c *SavedColumns) lists() [lasting]*saved.Numbers {
 	return [...]*saved.Numbers{&c.Median, &c.Width, &c.Pace, &c.Mean, &c.Variance, &c.Anchor}
 }
 
+// Save implements [Scale].
 func (c *Columns) Save(to *Saved, _ []uint32) {
 	if c.rows == 0 {
 		return
@@ -68,6 +69,7 @@ func (c *Columns) Save(to *Saved, _ []uint32) {
 	to.Columns = f
 }
 
+// Load implements [Scale].
 func (c *Columns) Load(from *Saved, rest RestOfFile) error {
 	f := from.Columns
 	if f == nil {
@@ -151,12 +153,14 @@ func (s *sparse) Load(from *Saved, rest RestOfFile) error {
 	return err
 }
 
+// Save implements [Scale].
 func (u *Unscaled) Save(to *Saved, _ []uint32) {
 	if u.total.Rows > 0 {
 		to.Size = &u.total
 	}
 }
 
+// Load implements [Scale].
 func (u *Unscaled) Load(from *Saved, rest RestOfFile) error {
 	switch size := from.Size; {
 	case size == nil && rest.MayLackSize:

@@ -232,7 +232,7 @@ func (s *sparse) Restart(slot int, middle, reach float64) {
 func (s *sparse) Describes(slot int) bool { return s.profile(uint32(slot)) != nil }
 
 func (s *sparse) Moved(moves feature.Moves) Scale {
-	return &sparse{Unscaled: s.Unscaled.copy(), profiles: s.profiles.Moved(fields, moves.Of), common: s.common, committedCommon: s.common, centred: s.centred, rows: s.rows}
+	return &sparse{Unscaled: s.copy(), profiles: s.profiles.Moved(fields, moves.Of), common: s.common, committedCommon: s.common, centred: s.centred, rows: s.rows}
 }
 
 func (s *sparse) Commit() {

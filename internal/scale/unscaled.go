@@ -31,13 +31,16 @@ type Unscaled struct {
 // NewUnscaled returns the scale of no rows.
 func NewUnscaled(bias Bias) *Unscaled { return &Unscaled{bias: bias} }
 
+// Observe implements [Scale].
 func (u *Unscaled) Observe(s *Survey) error { return u.Add(s, u) }
 
 // AddUnits takes in so many rows that each have one value of 1, without reading them.
 func (u *Unscaled) AddUnits(rows int) { u.total.add(Size{uint64(rows), uint64(rows), float64(rows)}) }
 
+// Rows implements [Scale].
 func (u *Unscaled) Rows() uint64 { return u.total.Rows }
 
+// Entries implements [Scale].
 func (u *Unscaled) Entries() float64 { return float64(u.total.NonZero) / float64(max(u.total.Rows, 1)) }
 
 // A Measurer returns the size of a row, and how many of its values are not zero.
@@ -97,6 +100,7 @@ func measureRange(m Measurer, rows feature.Rows, lo, hi int, x *feature.Row) (to
 	return total
 }
 
+// Size implements [Scale].
 func (u *Unscaled) Size() (squares, bias float64) {
 	if u.total.Squares != 0 {
 		squares = u.total.Squares / float64(u.total.Rows)
@@ -104,21 +108,28 @@ func (u *Unscaled) Size() (squares, bias float64) {
 	return squares, u.bias(&u.total)
 }
 
+// Direct implements [Scale].
 func (u *Unscaled) Direct(x *feature.Row, d *Direction) { d.Along, d.Shift = &x.Entries, 0 }
 
+// SizeOf implements [Scale].
 func (u *Unscaled) SizeOf(d *Direction) float64 {
 	squares, _ := simd.Measure(d.Along.Values)
 	return squares
 }
 
+// Standard implements [Scale].
 func (u *Unscaled) Standard(int) (centre, spread float64) { return 0, 1 }
 
+// Bulk implements [Scale].
 func (u *Unscaled) Bulk(int) (middle, width float64) { return 0, 1 }
 
+// Restart implements [Scale].
 func (u *Unscaled) Restart(int, float64, float64) {}
 
+// Describes implements [Scale].
 func (u *Unscaled) Describes(int) bool { return false }
 
+// Moved implements [Scale].
 func (u *Unscaled) Moved(feature.Moves) Scale {
 	moved := u.copy()
 	return &moved
@@ -126,6 +137,8 @@ func (u *Unscaled) Moved(feature.Moves) Scale {
 
 func (u *Unscaled) copy() Unscaled { return Unscaled{u.total, u.total, u.bias} }
 
+// Commit implements [Scale].
 func (u *Unscaled) Commit() { u.committed = u.total }
 
+// Undo implements [Scale].
 func (u *Unscaled) Undo() { u.total = u.committed }

@@ -15,6 +15,7 @@ import (
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
+// New implements [learn.Method].
 func (b *Batch) New(m *model.Model, e *learn.Examples, s learn.Settings) learn.Learner {
 	return &learner{Stepper: learn.Stepper{Settings: s, Model: m, Examples: e}, Batch: b, link: simd.Entries{Values: []float64{1}}}
 }

@@ -40,8 +40,10 @@ func (d *Dense) lagPlane(neuron int) []float64 {
 	return d.array.Data[neuron*d.stride()+d.span:][:d.toLag]
 }
 
+// Cell implements [Store].
 func (d *Dense) Cell(neuron, slot int) Cell { return d.cellAt(d.at(neuron, slot)) }
 
+// AppendEntries implements [Store].
 func (d *Dense) AppendEntries(entries []Entry, slot int) []Entry {
 	for neuron := range d.shape.Neurons {
 		entries = append(entries, Entry{neuron, d.Cell(neuron, slot)})
@@ -49,6 +51,7 @@ func (d *Dense) AppendEntries(entries []Entry, slot int) []Entry {
 	return entries
 }
 
+// Used implements [Store].
 func (d *Dense) Used(slot int) bool { return d.anyAt(d.at(0, slot), d.stride()) }
 
 // Neuron returns a neuron as [simd.EstimateOne] takes it. The memory is the store's own.
@@ -74,6 +77,7 @@ func (d *Dense) neurons(v View) (data []float64, stride int, envelope []float64)
 	return a.data, d.span, a.envelope
 }
 
+// Estimate implements [Store].
 func (d *Dense) Estimate(v View, x *simd.Entries, threshold float64, scores []float64) (doubt float64) {
 	if len(scores) == 1 {
 		scores[0], doubt = simd.EstimateOne(d.Neuron(v, 0), x.Values, x.Values, threshold)
@@ -83,6 +87,7 @@ func (d *Dense) Estimate(v View, x *simd.Entries, threshold float64, scores []fl
 	return simd.Estimate(scores, data, stride, envelope, x.Values, threshold)
 }
 
+// Exact implements [Store].
 func (d *Dense) Exact(v View, x *simd.Entries, scores []float64) (finite bool) {
 	data, stride, _ := d.neurons(v)
 	k := 0
@@ -98,6 +103,7 @@ func (d *Dense) Exact(v View, x *simd.Entries, scores []float64) (finite bool) {
 	return simd.Finite(scores)
 }
 
+// Add implements [Store].
 func (d *Dense) Add(c *Change) {
 	d.edition++
 	for _, s := range c.Steps {
@@ -108,13 +114,16 @@ func (d *Dense) Add(c *Change) {
 	}
 }
 
+// Set implements [Store].
 func (d *Dense) Set(neuron, slot int, c Cell) { d.replaceAt(d.at(neuron, slot), c) }
 
+// ScaleLags implements [Store].
 func (d *Dense) ScaleLags(factor float64) {
 	d.grid.ScaleLags(factor)
 	d.edition++
 }
 
+// Grow implements [Store].
 func (d *Dense) Grow(s Shape) Store {
 	if s.Features != d.shape.Features || d.shape.Neurons < 2 {
 		return d.Build(s, 0, func(set Setter) { Each(d, set) })
@@ -125,6 +134,7 @@ func (d *Dense) Grow(s Shape) Store {
 	return d
 }
 
+// Build implements [Store].
 func (d *Dense) Build(s Shape, _ int, fill func(set Setter)) Store {
 	built := newDense(s, d.planes)
 	fill(func(neuron, slot int, c Cell) { built.setAt(built.at(neuron, slot), c) })
@@ -132,12 +142,14 @@ func (d *Dense) Build(s Shape, _ int, fill func(set Setter)) Store {
 	return built
 }
 
+// Clone implements [Store].
 func (d *Dense) Clone() Store {
 	c := &Dense{grid: d.clone(), span: d.span}
 	c.Refit()
 	return c
 }
 
+// Undo implements [Store].
 func (d *Dense) Undo() {
 	if d.array.Changed() || d.shape != d.committed {
 		d.grid.Undo()
