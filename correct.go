@@ -88,7 +88,7 @@ func (c *config) judgesByLeads() bool {
 	return c.kind.measuresLeads && c.input.scale != nil && !c.isPinned()
 }
 
-// measureLeads keeps what Correct needs to know of rows that a model has just learned. r is space for scoring.
+// measureLeads keeps what Correct needs to know of rows that a model has just learned. r is room for scoring.
 func (c *config) measureLeads(m *model.Model, rows feature.Rows, r *model.Reader) {
 	if c.judgesByLeads() {
 		m.MeasureLeads(rows, r)

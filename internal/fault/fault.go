@@ -1,4 +1,5 @@
-// Package fault owns the errors that package perceptron exports and documents.
+// Package fault has the errors that package perceptron exports and documents, and helps to word them:
+// it numbers rows as the caller knows them, names data that is not text, and notices a context that has ended.
 package fault
 
 import (

@@ -44,7 +44,7 @@ func DecisionPlane(c *Cloud, m Moment, threshold float64) (Drawing, error) {
 		x, y, z := make([]float64, size), make([]float64, size), make([]float64, size)
 		for j := range size {
 			x[j], y[j] = along(0, i), along(1, j)
-			z[j] = 0 - excess.at(point{x[j], y[j]})
+			z[j] = simd.Negate(excess.at(point{x[j], y[j]}))
 		}
 		sheet.X, sheet.Y, sheet.Z = append(sheet.X, x), append(sheet.Y, y), append(sheet.Z, z)
 	}

@@ -1,4 +1,4 @@
-// Package figure owns the library's figures, in Plotly's JSON, and the page that shows them.
+// Package figure writes the library's figures as Plotly's JSON, and the page that shows them.
 package figure
 
 import (

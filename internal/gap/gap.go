@@ -1,4 +1,4 @@
-// Package gap owns the numbers that stand for "not known", such as -9999.
+// Package gap finds the numbers that stand for "not known", such as -9999, and fills them in.
 //
 // A gap is a value that lies far outside the rest of its column and repeats exactly.
 // Taken as a quantity it would widen the column, and decide the score of every row

@@ -1,5 +1,4 @@
-// Package journal owns the memory of what a change has overwritten, so that the
-// change can be undone.
+// Package journal remembers what a change has overwritten, so that the change can be undone.
 //
 // To commit is to make the present state the one that an undo returns to.
 package journal

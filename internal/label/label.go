@@ -1,4 +1,4 @@
-// Package label owns the labels that name classes: their order, their numbers and their text.
+// Package label keeps the labels that name classes. It sorts them, numbers them, prints them and saves them.
 //
 // A class's number is its place in the order of arrival, so that a new class
 // moves no weights. Callers see classes in the order of their labels.

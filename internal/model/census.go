@@ -12,7 +12,7 @@ import (
 // whole life and, while it is balanced, its recent ones. It also knows how far a new class is still held back.
 type Census struct {
 	counts journal.Array // the numbers of each class, side by side
-	sizes  []float64     // space for sorting them
+	sizes  []float64     // room for sorting them
 }
 
 const (

@@ -10,7 +10,7 @@ import (
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
-// A Reader is the space that one goroutine needs to score rows.
+// A Reader is the memory that one goroutine needs to score rows.
 type Reader struct {
 	X      feature.Row
 	Scores []float64 // one for each neuron

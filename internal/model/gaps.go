@@ -7,7 +7,7 @@ import (
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
-// ObserveScaled is [Model.Observe] for a model that is scaled, and so keeps a list of gaps. x is space for a row.
+// ObserveScaled is [Model.Observe] for a model that is scaled, and so keeps a list of gaps. x is room for a row.
 func (m *Model) ObserveScaled(s *scale.Survey, x *feature.Row) error {
 	rows := s.Rows.Rows
 	before := m.Scale.Rows()
@@ -93,7 +93,7 @@ func (m *Model) ScoresIfGapped(rows feature.Rows, r *Reader) []float64 {
 }
 
 // NudgeGaps moves the fills of a row that has just been learned, towards where the model would
-// have missed it by less. It cannot be undone. x is space for the row.
+// have missed it by less. It cannot be undone. x is room for the row.
 func (m *Model) NudgeGaps(rows feature.Rows, x *feature.Row, miss gap.Miss) {
 	rows.Read(0, x)
 	m.Gaps.Nudge(x, m.Scale.Rows(), miss, m.Scale.Bulk)

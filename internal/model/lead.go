@@ -15,7 +15,7 @@ import (
 // narrowShare is the share of rows whose lead is below the narrow one.
 const narrowShare = 0.03
 
-// MeasureLeads takes rows that the model has just learned into its NarrowLead. r is space for scoring.
+// MeasureLeads takes rows that the model has just learned into its NarrowLead. r is room for scoring.
 func (m *Model) MeasureLeads(rows feature.Rows, r *Reader) {
 	const fewRows = 128
 	n, seen := rows.Len(), m.Scale.Rows()

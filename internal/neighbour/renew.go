@@ -65,7 +65,7 @@ func (c *codedRows) renew(ctx context.Context, classes []uint16) (asLearned *cod
 	return (&keeper{kept: old}).keptRows(), nil
 }
 
-// watch shows the lookout some rows, and renews the codes once it has gathered enough. r is space for a row.
+// watch shows the lookout some rows, and renews the codes once it has gathered enough. r is room for a row.
 func (k *keeper) watch(ctx context.Context, from rowSource, r *feature.Row) (changed bool, err error) {
 	l, isYoung := &k.lookout, k.book.Rows < settledRows
 	for i := range from.rows {

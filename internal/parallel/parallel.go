@@ -1,5 +1,5 @@
-// Package parallel owns the spreading of read-only passes over the available
-// cores. A chunk is the items that one goroutine takes at a time.
+// Package parallel spreads read-only passes over the available cores.
+// A chunk is the items that one goroutine takes at a time.
 package parallel
 
 import (

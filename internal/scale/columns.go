@@ -21,7 +21,7 @@ type Columns struct {
 	changed bool
 	bias    float64 // 1, or 0 if there is none, and so no centring
 
-	coarse []float64              // space for one row
+	coarse []float64              // room for one row
 	far    []uint8                // and for marks on its far values
 	held   [][lasting + 1]float64 // the statistics of the columns in which it has gaps
 }

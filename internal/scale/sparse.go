@@ -232,7 +232,13 @@ func (s *sparse) Restart(slot int, middle, reach float64) {
 func (s *sparse) Describes(slot int) bool { return s.profile(uint32(slot)) != nil }
 
 func (s *sparse) Moved(moves feature.Moves) Scale {
-	return &sparse{Unscaled: s.copy(), profiles: s.profiles.Moved(fields, moves.Of), common: s.common, committedCommon: s.common, centred: s.centred, rows: s.rows}
+	moved := &sparse{Unscaled: s.copy(), common: s.common, committedCommon: s.common, centred: s.centred, rows: s.rows}
+	if moves == nil {
+		moved.profiles = s.profiles.Clone()
+	} else {
+		moved.profiles = s.profiles.Moved(fields, moves.Of)
+	}
+	return moved
 }
 
 func (s *sparse) Commit() {

@@ -24,7 +24,7 @@ func FavourLabel(m *model.Model, label int, amount float64) {
 	m.Weights.Refit()
 }
 
-// A Reader is the space that one goroutine needs to label sequences.
+// A Reader is the memory that one goroutine needs to label sequences.
 type Reader struct {
 	lattice
 	X      feature.Row
@@ -40,7 +40,7 @@ type linksKey struct {
 	view           weights.View
 }
 
-// ready readies the reader for a view of the model as it is now.
+// ready gives the reader the links of a view of the model as it is now.
 func (r *Reader) ready(m *model.Model, v weights.View) {
 	key := linksKey{m.Edition(), m.Clock.Steps, v}
 	if r.links != nil && r.key == key {
@@ -53,7 +53,7 @@ func (r *Reader) ready(m *model.Model, v weights.View) {
 	loadLinks(m, r.links, readoutOf(m).grammar, v)
 }
 
-// follow follows a change to one link's weight for one label.
+// follow takes in a change to one link's weight for one label.
 func (r *Reader) follow(m *model.Model, link, label int) {
 	loadLink(m, r.links, readoutOf(m).grammar, r.key.view, link, label)
 }
@@ -89,7 +89,7 @@ type stretch struct{ Start, End, Before, After int }
 // whole returns the stretch that is all of a sequence of so many tokens.
 func whole(tokens int) stretch { return stretch{0, tokens, noLabel, noLabel} }
 
-// score scores a stretch of one or more tokens.
+// score works out each label's score for a stretch of one or more tokens.
 func (r *Reader) score(ctx context.Context, m *model.Model, tokens feature.Rows, s stretch) error {
 	r.scored = s
 	labels := len(r.links.Order)

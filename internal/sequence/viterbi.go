@@ -65,7 +65,7 @@ func (l *linkScores) Between(before, after int) linkScores {
 	return between
 }
 
-// A lattice is the space in which to search one sequence.
+// A lattice is the memory in which to search one sequence.
 type lattice struct {
 	scores, best, sums []float64
 	labels, stride     int

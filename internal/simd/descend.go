@@ -3,7 +3,7 @@ package simd
 // Scaled is what a [Sweep] needs to step a lone dense neuron that is scaled and averaged.
 type Scaled struct {
 	By         []Standard // empty for a neuron that is not
-	Direction  []float64  // padded scratch space
+	Direction  []float64  // padded scratch memory
 	BiasSquare float64
 	// The row at a place in the order has the time Time + place, and the age Factor·[SumOfSquares] of that.
 	Time, Factor float64

@@ -1,4 +1,4 @@
-// Package simd owns the arithmetic: the inner loops of training and prediction, for
+// Package simd does the arithmetic. Its routines are the inner loops of training and prediction, for
 // AVX-512, AVX2 and NEON, each with a portable twin whose name ends in Go.
 //
 // Routines are of two sorts. An exact routine gives the same bits on every CPU.

@@ -16,7 +16,7 @@ type Table struct {
 // A Sweep walks rows past threshold neurons, up to the next that needs a step.
 type Sweep struct {
 	// The neurons are laid out as for [Dots] if the rows are dense, and as for
-	// [Blocks] if they are sparse. Scores is scratch space, one for each.
+	// [Blocks] if they are sparse. Scores is scratch memory, one for each.
 	Weights, Envelope, Scores []float64
 	Stride                    int
 	Threshold, Margin         float64

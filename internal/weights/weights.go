@@ -1,4 +1,4 @@
-// Package weights owns the numbers that a model learns, and how they lie in memory.
+// Package weights stores the numbers that a model learns, in layouts that suit dense rows and sparse ones.
 //
 // A neuron has a weight for each slot, which is a feature's number, and a bias.
 // Each of those is stored in one or two planes. The value is what the rule
