@@ -105,7 +105,7 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 	}
 	err = c.withRow(x, y, func(u *updater[X]) error {
 		if c.config.kind.stampsUpdates {
-			c.model.Stamp(model.ByUpdate, u.digest(c.model))
+			c.model.Stamp(model.ByUpdate, c.digestOfUpdate())
 		}
 		if classes := min(c.labels.Len(), 3); u.classes != classes { // as one method serves any number from three up
 			u.classes = classes
@@ -200,7 +200,7 @@ func (c *Classifier[X, L]) Classes() []L {
 	if c.checkTrained() != nil {
 		return nil
 	}
-	return pick(c.labels.Labels(), c.labels.Sorted())
+	return c.classes()
 }
 
 // Scores returns the score of each class for one row, in the order of

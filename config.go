@@ -90,13 +90,10 @@ func (c *config) title() string {
 	return c.kind.name + " of " + c.input.noun
 }
 
-// isLone reports whether the model is one neuron, with a threshold and no labels.
-func (c *config) isLone() bool { return c.kind.refuses&neuronOptions == 0 }
-
 // isLinear reports whether the model has a weight for each feature.
 func (c *config) isLinear() bool { return c.kind.notLinear == "" }
 
-// checkLinear refuses a call that needs those, if the model has none.
+// checkLinear refuses a call that needs a weight for each feature, if the model has none.
 func (c *config) checkLinear(call string) error {
 	if !c.isLinear() {
 		return fmt.Errorf("%w: %s has no meaning %s", ErrOption, call, c.kind.notLinear)

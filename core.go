@@ -21,7 +21,7 @@ type core[X Input, L Label] struct {
 	labels *label.Set[L]
 
 	updater *updater[X] // made by the first call that needs one
-	readers *sync.Pool  // of *reader[X]
+	readers *sync.Pool  // of *reader[X], or of a Tagger's *sequence.Reader
 }
 
 // newCore returns a model that has the given labels, and has learned nothing.
@@ -109,11 +109,14 @@ func (c *core[X, L]) checkHasClasses() error {
 	return nil
 }
 
+// classes returns the labels, sorted.
+func (c *core[X, L]) classes() []L { return pick(c.labels.Labels(), c.labels.Sorted()) }
+
 // describe lists the first classes, and counts the features that have a weight.
 func (c *core[X, L]) describe() string {
 	const most = 8
 	var shown []string
-	for _, class := range pick(c.labels.Labels(), c.labels.Sorted()[:min(c.labels.Len(), most)]) {
+	for _, class := range c.classes()[:min(c.labels.Len(), most)] {
 		shown = append(shown, label.Show(class))
 	}
 	list := fmt.Sprint(shown)

@@ -8,7 +8,6 @@ import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/learn"
 	"github.com/perceptron/perceptron/internal/model"
-	"github.com/perceptron/perceptron/internal/neighbour"
 	"github.com/perceptron/perceptron/internal/scale"
 )
 
@@ -51,12 +50,6 @@ func (c *Classifier[X, L]) correction(u *updater[X]) learn.Correction {
 	u.input.Read(0, &u.reader.X)
 	c.config.kind.guard(c.config, m, &u.reader.X, &correction)
 	return correction
-}
-
-func guardKernel(_ *config, m *model.Model, _ *feature.Row, correction *learn.Correction) {
-	if m.Scale.Rows() > scale.Settled {
-		correction.Guard, correction.Lead = neighbour.Guard{SureLead: 2 * correction.Lead}, correction.Lead/4
-	}
 }
 
 func guardLinear(c *config, m *model.Model, row *feature.Row, correction *learn.Correction) {

@@ -57,6 +57,9 @@ func TestDamagedDenseFiles(t *testing.T) {
 		damage{`"log_odds":-`, `"log_odds":`, "held_back"},
 		damage{`"narrow_lead":`, `"narrow_lead":-`, "negative"},
 		damage{`"count":\d+`, `"count":2000000000000000000`, "lineage"},
+		damage{`,"stamps":\[[^]]*]`, ``, "lineage"},
+		damage{`"steps":\d+`, `"steps":"many"`, "training.steps has a JSON string"},
+		damage{`"neurons":`, `"spans":[[]],"neurons":`, "spans"},
 		damage{`"sharpness":`, `"sharpness":-`, "calibration"},
 		damage{`"sharpness":[^,]*`, `"sharpness":1e-320`, "calibration"},
 		damage{`"shifts":\[`, `"shifts":[1,`, "calibration"},
@@ -106,6 +109,7 @@ func TestDamagedKernelFiles(t *testing.T) {
 }
 
 func TestDamagedTaggerFiles(t *testing.T) {
+	checkDamages[perceptron.Tagger[string]](t, fixtureModel(t, "v2/tagger.json"), damage{`"neurons":`, `"spans":0,"neurons":`, "format version 3"})
 	checkDamages[perceptron.Tagger[string]](t, fixtureModel(t, "v3/tagger.json"),
 		damage{`"spans":\[`, `"spans":[{},`, "spans"},
 		damage{`"spans":`, `"stray_inside":true,"spans":`, "stray_inside"},

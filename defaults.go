@@ -11,7 +11,7 @@ import (
 )
 
 // isTextbook reports whether averaging, scaling and shuffling are off by default.
-func (c *config) isTextbook() bool { return c.kind.isTextbook && !c.activation.smooth() }
+func (c *config) isTextbook() bool { return c.kind.isLone && !c.activation.smooth() }
 
 // isPinned reports whether the model is one whose learning may never change, as CHANGELOG.md promises.
 func (c *config) isPinned() bool {
@@ -90,7 +90,7 @@ func (c *config) observe(m *model.Model, s *scale.Survey, x *feature.Row) error 
 	switch {
 	case c.isScaled():
 		return m.ObserveScaled(s, x)
-	case !c.kind.isTextbook || c.tunesItself():
+	case !c.kind.isLone || c.tunesItself():
 		return m.Observe(s)
 	}
 	return nil

@@ -67,10 +67,10 @@ func (c *Classifier[X, L]) SetWeights(weights map[L][]Feature, biases map[L]floa
 	if labels.Len() < 2 {
 		return fmt.Errorf("%w: SetWeights needs two or more classes, got %d", ErrShape, labels.Len())
 	}
-	given := make([]model.Given, labels.Len())
+	given := make([]model.GivenClass, labels.Len())
 	var digest feature.Digest // a sum, which does not depend on the order of the weights
 	for k, class := range labels.Labels() {
-		given[k] = model.Given{Class: label.Show(class), Bias: biases[class]}
+		given[k] = model.GivenClass{Class: label.Show(class), Bias: biases[class]}
 		if given[k].Bias != 0 && !c.config.isPadded() {
 			return fmt.Errorf("%w: SetWeights: class %s has a bias, but bias padding is off", ErrOption, given[k].Class)
 		}

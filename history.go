@@ -69,19 +69,19 @@ type Progress struct {
 // A recorder writes a History as a call runs.
 type recorder struct {
 	History
-	neuron       *model.Neuron // nil unless snapshots are wanted
-	mode         SnapshotMode
-	targets      []float64
-	numbers      []uint32 // that the caller knows the rows by, unless nil
-	capacity     int      // snapshots that fit in memory
-	moments, gap int      // of the moments so far, one in every gap has a snapshot
+	neuron          *model.Neuron // nil unless snapshots are wanted
+	mode            SnapshotMode
+	targets         []float64
+	numbers         []uint32 // that the caller knows the rows by, unless nil
+	capacity        int      // snapshots that fit in memory
+	moments, stride int      // of the moments so far, one in every stride has a snapshot
 }
 
 // follow makes the recorder take snapshots of a neuron that learns the given targets.
 func (r *recorder) follow(n *model.Neuron, mode SnapshotMode, targets []float64, numbers []uint32) {
 	const budget, overhead = 64 << 20, 88
 	if mode != NoSnapshots {
-		*r = recorder{neuron: n, mode: mode, targets: targets, numbers: numbers, capacity: max(2, budget/(overhead+8*n.Inputs())), gap: 1}
+		*r = recorder{neuron: n, mode: mode, targets: targets, numbers: numbers, capacity: max(2, budget/(overhead+8*n.Inputs())), stride: 1}
 		r.add(Snapshot{Sample: -1})
 	}
 }
@@ -114,7 +114,7 @@ func (r *recorder) endEpoch(p Progress) {
 // moment offers a snapshot. Whenever memory is full, every second one goes.
 func (r *recorder) moment(s Snapshot) {
 	r.moments++
-	if r.moments%r.gap != 0 {
+	if r.moments%r.stride != 0 {
 		return
 	}
 	if len(r.Snapshots) == r.capacity {
@@ -123,9 +123,9 @@ func (r *recorder) moment(s Snapshot) {
 			r.Snapshots[i] = r.Snapshots[2*i]
 		}
 		r.Snapshots = slices.Delete(r.Snapshots, kept, r.capacity)
-		r.gap, r.Thinned = 2*r.gap, true
+		r.stride, r.Thinned = 2*r.stride, true
 	}
-	if r.moments%r.gap == 0 {
+	if r.moments%r.stride == 0 {
 		r.add(s)
 	}
 }

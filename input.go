@@ -65,9 +65,12 @@ type input struct {
 	weights func(weights.Planes) weights.Store
 	scale   func(scale.Bias) scale.Scale // nil for names, which have no size
 
-	isDense       bool // every row has every feature
-	mayBeText     bool // although it has values
-	epochsIfSmall int  // the default cap for a small table, unless it is 0
+	// quickDigest, unless it is nil, takes the place of AddTo in every Update but a model's first.
+	quickDigest func(feature.Digest, feature.Rows) feature.Digest
+
+	isDense       bool // Every row has every feature.
+	mayBeText     bool // Its rows have values, but those may be the counts of words.
+	epochsIfSmall int  // Unless it is 0, this is the default cap on epochs for under 10,000 rows.
 }
 
 var (
@@ -90,6 +93,7 @@ var (
 	recordInput = input{
 		name: "record", noun: "records", epochsIfSmall: 20, // as rarer categories come up only a few times
 		encoder: func(l feature.Limit) feature.Encoder { return record.NewEncoder[Record](l) }, weights: weights.NewSparse, scale: record.NewScale,
+		quickDigest: record.QuickDigest,
 	}
 )
 

@@ -203,3 +203,16 @@ func TestWhatAKernelRefuses(t *testing.T) {
 	}
 	assert.Equal(t, before, saved(t, c))
 }
+
+func TestAKernelTakesARecordThatHasNoKnownFeature(t *testing.T) {
+	c := trainedClassifier(t, []record{{"c": "a"}, {"c": "b"}}, []int{0, 1}, withKernel, perceptron.WithMaxFeatures(3))
+	unknown := record{"c": "z"}
+	want := must(c.Predict(unknown))(t)
+	assert.Equal(t, want, must(c.PredictBatch(slices.Repeat([]record{unknown}, 40)))(t)[39])
+	for range 40 { // past a renewal of the codes, for which it holds rows
+		must(c.Update(unknown, 1))(t)
+		must(c.Update(record{"c": "a"}, 0))(t)
+		c = reloaded(t, c)
+	}
+	assert.Equal(t, []int{1, 0}, must(c.PredictBatch([]record{unknown, {"c": "a"}}))(t))
+}

@@ -15,31 +15,32 @@ import (
 // A kind is what sets one kind of model apart: its parts, its defaults, and what it refuses.
 // What depends on the type of its rows is in an [input].
 type kind struct {
-	name        string // in a saved model, and in messages
-	hasOneInput bool   // so messages need not name that
-	unit        string // what it has weights for, in the plural
+	name        string // This is what a saved model and a message call it.
+	hasOneInput bool   // It takes only one type of row, so a message need not say which.
+	isLone      bool   // It is one neuron, with a threshold and no labels.
 
+	// space is what it has weights for, and unit is the word for those in String.
 	space learn.Space
+	unit  string
 	// plug completes the parts of a new model, which has an encoder, weights and a scale for its input.
 	plug func(c *config, p *model.Parts, labels model.Labels)
 
+	// refuses is the options that it never takes. check, unless it is nil, refuses other settings that make no sense for it.
 	refuses optionGroups
-	// check refuses the other settings that it has no meaning for. It may be nil.
-	check func(*config) error
-	// notLinear says why it has no weight for each feature, and is "" if it has.
+	check   func(*config) error
+	// notLinear, unless it is "", says why Weights and the like have no meaning for it.
 	notLinear string
-	// needsTrain says why it must have had a Train before it learns from one row, and is "" if it need not.
+	// needsTrain, unless it is "", says why Update and Correct must follow a Train.
 	needsTrain string
 
-	bias               scale.Bias // if padding is on
-	unpadded, unscaled bool       // by default
-	takesBias          bool       // from Calibrate, although it learns none
-	isTextbook         bool       // with Step or Sign
-	hasCensus          bool       // always, and not only to stay balanced
-	stampsUpdates      bool       // as Merge needs
-	measuresLeads      bool       // as its guard needs
+	bias               scale.Bias // This is the input that its bias stands for, if padding is on.
+	unpadded, unscaled bool       // These turn padding and scaling off by default.
+	takesBias          bool       // Calibrate may give it biases, although it learns none.
+	hasCensus          bool       // It always counts the rows of each class. Others do so only to stay balanced.
+	stampsUpdates      bool       // Each Update goes into its lineage, so that Merge can tell a stale shard.
+	measuresLeads      bool       // It keeps track of how far rows are from its boundaries, for its guard.
 
-	// isPinned reports whether its unscaled learning may never change, as CHANGELOG.md promises. It may be nil.
+	// isPinned, unless it is nil, reports whether its unscaled learning may never change, as CHANGELOG.md promises.
 	isPinned func(*config) bool
 	// margin returns the default margin, in ordinary steps. With nil there is none.
 	margin func(c *config, rows uint64) float64
@@ -56,7 +57,7 @@ var perceptronKind = kind{
 	plug:        func(c *config, p *model.Parts, _ model.Labels) { p.Readout, p.Threshold = model.Lone(), c.threshold },
 	refuses:     kernelOptions | validationOptions | shardOptions,
 	bias:        scale.UnitBias,
-	isTextbook:  true,
+	isLone:      true,
 	isPinned:    (*config).isTextbook,
 	epochs:      func(*config, *model.Model) int { return 1000 },
 }
@@ -105,7 +106,7 @@ var kernelKind = kind{
 	unpadded:   true, unscaled: true, takesBias: true, hasCensus: true,
 	margin: func(_ *config, rows uint64) float64 { return 0.5 * float64(neighbour.Epochs(rows)) }, // as a row's weight grows by at most 1 an epoch
 	epochs: func(c *config, m *model.Model) int { return c.epochsAround(neighbour.Epochs(m.Scale.Rows()), 40, m) },
-	guard:  guardKernel,
+	guard:  func(_ *config, m *model.Model, _ *feature.Row, c *learn.Correction) { neighbour.Guard(m, c) },
 }
 
 var taggerKind = kind{

@@ -71,10 +71,11 @@ func (c *core[X, L]) merged(shards []*core[X, L]) (core[X, L], error) {
 	for i, s := range all {
 		models[i], numbers = &model.Shard{Model: s.model, Classes: numbers[:s.labels.Len()]}, numbers[s.labels.Len():]
 	}
-	if c.config.isPinned() {
-		return next, next.model.Merge(models, model.EqualSay)
+	fullSay := 0.5
+	if c.config.isPinned() { // so every shard counts the same
+		fullSay = 0
 	}
-	return next, next.model.Merge(models, model.SayBySize)
+	return next, next.model.Merge(models, fullSay)
 }
 
 func (c *core[X, L]) checkShard(i int, s *core[X, L]) error {
@@ -105,14 +106,13 @@ func digestOfRows(rows feature.Rows, classes []uint16) feature.Digest {
 	return d
 }
 
-// digest tells the updater's admitted row from others. A record is slow to go
-// through, so one that has a few quantities is known by those, after the first.
-func (u *updater[X]) digest(m *model.Model) feature.Digest {
-	d, row := feature.Digest(u.Classes[0]), &u.reader.X
-	if _, isRecord := any(&u.row[0]).(*Record); isRecord && m.Lineage.Updates.Count > 0 && u.rows.Read(0, row) && row.Quantities > 2 {
-		return d.WithValues(row.Values)
+// digestOfUpdate tells the updater's admitted row from others.
+func (c *core[X, L]) digestOfUpdate() feature.Digest {
+	u := c.updater
+	if quick := c.config.input.quickDigest; quick != nil && c.model.Lineage.Updates.Count > 0 {
+		return quick(feature.Digest(u.Classes[0]), u.rows)
 	}
-	return u.rows.AddTo(d, 0)
+	return u.rows.AddTo(feature.Digest(u.Classes[0]), 0)
 }
 
 // differingOption names the first saved option in which two models differ, if any.

@@ -31,9 +31,9 @@ func (p *Perceptron) UnmarshalJSON(data []byte) error {
 	if p == nil {
 		return errNoModel
 	}
-	loaded, err := load[[]float64, float64](data, &config{kind: &perceptronKind, input: &float64Input}, p.config)
+	err := p.load(data, &perceptronKind, &float64Input)
 	if err == nil {
-		*p = *newPerceptron(loaded)
+		*p = *newPerceptron(p.core)
 	}
 	return err
 }
@@ -54,11 +54,7 @@ func (c *Classifier[X, L]) UnmarshalJSON(data []byte) error {
 	if c == nil {
 		return errNoModel
 	}
-	loaded, err := load[X, L](data, &config{kind: &classifierKind, input: inputOf[X]()}, c.config)
-	if err == nil {
-		c.core = loaded
-	}
-	return err
+	return c.load(data, &classifierKind, inputOf[X]())
 }
 
 // MarshalJSON saves the model, as [Classifier.MarshalJSON] does.
@@ -74,17 +70,13 @@ func (t *Tagger[L]) UnmarshalJSON(data []byte) error {
 	if t == nil {
 		return errNoModel
 	}
-	loaded, err := load[[]string, L](data, &config{kind: &taggerKind, input: &namedInput}, t.config)
-	if err == nil {
-		*t = *newTagger(loaded)
-	}
-	return err
+	return t.load(data, &taggerKind, &namedInput)
 }
 
 // fileKind returns what a file must say that it holds.
 func fileKind[L Label](c *config) modelfile.Kind {
 	k := modelfile.Kind{Model: c.kind.name, Input: c.input.name}
-	if !c.isLone() {
+	if !c.kind.isLone {
 		k.Label = reflect.TypeFor[L]().Kind().String()
 	}
 	return k
@@ -100,24 +92,25 @@ func (c *core[X, L]) save() (data []byte, err error) {
 	return json.Marshal(&f)
 }
 
-// load returns a saved model, whose options it applies to a config that has none. Callbacks come from the receiver's, which may be nil.
-func load[X Input, L Label](data []byte, options, receiver *config) (c core[X, L], err error) {
+// load replaces c, which may be a zero value, with a saved model of a kind and an input.
+func (c *core[X, L]) load(data []byte, k *kind, in *input) error {
+	options, labels := &config{kind: k, input: in}, new(label.Set[L])
 	f, err := modelfile.Decode(data, fileKind[L](options))
-	if err != nil {
-		return c, err
+	if err := cmp.Or(c.model.CheckIdle(), err); err != nil {
+		return err
 	}
-	labels := new(label.Set[L])
-	if err := cmp.Or(options.load(f, cmp.Or(receiver, options)), labels.Load(f.Classes)); err != nil {
-		return c, err
+	if err := cmp.Or(options.load(f, cmp.Or(c.config, options)), labels.Load(f.Classes)); err != nil {
+		return err
 	}
-	c = newCore[X](options, labels)
-	if err := c.model.Load(&f.Saved, &f.Training.Training, f.Input); err != nil {
-		return c, err
+	loaded := newCore[X](options, labels)
+	if err := loaded.model.Load(&f.Saved, &f.Training.Training, f.Input); err != nil {
+		return err
 	}
 	for neuron := range f.Neurons {
-		if !options.mayHaveBias() && c.model.Weights.Cell(neuron, weights.Bias) != (weights.Cell{}) {
-			return c, saved.Invalid("neuron %d has a bias, but bias padding is off", neuron)
+		if !options.mayHaveBias() && loaded.model.Weights.Cell(neuron, weights.Bias) != (weights.Cell{}) {
+			return saved.Invalid("neuron %d has a bias, but bias padding is off", neuron)
 		}
 	}
-	return c, nil
+	*c = loaded
+	return nil
 }

@@ -136,3 +136,13 @@ func TestBadFilesLeaveTheReceiverUnchanged(t *testing.T) {
 	}
 	assert.Equal(t, good, saved(t, p))
 }
+
+func TestACallbackCannotLoadOverItsModel(t *testing.T) {
+	p := newPerceptron(t, 2)
+	untrained := []byte(saved(t, p))
+	must(p.Train(gateInputs, andTargets, perceptron.WithProgress(func(perceptron.Progress) error {
+		require.ErrorContains(t, p.UnmarshalJSON(untrained), "already being trained")
+		return nil
+	})))(t)
+	require.Equal(t, andTargets, must(p.PredictBatch(gateInputs))(t))
+}

@@ -26,7 +26,7 @@ func savedOptions(c *config) []savedOption {
 		ifSet("learning_rate", unlessZero(c.rate), WithLearningRate),
 		ifSet("epochs", unlessZero(c.epochs), WithEpochs),
 		ifSet("max_epochs", unlessZero(c.maxEpochs), WithMaxEpochs),
-		ifSet("snapshots", optional[string]{snapshotModes[c.snapshots], c.isLone()}, withSnapshotsNamed),
+		ifSet("snapshots", optional[string]{snapshotModes[c.snapshots], c.kind.isLone}, withSnapshotsNamed),
 		ifSet("balanced_classes", unlessZero(c.balanced), ifTrue(WithBalancedClasses())),
 		ifSet("validation", unlessZero(c.validation), WithValidation),
 		ifSet("shard_count", unlessZero(c.shardCount), WithShardCount),
@@ -90,7 +90,7 @@ const customName = "Func"
 // save writes the options into a file.
 func (c *config) save(f *modelfile.File) error {
 	f.Activation = c.activation.String()
-	if c.isLone() {
+	if c.kind.isLone {
 		f.Threshold = &c.threshold
 	}
 	if c.custom != nil {
@@ -112,7 +112,7 @@ func (c *config) save(f *modelfile.File) error {
 
 // load applies a file's options, which checks them as a constructor would. Callbacks come from the receiver.
 func (c *config) load(f *modelfile.File, receiver *config) error {
-	if c.isLone() && f.Threshold == nil {
+	if c.kind.isLone && f.Threshold == nil {
 		return saved.Invalid("a Perceptron must have a threshold and no classes")
 	}
 	activation, err := activationNamed(f.Activation, receiver.custom)

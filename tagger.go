@@ -3,7 +3,6 @@ package perceptron
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/learn"
@@ -29,11 +28,7 @@ import (
 //
 // Build one with [NewTagger], or load one into a zero value. Any number of
 // goroutines may read it at once; a call that changes it needs it alone.
-type Tagger[L Label] struct {
-	core[[]string, L]
-	stream *sequence.Batch // what Update keeps from call to call
-	paths  *sync.Pool      // of *sequence.Reader
-}
+type Tagger[L Label] struct{ core[[]string, L] }
 
 // NewTagger returns a tagger that has no labels or features yet.
 func NewTagger[L Label](opts ...Option) (*Tagger[L], error) {
@@ -41,11 +36,7 @@ func NewTagger[L Label](opts ...Option) (*Tagger[L], error) {
 	if err != nil {
 		return nil, err
 	}
-	return newTagger(newCore[[]string](c, new(label.Set[L]))), nil
-}
-
-func newTagger[L Label](c core[[]string, L]) *Tagger[L] {
-	return &Tagger[L]{core: c, paths: &sync.Pool{New: func() any { return new(sequence.Reader) }}}
+	return &Tagger[L]{newCore[[]string](c, new(label.Set[L]))}, nil
 }
 
 func (t *Tagger[L]) empty() bool { return t == nil || t.model == nil }
@@ -99,29 +90,25 @@ func (t *Tagger[L]) Update(x [][]string, y []L) (guess []L, err error) {
 	err = t.model.Transact(func() error {
 		u := t.updating()
 		if u.learner == nil {
-			t.stream = new(sequence.Batch)
-			t.useMethod(t.stream)
+			t.useMethod(new(sequence.Batch))
 		}
-		defer t.endUpdate(len(x))
-		if err := t.admit(context.Background(), t.stream, [][][]string{x}, [][]L{y}); err != nil {
+		b := u.method.(*sequence.Batch)
+		defer func() {
+			if !b.Release(t.model, x) {
+				t.updater = nil
+			}
+		}()
+		if err := t.admit(context.Background(), b, [][][]string{x}, [][]L{y}); err != nil {
 			return err
 		}
-		u.rows = t.stream.Rows
+		u.rows = b.Rows
 		if _, _, err := t.learnOne(); err != nil {
 			return err
 		}
-		guess = pick(t.labels.Labels(), t.stream.Guess)
+		guess = pick(t.labels.Labels(), b.Guess)
 		return nil
 	})
 	return guess, err
-}
-
-// endUpdate lets go of the caller's tokens and, if they were very many, of the memory that they took.
-func (t *Tagger[L]) endUpdate(tokens int) {
-	t.stream.Release(t.model)
-	if tokens > 1024 {
-		t.updater, t.stream = nil, nil
-	}
 }
 
 // admit makes sequences the batch.
@@ -143,8 +130,11 @@ func (t *Tagger[L]) Predict(x [][]string) ([]L, error) {
 }
 
 func (t *Tagger[L]) predict(i int, x [][]string) ([]L, error) {
-	r := t.paths.Get().(*sequence.Reader)
-	defer t.paths.Put(r)
+	r, ok := t.readers.Get().(*sequence.Reader)
+	if !ok {
+		r = new(sequence.Reader)
+	}
+	defer t.readers.Put(r)
 	path, err := r.Label(t.model, i, x)
 	if err != nil {
 		return nil, err
@@ -178,7 +168,7 @@ func (t *Tagger[L]) Classes() []L {
 	if t.checkTrained() != nil {
 		return nil
 	}
-	return pick(t.labels.Labels(), t.labels.Sorted())
+	return t.classes()
 }
 
 // Prune is [Classifier.Prune]. The weights between labels count among those that it keeps.
@@ -186,11 +176,7 @@ func (t *Tagger[L]) Prune(weights int) error {
 	if err := t.checkTrained(); err != nil {
 		return err
 	}
-	if err := t.prune(weights); err != nil {
-		return err
-	}
-	*t = *newTagger(t.core)
-	return nil
+	return t.prune(weights)
 }
 
 // Clone returns an independent copy, which goes on training to the same bits.
@@ -199,7 +185,7 @@ func (t *Tagger[L]) Clone() *Tagger[L] {
 	if t.empty() {
 		return new(Tagger[L])
 	}
-	return newTagger(t.clone())
+	return &Tagger[L]{t.clone()}
 }
 
 // String describes the tagger on one line, with at most its first eight labels.

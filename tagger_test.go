@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -250,4 +251,18 @@ func TestTaggerUpdateAllocatesLittle(t *testing.T) {
 	tagger := must(perceptron.NewTagger[string]())(t)
 	require.LessOrEqual(t, testing.AllocsPerRun(200, func() { _, _ = tagger.Update(x, y) }), 2.0, "the guess, and the numbers of the labels")
 	require.Equal(t, y, must(tagger.Predict(x))(t))
+}
+
+func TestTaggerUpdateKeepsNoLargeMemory(t *testing.T) {
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	token, tagger := slices.Repeat([]string{"a"}, 500_000), must(perceptron.NewTagger[int]())(t)
+	before := heap()
+	must(tagger.Update([][]string{token, token}, []int{0, 1}))(t)
+	assert.Less(t, heap()-before, int64(2<<20))
+	assert.Len(t, must(tagger.Predict([][]string{token}))(t), 1)
 }

@@ -10,10 +10,12 @@ import (
 // rule is the perceptron rule (Rosenblatt, 1958). A Perceptron has one neuron, and a
 // Classifier or a Tagger one for each class. Train and Update take their steps from it.
 //
-// For speed, two common cases of Train take theirs in package simd, which stands in for it:
+// For speed, two common cases of Train take theirs in package simd, which stands in for it.
+// Neither is used with sample weights or balanced classes.
 //
 //   - With Step or Sign, where every step has the same size, the rule is asked for that size once.
-//   - One dense neuron with Sigmoid or Identity, at its defaults, has its own copy of the rule's arithmetic.
+//   - One dense neuron with Sigmoid or Identity has its own copy of the rule's arithmetic, if it is scaled and
+//     averaged and has the default rate. That is a Perceptron, or a Classifier of two classes, which share a neuron.
 //
 // TestShortcutsAgreeWithTheRule holds both equal to this function: the first bit for bit, the second to rounding.
 func rule(row *learn.Lesson) {

@@ -240,24 +240,43 @@ func TestBalancedClassesEqualTheirSampleWeights(t *testing.T) {
 
 // Sample weights, even of 1, make every step come from the rule itself.
 func TestShortcutsAgreeWithTheRule(t *testing.T) {
-	x, y := gaussian(1, 500, 9, 2)
-	ones := perceptron.WithSampleWeights(slices.Repeat([]float64{1}, len(x)))
-	for name, c := range map[string]struct {
-		opts      options
-		tolerance float64
-	}{
-		"textbook":            {nil, 0},
-		"scaled and averaged": {refined, 0},
-		"Sigmoid":             {options{sigmoid}, 1e-9},
-		"Identity":            {options{perceptron.WithActivation(perceptron.Identity)}, 1e-9},
-	} {
-		weightsAfter := func(opts ...perceptron.TrainOption) []float64 {
-			p := newPerceptron(t, 9, c.opts...)
-			must(p.Train(x, y, append(opts, perceptron.WithEpochs(3))...))(t)
+	type weightsAfter func(...perceptron.TrainOption) []float64
+	neuron := func(low float64, opts ...perceptron.Option) weightsAfter {
+		return func(more ...perceptron.TrainOption) []float64 {
+			x, y := gaussian(1, 500, 9, 2)
+			p := newPerceptron(t, 9, opts...)
+			must(p.Train(x, mapped(y, func(class float64) float64 { return low + class*(1-low) }), more...))(t)
 			return append(p.Weights(), p.Bias())
 		}
-		byRule := weightsAfter(ones)
+	}
+	plain := options{perceptron.WithScaling(false), perceptron.WithAveraging(false), perceptron.WithMargin(1)}
+	for name, c := range map[string]struct {
+		weightsAfter
+		tolerance float64
+	}{
+		"textbook":                 {neuron(0), 0},
+		"Sign":                     {neuron(-1, perceptron.WithActivation(perceptron.Sign)), 0},
+		"scaled and averaged":      {neuron(0, refined...), 0},
+		"Sigmoid":                  {neuron(0, sigmoid), 1e-9},
+		"Identity":                 {neuron(-3, perceptron.WithActivation(perceptron.Identity)), 1e-9},
+		"two classes":              {scoresAfter(t, 2, asDense), 0},
+		"two classes with Sigmoid": {scoresAfter(t, 2, asDense, sigmoid), 1e-9},
+		"five classes":             {scoresAfter(t, 5, asFloat32, plain...), 0},
+		"sparse rows":              {scoresAfter(t, 5, asSparse, plain...), 0},
+	} {
+		epochs := perceptron.WithEpochs(3)
+		byRule := c.weightsAfter(epochs, perceptron.WithSampleWeights(slices.Repeat([]float64{1}, 500)))
 		require.NotZero(t, byRule[0], name)
-		require.InDeltaSlice(t, byRule, weightsAfter(), c.tolerance, name)
+		require.InDeltaSlice(t, byRule, c.weightsAfter(epochs), c.tolerance, name)
+	}
+}
+
+// scoresAfter returns a function that trains a new classifier on 500 rows, and gives its scores for the first.
+func scoresAfter[X perceptron.Input](t *testing.T, classes int, form func([]float64) X, opts ...perceptron.Option) func(...perceptron.TrainOption) []float64 {
+	return func(more ...perceptron.TrainOption) []float64 {
+		x, y := gaussian(1, 500, 9, classes)
+		c := must(perceptron.NewClassifier[X, float64](opts...))(t)
+		must(c.Train(mapped(x, form), y, more...))(t)
+		return must(c.Scores(form(x[0])))(t)
 	}
 }

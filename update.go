@@ -14,7 +14,8 @@ import (
 type updater[X Input] struct {
 	oneRow[X]
 	learn.Examples
-	learner learn.Learner // nil until a method is given
+	method  learn.Method
+	learner learn.Learner // of that method; nil until one is given
 	classes int           // that it was made for
 	weight  [1]float64    // of the row, in a balanced model
 	survey  scale.Survey
@@ -34,7 +35,7 @@ func (c *core[X, L]) updating() *updater[X] {
 // useMethod says how the updater is to learn from now on.
 func (c *core[X, L]) useMethod(method learn.Method) {
 	u := c.updater
-	u.Rows = u.rows
+	u.Rows, u.method = u.rows, method
 	u.learner = method.New(c.model, &u.Examples, c.config.settings(c.model, nil))
 }
 
@@ -86,7 +87,7 @@ func (c *core[X, L]) nudgeForOutput(tooLowBy float64) {
 	if !c.config.activation.smooth() {
 		class := int(u.Classes[0])
 		sign = float64(2*class - 1)
-		move = gap.ForClass(c.config.verdict(m, class, 1-class, sign*(scores[0]-m.Threshold)))
+		move = gap.ForClass(c.config.showing(m, class, 1-class, sign*(scores[0]-m.Threshold)))
 	}
 	m.NudgeGaps(u.rows, &u.reader.X, gap.Miss{Move: move, Slope: func(slot int) float64 { return sign * m.Weight(0, slot) }})
 }
@@ -106,14 +107,14 @@ func (c *core[X, L]) nudgeForClass(class int) {
 		}
 	}
 	m.NudgeGaps(u.rows, &u.reader.X, gap.Miss{
-		Move:  gap.ForClass(c.config.verdict(m, class, rival, scores[class]-scores[rival])),
+		Move:  gap.ForClass(c.config.showing(m, class, rival, scores[class]-scores[rival])),
 		Slope: func(slot int) float64 { return m.Weight(class, slot) - m.Weight(rival, slot) },
 	})
 }
 
-// verdict describes a row whose class leads its best rival by so much in score.
-func (c *config) verdict(m *model.Model, class, rival int, lead float64) gap.Verdict {
-	v := gap.Verdict{Class: uint16(class), Share: m.Census.Share(class), Lead: lead, Weight: 1}
+// showing describes a row whose class leads its best rival by so much in score.
+func (c *config) showing(m *model.Model, class, rival int, lead float64) gap.Showing {
+	v := gap.Showing{Class: uint16(class), Share: m.Census.Share(class), Lead: lead, Weight: 1}
 	if !c.activation.smooth() { // where two ordinary steps are about 1 in log-odds
 		v.Lead /= max(2*c.ordinaryStep(m), math.SmallestNonzeroFloat64)
 	}

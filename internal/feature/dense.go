@@ -102,9 +102,9 @@ func (d *denseRows[T]) Read(i int, r *Row) bool {
 	case *[]float64:
 		r.Values = *x
 	case *[]float32:
-		r.Room.Values = slices.Grow(r.Room.Values[:0], len(*x))[:len(*x)]
-		simd.Widen(r.Room.Values, *x)
-		r.Values = r.Room.Values
+		r.Scratch.Values = slices.Grow(r.Scratch.Values[:0], len(*x))[:len(*x)]
+		simd.Widen(r.Scratch.Values, *x)
+		r.Values = r.Scratch.Values
 	}
 	return true
 }

@@ -16,8 +16,8 @@ func (d Digest) With(n uint64) Digest {
 	return Digest(high ^ low)
 }
 
-// Every Update adds its row, so a list is first folded into one number, at about a cycle an item.
-func fold(sum, item uint64) uint64 { return bits.RotateLeft64(sum, 7) + item }
+// Every Update adds its row, so a list is first stirred into one number, at about a cycle an item.
+func stir(sum, item uint64) uint64 { return bits.RotateLeft64(sum, 7) + item }
 
 // leadingBits returns a value to a few digits, so that trying values cannot find the rest.
 func leadingBits(v float64) uint64 { return math.Float64bits(simd.PlainZero(v)) >> 41 }
@@ -32,7 +32,7 @@ func (d Digest) WithValues(values []float64) Digest { return withValues(d, value
 func withValues[T float32 | float64](d Digest, values []T) Digest {
 	sum := uint64(len(values))
 	for _, v := range values {
-		sum = fold(sum, leadingBits(float64(v)))
+		sum = stir(sum, leadingBits(float64(v)))
 	}
 	return d.With(sum)
 }
@@ -41,7 +41,7 @@ func withValues[T float32 | float64](d Digest, values []T) Digest {
 func (d Digest) withIndices(indices []uint32) Digest {
 	sum := uint64(len(indices))
 	for _, index := range indices {
-		sum = fold(sum, uint64(index))
+		sum = stir(sum, uint64(index))
 	}
 	return d.With(sum)
 }
@@ -54,7 +54,7 @@ func (d Digest) WithTexts(texts ...string) Digest {
 		if n := len(text); n > 0 {
 			item = item<<32 | uint64(text[0])<<24 | uint64(text[n/2])<<16 | uint64(text[max(n-2, 0)])<<8 | uint64(text[n-1])
 		}
-		sum = fold(sum, item)
+		sum = stir(sum, item)
 	}
 	return d.With(sum)
 }

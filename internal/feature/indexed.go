@@ -102,7 +102,7 @@ func (s *indexedRows) Admit(ctx context.Context, cost Cost) error {
 		}
 		total += len(x.Slots)
 	}
-	for _, index := range Commonest(ctx, s.table.limit.RoomFor(s.table.len(), s.Len(), total), s.Len(), s.countNew) {
+	for _, index := range Commonest(ctx, s.table.limit.Spare(s.table.len(), s.Len(), total), s.Len(), s.countNew) {
 		s.table.add(index)
 	}
 	greatest := s.greatest()
@@ -174,16 +174,16 @@ func (s *indexedRows) Read(i int, r *Row) bool {
 		r.Slots, r.Values = x.Slots, x.Values
 		return true
 	}
-	r.Room.Slots, r.Room.Values = r.Room.Slots[:0], r.Room.Values[:0]
+	r.Scratch.Slots, r.Scratch.Values = r.Scratch.Slots[:0], r.Scratch.Values[:0]
 	s.table.prefetch(x.Slots)
 	for j, index := range x.Slots {
 		if slot, ok := s.table.find(index); ok {
-			r.Room.Slots, r.Room.Values = append(r.Room.Slots, slot), append(r.Room.Values, x.Values[j])
+			r.Scratch.Slots, r.Scratch.Values = append(r.Scratch.Slots, slot), append(r.Scratch.Values, x.Values[j])
 		} else if !simd.IsFinite(x.Values[j]) {
 			return false
 		}
 	}
-	r.Entries = r.Room.Entries
+	r.Entries = r.Scratch.Entries
 	return true
 }
 

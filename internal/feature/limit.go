@@ -15,9 +15,9 @@ type Limit int
 // Allows reports whether so many features are within the limit.
 func (l Limit) Allows(features int) bool { return l == 0 || features <= int(l) }
 
-// RoomFor returns how many more features fit beside those that there are, if the rows of a
+// Spare returns how many more features fit beside those that there are, if the rows of a
 // call have so many entries that some may fit and some not. Otherwise it returns 0.
-func (l Limit) RoomFor(features, rows, entries int) int {
+func (l Limit) Spare(features, rows, entries int) int {
 	if rows == 1 || l.Allows(features+entries) {
 		return 0
 	}

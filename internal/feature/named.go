@@ -156,7 +156,7 @@ func (n *namedRows) Admit(ctx context.Context, _ Cost) error {
 	for _, names := range n.x {
 		entries += len(names)
 	}
-	for _, name := range Commonest(ctx, n.encoder.Most.RoomFor(n.encoder.names(), n.Len(), entries), n.Len(), n.countNew) {
+	for _, name := range Commonest(ctx, n.encoder.Most.Spare(n.encoder.names(), n.Len(), entries), n.Len(), n.countNew) {
 		n.encoder.table.Add(name)
 	}
 	c := &n.cache
@@ -197,17 +197,17 @@ func (n *namedRows) Read(i int, r *Row) bool {
 		r.Slots, r.Values = n.cache.rows[i].Slots, n.cache.rows[i].Values
 		return true
 	}
-	r.Room.Slots = n.encoder.table.appendSlots(r.Room.Slots[:0], n.x[i])
+	r.Scratch.Slots = n.encoder.table.appendSlots(r.Scratch.Slots[:0], n.x[i])
 	known := 0
-	for _, slot := range r.Room.Slots {
-		r.Room.Slots[known] = slot
+	for _, slot := range r.Scratch.Slots {
+		r.Scratch.Slots[known] = slot
 		if slot != unknown {
 			known++
 		}
 	}
-	r.Room.Slots = r.Room.Slots[:known]
-	r.ones = ones(r.ones, len(r.Room.Slots))
-	r.Slots, r.Values = r.Room.Slots, r.ones[:len(r.Room.Slots)]
+	r.Scratch.Slots = r.Scratch.Slots[:known]
+	r.ones = ones(r.ones, len(r.Scratch.Slots))
+	r.Slots, r.Values = r.Scratch.Slots, r.ones[:len(r.Scratch.Slots)]
 	return true
 }
 

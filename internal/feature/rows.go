@@ -14,7 +14,7 @@ type Rows interface {
 	Len() int
 	// Size returns about how many values a row has.
 	Size() int
-	// Admit gives slots to the new features, and readies the rows for many passes.
+	// Admit gives slots to the new features, and readies the rows for many passes. There must be a row.
 	Admit(ctx context.Context, cost Cost) error
 	// Read puts row i, less its unknown features, into r. It reports false for
 	// a malformed row. NaN and Inf may pass: they show in whatever is computed.
@@ -39,8 +39,8 @@ type Row struct {
 	Unknown    int   // of a record: how many of its values are not features
 	Gaps       []int // the entries that [Row.FillIn] has replaced
 
-	// Room is where an encoder builds a row that it cannot present as it was given.
-	Room struct {
+	// Scratch is where an encoder builds a row that it cannot present as it was given.
+	Scratch struct {
 		simd.Entries
 		Bytes []byte
 	}

@@ -36,8 +36,8 @@ type Stance struct {
 // stride returns the length of an ordinary step, which is more for a fill that is far out.
 func (s Stance) stride() float64 { return 1.0/24 + float64(math.Abs(s.lean)/8) }
 
-// A Verdict is how a model did on a row of a class.
-type Verdict struct {
+// A Showing is how a model did on a row of a class.
+type Showing struct {
 	Class  uint16
 	Share  float64 // of all rows that have the class, or 1 if that is not known
 	Lead   float64 // of the class over its best rival, in log-odds
@@ -53,7 +53,7 @@ type Verdict struct {
 // That is too slow for a gap that marks one class, whose rivals may even push both ways. So when
 // its rows have one class for longer than chance allows, the fill goes as far out as it
 // may. It stays there until rows of other classes have pushed it half way back.
-func ForClass(v Verdict) Move {
+func ForClass(v Showing) Move {
 	const (
 		memory, chance = 64, 5 // rows, and twice the usual sum of so many random pushes
 		settled        = 256   // rows, before which the model's mistakes are its own, and say nothing of the fill

@@ -20,8 +20,8 @@ import (
 	"github.com/perceptron/perceptron/internal/simd"
 )
 
-// Max is the limit on classes.
-const Max = 1 << 14
+// mostClasses is the limit on classes.
+const mostClasses = 1 << 14
 
 // Compare orders labels by their underlying values, false before true.
 func Compare[L comparable](a, b L) int {
@@ -107,8 +107,8 @@ func (s *Set[L]) Number(row int, label L) (uint16, error) {
 	if err := Check(row, label); err != nil {
 		return 0, err
 	}
-	if len(s.labels) == Max {
-		return 0, fault.Errorf("%w: the label of row %d would pass the limit of %d classes", fault.ErrTooLarge, fault.Row(row), Max)
+	if len(s.labels) == mostClasses {
+		return 0, fault.Errorf("%w: the label of row %d would pass the limit of %d classes", fault.ErrTooLarge, fault.Row(row), mostClasses)
 	}
 	return s.add(label), nil
 }

@@ -118,12 +118,12 @@ func gainOf(c *weights.Change, r *model.Reader) float64 {
 	return gain + c.BiasInput
 }
 
-// leastMoves returns the changes of score, of least squares, that give a class a
-// lead of gap. The rivals above some level come down to it, by as much in all as the class goes up.
-func leastMoves(scores []float64, class int, gap float64) []float64 {
+// leastMoves returns the changes of score, of least squares, that give a class the
+// given lead. The rivals above some level come down to it, by as much in all as the class goes up.
+func leastMoves(scores []float64, class int, lead float64) []float64 {
 	rivals := slices.Delete(slices.Clone(scores), class, class+1)
 	slices.Sort(rivals)
-	total, count := scores[class]-gap, 1.0
+	total, count := scores[class]-lead, 1.0
 	for _, score := range slices.Backward(rivals) {
 		if score <= total/count {
 			break
@@ -138,6 +138,6 @@ func leastMoves(scores []float64, class int, gap float64) []float64 {
 	for k, score := range scores {
 		moves[k] = min(level-score, 0)
 	}
-	moves[class] = level + gap - scores[class]
+	moves[class] = level + lead - scores[class]
 	return moves
 }

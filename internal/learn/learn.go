@@ -22,21 +22,21 @@ type Rule func(*Lesson)
 
 // A Lesson is what the rule is shown of one row.
 type Lesson struct {
-	Neurons      []Neuron // those that may be off target
-	Rate, Weight float64  // the learning rate, and the row's sample weight
+	Neurons      []Response // those that may be off target
+	Rate, Weight float64    // the learning rate, and the row's sample weight
 
 	steps []weights.Step
 }
 
-// A Neuron is one output of the model on a row.
-type Neuron struct {
+// A Response is one neuron's output on a row, and what that should have been.
+type Response struct {
 	Target, Output float64
 	Index          int
 }
 
 // Add adds step times the row to a neuron's weights, and step to its bias, once
 // the rule has returned.
-func (l *Lesson) Add(n Neuron, step float64) {
+func (l *Lesson) Add(n Response, step float64) {
 	if step != 0 {
 		l.steps = append(l.steps, weights.Step{Neuron: n.Index, Size: step})
 	}
@@ -83,15 +83,15 @@ type Settings struct {
 	Watcher Watcher // or nil
 }
 
-// A Margin gives the gap by which a right answer must win, from what a step on
-// an ordinary row adds to that row's score. A negative gap is no margin.
-type Margin func(ordinaryStep float64) (gap float64)
+// A Margin gives the lead by which a right answer must win, from what a step on
+// an ordinary row adds to that row's score. A negative margin is no margin.
+type Margin func(ordinaryStep float64) (margin float64)
 
 // NoMargin lets any right answer pass.
 func NoMargin(float64) float64 { return -1 }
 
 // FixedMargin returns a margin that does not depend on the data.
-func FixedMargin(gap float64) Margin { return func(float64) float64 { return gap } }
+func FixedMargin(margin float64) Margin { return func(float64) float64 { return margin } }
 
 // DataMargin returns a margin of as many ordinary steps as steps says, each time it is asked.
 func DataMargin(steps func() float64) Margin {

@@ -165,16 +165,16 @@ func TestEachMethodShowsTheRuleItsNeurons(t *testing.T) {
 	for _, c := range []struct {
 		method Method
 		y      []int
-		want   []Neuron
+		want   []Response
 	}{
-		{Binary{-1, 1}, []int{1, 0}, []Neuron{{1, -1, 0}}},
-		{Multiclass{}, []int{2, 1, 0}, []Neuron{{1, 0, 2}, {0, 1, 0}}},
-		{Delta{Activation: math.Abs, Slope: 1, Threshold: 2}, []int{0}, []Neuron{{3, 2, 0}}},
-		{Logistic{}, []int{1, 0}, []Neuron{{1, 0.5, 0}}},
-		{Softmax{}, []int{1, 0, 2, 3}, []Neuron{{0, 0.25, 0}, {1, 0.25, 1}, {0, 0.25, 2}, {0, 0.25, 3}}},
+		{Binary{-1, 1}, []int{1, 0}, []Response{{1, -1, 0}}},
+		{Multiclass{}, []int{2, 1, 0}, []Response{{1, 0, 2}, {0, 1, 0}}},
+		{Delta{Activation: math.Abs, Slope: 1, Threshold: 2}, []int{0}, []Response{{3, 2, 0}}},
+		{Logistic{}, []int{1, 0}, []Response{{1, 0.5, 0}}},
+		{Softmax{}, []int{1, 0, 2, 3}, []Response{{0, 0.25, 0}, {1, 0.25, 1}, {0, 0.25, 2}, {0, 0.25, 3}}},
 	} {
 		m, e := setUp(t, feature.NewNamed(0), weights.NewSparse(weights.ValueOnly), make([][]string, len(c.y)), c.y)
-		var got []Neuron
+		var got []Response
 		l := c.method.New(m, e, Settings{Space: Linear{}, Rule: func(l *Lesson) { got = l.Neurons }, Margin: NoMargin})
 		l.Tune()
 		_, _, err := l.Update()

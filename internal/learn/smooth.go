@@ -14,7 +14,7 @@ import (
 // A smoothMethod has outputs that vary smoothly with the scores, so that every row takes a step.
 type smoothMethod interface {
 	// respond appends every neuron's response to a row that has the given scores.
-	respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error)
+	respond(neurons []Response, scores []float64, e *Examples, row int) ([]Response, error)
 	// slope returns the most that an output moves when a step adds 1 to a score.
 	slope() float64
 	// curve reports whether there is one neuron whose output is of the form that [simd.Smooth] has, and its steepness.
@@ -53,13 +53,13 @@ func (d *Delta) curve() (steepness float64, common bool) {
 	return 0, d.Curve == IdentityCurve
 }
 
-func (d *Delta) respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error) {
+func (d *Delta) respond(neurons []Response, scores []float64, e *Examples, row int) ([]Response, error) {
 	excess := scores[0] - d.Threshold
 	output := d.Activation(excess)
 	if !simd.IsFinite(output) {
 		return neurons, fault.BadOutput(row, excess, output)
 	}
-	return append(neurons, Neuron{Target: e.Quantities[row], Output: output}), nil
+	return append(neurons, Response{Target: e.Quantities[row], Output: output}), nil
 }
 
 // Logistic is [Softmax] for two classes, whose scores are those of one neuron and its negation.
@@ -74,8 +74,8 @@ func (Logistic) slope() float64 { return Softmax{}.slope() }
 
 func (Logistic) curve() (steepness float64, common bool) { return 2, true }
 
-func (Logistic) respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error) {
-	return append(neurons, Neuron{Target: float64(e.Classes[row]), Output: simd.Sigmoid(2 * scores[0])}), nil
+func (Logistic) respond(neurons []Response, scores []float64, e *Examples, row int) ([]Response, error) {
+	return append(neurons, Response{Target: float64(e.Classes[row]), Output: simd.Sigmoid(2 * scores[0])}), nil
 }
 
 // Softmax has a neuron for each class, whose output is its probability.
@@ -96,14 +96,14 @@ type softmaxOutputs struct {
 	outputs []float64
 }
 
-func (s *softmaxOutputs) respond(neurons []Neuron, scores []float64, e *Examples, row int) ([]Neuron, error) {
+func (s *softmaxOutputs) respond(neurons []Response, scores []float64, e *Examples, row int) ([]Response, error) {
 	// A class that trails by more has a probability below 2⁻⁵³ of the best one's.
 	const negligible = 37
 	s.outputs = weights.Scores(s.outputs, len(scores))
 	copy(s.outputs, scores)
 	simd.Softmax(s.outputs, 1, negligible)
 	for k, output := range s.outputs {
-		neurons = append(neurons, Neuron{0, output, k})
+		neurons = append(neurons, Response{0, output, k})
 	}
 	neurons[e.Classes[row]].Target = 1
 	return neurons, nil

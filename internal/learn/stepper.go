@@ -29,7 +29,7 @@ type Stepper struct {
 }
 
 // StepAlong shows the rule some neurons, and takes its steps along x as it is, with no bias.
-func (s *Stepper) StepAlong(x *simd.Entries, neurons []Neuron, rate, weight float64) {
+func (s *Stepper) StepAlong(x *simd.Entries, neurons []Response, rate, weight float64) {
 	s.direction.Along, s.lesson.Neurons, s.lesson.Rate, s.lesson.Weight = x, neurons, rate, weight
 	s.step()
 }
@@ -81,6 +81,7 @@ func Overflowed() error {
 // BlockSize implements [Learner].
 func (s *Stepper) BlockSize() int { return s.Space.BlockSize(s.Model, s.Examples.Rows) }
 
+// Error implements [Learner].
 func (s *Stepper) Error(ctx context.Context, examples []uint32) (float64, error) {
 	errors := make([]float64, len(examples))
 	if err := s.target.measure(ctx, s, examples, errors); err != nil {

@@ -14,7 +14,7 @@ import (
 // the margin counts as the best wrong one.
 type thresholdMethod interface {
 	// offTarget lists, in room, the neurons that are wrong if rival beats class.
-	offTarget(room *[2]Neuron, class, rival int) []Neuron
+	offTarget(room *[2]Response, class, rival int) []Response
 	// output returns a lone neuron's output when a class wins.
 	output(winner int) float64
 }
@@ -30,7 +30,7 @@ func (b Binary) New(m *model.Model, e *Examples, s Settings) Learner {
 // binary is the output for each class.
 type binary [2]float64
 
-func (b *binary) offTarget(room *[2]Neuron, class, rival int) []Neuron {
+func (b *binary) offTarget(room *[2]Response, class, rival int) []Response {
 	room[0].Target, room[0].Output = b[class], b[rival]
 	return room[:1]
 }
@@ -45,8 +45,8 @@ func (c Multiclass) New(m *model.Model, e *Examples, s Settings) Learner {
 	return newThreshold(c, m, e, s)
 }
 
-func (Multiclass) offTarget(room *[2]Neuron, class, rival int) []Neuron {
-	room[0], room[1] = Neuron{1, 0, class}, Neuron{0, 1, rival}
+func (Multiclass) offTarget(room *[2]Response, class, rival int) []Response {
+	room[0], room[1] = Response{1, 0, class}, Response{0, 1, rival}
 	return room[:]
 }
 
@@ -56,7 +56,7 @@ func (Multiclass) output(int) float64 { return 1 }
 type threshold struct {
 	Stepper
 	method     thresholdMethod
-	room       [2]Neuron
+	room       [2]Response
 	margin     float64 // what a right answer's lead must exceed; negative for none
 	scanMargin float64 // the same, but 0 for none
 
@@ -75,7 +75,7 @@ func (t *threshold) Tune() {
 	squares, bias := t.Model.Scale.Size()
 	t.rate, t.biasSquare = cmp.Or(t.Rate, t.caution()), bias
 	t.lesson.Rate = t.rate
-	t.margin = t.Model.Lead(t.Margin(t.rate * t.Examples.MeanWeight() * (squares + bias)))
+	t.margin = t.Model.NeuronMargin(t.Margin(t.rate * t.Examples.MeanWeight() * (squares + bias)))
 	t.scanMargin = max(t.margin, 0)
 }
 

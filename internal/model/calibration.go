@@ -97,7 +97,7 @@ func (m *Model) scoreBlank(r *Reader) bool {
 		return false
 	}
 	for neuron := range r.Scores {
-		r.Scores[neuron] = m.fold(neuron, func(class int) float64 { return c.Blank[class] }) / c.Sharpness
+		r.Scores[neuron] = m.neuronsPart(neuron, func(class int) float64 { return c.Blank[class] }) / c.Sharpness
 	}
 	return true
 }

@@ -103,7 +103,7 @@ func (t *Training) checkPast() error {
 	case t.NarrowLead < 0:
 		return saved.Invalid(`"narrow_lead" is negative`)
 	case !t.Lineage.valid():
-		return saved.Invalid(`"lineage" is too long`)
+		return saved.Invalid(`"lineage" has too many stamps or none`)
 	}
 	return nil
 }

@@ -20,11 +20,11 @@ type ScoredRows struct {
 func (s ScoredRows) Hedge() float64 { return 1 / float64(len(s.Scores)+1) }
 
 // Sharpness returns the sharpness under which the sample is likeliest, with no shifts.
-func (s ScoredRows) Sharpness() float64 { return newFit(s).bestSharpness(func(float64) {}) }
+func (s ScoredRows) Sharpness() float64 { return newFitting(s).bestSharpness(func(float64) {}) }
 
 // SharpnessAndShifts returns the likeliest sharpness and shifts. The shifts add up to 0.
 func (s ScoredRows) SharpnessAndShifts() (sharpness float64, shifts []float64) {
-	f := newFit(s)
+	f := newFitting(s)
 	sharpness = f.bestSharpness(f.fitShifts)
 	f.fitShifts(sharpness)
 	mean := 0.0
@@ -37,19 +37,19 @@ func (s ScoredRows) SharpnessAndShifts() (sharpness float64, shifts []float64) {
 	return sharpness, f.shifts
 }
 
-// A fit is shifts, and the log-loss's derivatives by each, on their way to the best.
-type fit struct {
+// A fitting is shifts, and the log-loss's derivatives by each, on their way to the best.
+type fitting struct {
 	ScoredRows
 	shifts, slopes, curvatures []float64
 }
 
-func newFit(s ScoredRows) *fit {
+func newFitting(s ScoredRows) *fitting {
 	classes := len(s.Scores[0])
-	return &fit{s, make([]float64, classes), make([]float64, classes), make([]float64, classes)}
+	return &fitting{s, make([]float64, classes), make([]float64, classes), make([]float64, classes)}
 }
 
 // bestSharpness calls refit with each sharpness that it tries.
-func (f *fit) bestSharpness(refit func(sharpness float64)) float64 {
+func (f *fitting) bestSharpness(refit func(sharpness float64)) float64 {
 	ranges := make([]float64, len(f.Scores))
 	for i, scores := range f.Scores {
 		ranges[i] = slices.Max(scores) - slices.Min(scores)
@@ -67,7 +67,7 @@ func (f *fit) bestSharpness(refit func(sharpness float64)) float64 {
 // fitShifts moves the shifts to the best for a sharpness. It takes half of Newton's
 // step for each, since all move at once. A pull towards 0 keeps the classes that have
 // few rows from chasing them. Given a few hundred rows, it moves no share by a point.
-func (f *fit) fitShifts(sharpness float64) {
+func (f *fitting) fitShifts(sharpness float64) {
 	rows := float64(len(f.Scores))
 	pull := max(min(rows/200, 4), 40*float64(len(f.shifts))/rows)
 	for round, greatest := 0, 1.0; round < 50 && greatest > 1e-3; round++ {
@@ -82,7 +82,7 @@ func (f *fit) fitShifts(sharpness float64) {
 }
 
 // differentiate sets the derivatives by the shifts, and returns the slope by the sharpness.
-func (f *fit) differentiate(sharpness float64) (slope float64) {
+func (f *fitting) differentiate(sharpness float64) (slope float64) {
 	classes := len(f.shifts)
 	floor := f.Hedge() / (1 - f.Hedge()) / float64(classes)
 	p := weights.Scores(nil, classes)

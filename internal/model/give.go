@@ -9,8 +9,8 @@ import (
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
-// Given is the weights that a caller gives for one class.
-type Given struct {
+// A GivenClass is the weights that a caller gives for one class.
+type GivenClass struct {
 	Class   string // for messages
 	Bias    float64
 	Weights []GivenWeight
@@ -24,7 +24,7 @@ type GivenWeight struct {
 }
 
 // Give returns a copy of a new model of two or more classes, that has their weights. Its encoder must be a [feature.Giver].
-func (m *Model) Give(labels Labels, classes []Given) (*Model, error) {
+func (m *Model) Give(labels Labels, classes []GivenClass) (*Model, error) {
 	e := m.Encoder.(feature.Giver)
 	bySlot := make([]map[int]float64, len(classes))
 	for k, c := range classes {
@@ -49,7 +49,7 @@ func (m *Model) Give(labels Labels, classes []Given) (*Model, error) {
 	for class, own := range bySlot {
 		neuron, _ := m.NeuronOf(class)
 		for slot := range own {
-			w := m.fold(neuron, func(k int) float64 { return bySlot[k][slot] })
+			w := m.neuronsPart(neuron, func(k int) float64 { return bySlot[k][slot] })
 			cells = append(cells, placedCell{neuron, slot, weights.Cell{Value: w}})
 		}
 	}

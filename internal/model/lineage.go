@@ -17,13 +17,13 @@ import (
 // Stamps come from the changes alone, so a model and its copies stay equal for as long
 // as they are given the same calls.
 
-// A Change is a kind of change. Each has a chain of its own, so that a million
-// changes of one kind do not crowd out the memory of another.
-type Change int
+// A Cause is the call behind a change. Each has a chain of its own, so that a million
+// changes of one cause do not crowd out the memory of another.
+type Cause int
 
-// The kinds of change.
+// The causes.
 const (
-	ByEdit Change = iota // any change but the other two
+	ByEdit Cause = iota // any change but the other two
 	ByTrain
 	ByUpdate
 )
@@ -42,7 +42,7 @@ func (l *Lineage) chains() [3]*chain {
 }
 
 // Add stamps a change.
-func (l *Lineage) Add(kind Change, digest feature.Digest) { l.chains()[kind].add(digest) }
+func (l *Lineage) Add(cause Cause, digest feature.Digest) { l.chains()[cause].add(digest) }
 
 // Digest sums up all the changes.
 func (l *Lineage) Digest() (d feature.Digest) {
@@ -54,8 +54,8 @@ func (l *Lineage) Digest() (d feature.Digest) {
 
 // DescendsFrom reports whether l has all the changes of base, as far as its stamps can tell.
 func (l *Lineage) DescendsFrom(base *Lineage) bool {
-	for kind, c := range l.chains() {
-		if !c.continues(base.chains()[kind]) {
+	for cause, c := range l.chains() {
+		if !c.continues(base.chains()[cause]) {
 			return false
 		}
 	}
@@ -74,7 +74,7 @@ func (l *Lineage) Clone() *Lineage {
 // valid reports whether a lineage that was read from a file is safe to use.
 func (l *Lineage) valid() bool {
 	for _, c := range l.chains() {
-		if c.Count > 1<<60 || len(c.Stamps) > 1+perLevel*64 {
+		if c.Count > 1<<60 || len(c.Stamps) > 1+perLevel*64 || c.Count > 0 && len(c.Stamps) == 0 {
 			return false
 		}
 	}

@@ -9,10 +9,10 @@ import (
 	"github.com/perceptron/perceptron/internal/feature"
 )
 
-func after(l *Lineage, random *rand.Rand, kind Change, changes int) *Lineage {
+func after(l *Lineage, random *rand.Rand, cause Cause, changes int) *Lineage {
 	l = l.Clone()
 	for range changes {
-		l.Add(kind, feature.Digest(random.Uint64()))
+		l.Add(cause, feature.Digest(random.Uint64()))
 	}
 	return l
 }
@@ -20,20 +20,20 @@ func after(l *Lineage, random *rand.Rand, kind Change, changes int) *Lineage {
 func TestALineageKnowsItsDescendants(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	for range 500 {
-		kind, other := Change(random.IntN(3)), Change(random.IntN(3))
-		base := after(new(Lineage), random, kind, 1+random.IntN(1<<random.IntN(10)))
+		cause, other := Cause(random.IntN(3)), Cause(random.IntN(3))
+		base := after(new(Lineage), random, cause, 1+random.IntN(1<<random.IntN(10)))
 		changes := random.IntN(1 << random.IntN(10))
 		shard := after(base, random, other, changes)
 		require.True(t, shard.DescendsFrom(base))
 		require.True(t, shard.DescendsFrom(new(Lineage)))
-		require.False(t, after(new(Lineage), random, kind, 2000).DescendsFrom(base), "a stranger")
+		require.False(t, after(new(Lineage), random, cause, 2000).DescendsFrom(base), "a stranger")
 
-		// The model goes on by itself. Among very many changes of one kind, a few can be missed.
+		// The model goes on by itself. Among very many changes of one cause, a few can be missed.
 		own := 1
-		if kind == other && changes > 8 {
+		if cause == other && changes > 8 {
 			own = changes / 2
 		}
-		require.False(t, shard.DescendsFrom(after(base, random, kind, own)), "%d and %d changes", own, changes)
+		require.False(t, shard.DescendsFrom(after(base, random, cause, own)), "%d and %d changes", own, changes)
 	}
 }
 

@@ -50,26 +50,33 @@ type placedCell struct {
 	weights.Cell
 }
 
+// build returns a store like the model's own for an encoder's features, with cells whose slots have moved.
+func (m *Model) build(e feature.Encoder, cells []placedCell, moves feature.Moves) weights.Store {
+	return m.Weights.Build(weights.Shape{Neurons: m.Readout.Neurons(), Features: e.Len()}, len(cells), func(set weights.Setter) {
+		for _, c := range cells {
+			if c.slot != weights.Bias {
+				c.slot = moves.Of(c.slot)
+			}
+			set(c.neuron, c.slot, c.Cell)
+		}
+	})
+}
+
 // only returns a copy of the model that has only the listed features, and the given cells for its weights.
 func (m *Model) only(labels Labels, listed []uint32, cells []placedCell) (*Model, error) {
 	e, moves, err := m.Encoder.Gather([]feature.Listing{{Encoder: m.Encoder, Slots: listed}}, m.slotCost())
 	if err != nil {
 		return nil, err
 	}
-	w := m.Weights.Build(weights.Shape{Neurons: m.Readout.Neurons(), Features: e.Len()}, len(cells), func(set weights.Setter) {
-		for _, c := range cells {
-			if c.slot != weights.Bias {
-				c.slot = moves[0].Of(c.slot)
-			}
-			set(c.neuron, c.slot, c.Cell)
-		}
-	})
-	return m.moved(labels, e, moves[0], w), nil
+	return m.moved(labels, e, moves[0], m.build(e, cells, moves[0])), nil
 }
 
 // Compact is [Model.Clone], less the features that the model has nothing to remember of.
 func (m *Model) Compact(labels Labels) (*Model, error) {
 	var cells []placedCell
 	weights.Each(m.Weights, func(neuron, slot int, c weights.Cell) { cells = append(cells, placedCell{neuron, slot, c}) })
+	for neuron := range m.Readout.Neurons() { // as Each passes over a bias of -0
+		cells = append(cells, placedCell{neuron, weights.Bias, m.Weights.Cell(neuron, weights.Bias)})
+	}
 	return m.only(labels, m.list().Slots, cells)
 }

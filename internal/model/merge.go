@@ -30,17 +30,9 @@ type Shard struct {
 	say    float64       // how much its weights count, from 0 to 1
 }
 
-// A Say gives how much a shard's weights count, from its steps as a part of the most that any took.
-type Say func(part float64) float64
-
-// EqualSay lets every shard count the same.
-func EqualSay(float64) float64 { return 1 }
-
-// SayBySize does so for shards of at least half the most steps. Smaller ones have learned less, and count in proportion.
-func SayBySize(part float64) float64 { return min(2*part, 1) }
-
-// Merge makes a new model, which has every class, the mixture of a base and two or more shards. The base comes first.
-func (m *Model) Merge(all []*Shard, say Say) error {
+// Merge makes a new model, which has every class, the mixture of a base, which comes first, and its shards.
+// A shard that has taken under the part fullSay of the most steps has learned less, and counts in proportion.
+func (m *Model) Merge(all []*Shard, fullSay float64) error {
 	base, shards := all[0], all[1:]
 	parallel.Over(len(all), 256*min(shards[0].Encoder.Len(), 1<<16)).Each(func(lo, hi int) {
 		for _, s := range all[lo:hi] {
@@ -50,7 +42,7 @@ func (m *Model) Merge(all []*Shard, say Say) error {
 	slices.SortFunc(shards, compareShards)
 	ownSteps := func(s *Shard) float64 { return float64(max(s.Clock.Steps-base.Clock.Steps, 1)) }
 	for _, s := range shards {
-		s.say = say(ownSteps(s) / ownSteps(shards[0]))
+		s.say = min(ownSteps(s)/ownSteps(shards[0])/fullSay, 1)
 	}
 	if err := cmp.Or(m.mergeCensus(base, shards), m.mergeFeatures(all)); err != nil {
 		return err

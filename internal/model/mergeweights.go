@@ -61,11 +61,7 @@ func (m *Model) mergeWeights(all []*Shard, centres []float64) error {
 	if slices.ContainsFunc(x.cells, func(c placedCell) bool { return !simd.IsFinite(c.In(x.shown)) }) {
 		return fmt.Errorf("%w: Merge: the weights overflow", fault.ErrDiverged)
 	}
-	m.Weights = m.Weights.Build(weights.Shape{Neurons: m.Readout.Neurons(), Features: len(centres)}, len(x.cells), func(set weights.Setter) {
-		for _, c := range x.cells {
-			set(c.neuron, c.slot, c.Cell)
-		}
-	})
+	m.Weights = m.build(m.Encoder, x.cells, nil)
 	return nil
 }
 

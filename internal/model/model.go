@@ -56,7 +56,7 @@ type Model struct {
 
 // A stamp is what the next commit adds to the lineage, if it is due.
 type stamp struct {
-	kind   Change
+	cause  Cause
 	digest feature.Digest
 	due    bool
 }
@@ -65,7 +65,7 @@ type stamp struct {
 func (m *Model) Edition() uint64 { return m.edition }
 
 // Stamp notes the change under way, for the lineage.
-func (m *Model) Stamp(kind Change, digest feature.Digest) { m.stamp = stamp{kind, digest, true} }
+func (m *Model) Stamp(cause Cause, digest feature.Digest) { m.stamp = stamp{cause, digest, true} }
 
 // New returns a model of the given parts.
 func New(p Parts) *Model {
@@ -95,8 +95,8 @@ func (m *Model) moved(labels Labels, e feature.Encoder, moves feature.Moves, w w
 // Transact runs change, and commits what it did. If it fails or panics, all that
 // it has not itself committed is undone.
 func (m *Model) Transact(change func() error) error {
-	if m.changing {
-		return errors.New("perceptron: the model is already being trained; a callback may read it but not change it")
+	if err := m.CheckIdle(); err != nil {
+		return err
 	}
 	m.changing = true
 	succeeded := false
@@ -114,6 +114,14 @@ func (m *Model) Transact(change func() error) error {
 	return nil
 }
 
+// CheckIdle refuses a change to a model that is in the middle of another. A nil model is idle.
+func (m *Model) CheckIdle() error {
+	if m != nil && m.changing {
+		return errors.New("perceptron: the model is already being trained; a callback may read it but not change it")
+	}
+	return nil
+}
+
 // Commit makes the present state the one that [Model.Undo] returns to.
 func (m *Model) Commit() {
 	m.Encoder.Commit()
@@ -125,7 +133,7 @@ func (m *Model) Commit() {
 	}
 	m.Census.counts.Commit()
 	if m.stamp.due {
-		m.Lineage.Add(m.stamp.kind, m.stamp.digest)
+		m.Lineage.Add(m.stamp.cause, m.stamp.digest)
 		m.stamp.due = false
 	}
 	m.Clock.keepInRange(m.Weights)

@@ -24,26 +24,26 @@ func (m *Model) Unfold(scores []float64) []float64 {
 	return scores
 }
 
-// fold returns a neuron's part of a number that each class has.
-func (m *Model) fold(neuron int, of func(class int) float64) float64 {
+// neuronsPart returns a neuron's part of a number that each class has.
+func (m *Model) neuronsPart(neuron int, of func(class int) float64) float64 {
 	switch {
 	case !m.Readout.IsPair():
 		return of(neuron)
 	case of(1) == -of(0): // as they are when they come from a model
 		return simd.PlainZero(of(1))
 	}
-	return float64(of(1)/2) - float64(of(0)/2) // halved first, so as not to overflow
+	return simd.PlainZero(float64(of(1)/2) - float64(of(0)/2)) // halved first, so as not to overflow
 }
 
-// Lead returns the lead of one neuron that makes a gap between two classes' scores, or -1 if there is no rival to lead.
-func (m *Model) Lead(gap float64) float64 {
+// NeuronMargin returns what a margin between two classes' scores comes to in neurons' scores, or -1 if a class has no rival.
+func (m *Model) NeuronMargin(margin float64) float64 {
 	switch {
 	case m.Readout.IsPair():
-		return gap / 2
+		return margin / 2
 	case m.Readout.Len() == 1:
 		return -1
 	}
-	return gap
+	return margin
 }
 
 // unfolded returns the weights of a pair, with a neuron for each class.

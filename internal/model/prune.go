@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
@@ -45,7 +46,7 @@ func (m *Model) Prune(labels Labels, n int) (*Model, error) {
 	}
 	hasLost := len(kept) < len(all)
 	for neuron, bias := range biases {
-		kept = append(kept, placedCell{neuron, weights.Bias, weights.Cell{Value: bias}})
+		kept = append(kept, placedCell{neuron, weights.Bias, weights.Cell{Value: simd.PlainZero(bias)}})
 	}
 	pruned, err := m.only(labels, m.Encoder.List(func(slot int) bool { return used[slot] }), kept)
 	if err != nil {

@@ -62,13 +62,13 @@ func Decode(data []byte, want Kind) (*File, error) {
 	if errors.Is(outline, fault.ErrTooLarge) {
 		return nil, outline
 	}
-	err := json.Unmarshal(data, f)
+	err := saved.Unmarshal(data, f)
 	switch {
 	case f.Version > Version: // which explains any error
 		return nil, saved.Invalid("the file has format version %d, and this release reads up to %d; upgrade the library",
 			f.Version, Version)
 	case err != nil:
-		return nil, saved.Invalid("%w", err)
+		return nil, err
 	case outline != nil:
 		return nil, outline
 	case f.Version < 1:

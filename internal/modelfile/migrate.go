@@ -22,6 +22,8 @@ type scaleV1 struct {
 // migrate brings a file up to the present version.
 func (f *File) migrate() error {
 	switch isOld := f.Version < 3; {
+	case isOld && f.Spans != nil:
+		return saved.Invalid(`"spans" belongs to format version 3`)
 	case isOld && f.Model == "Tagger":
 		f.migrateSpans()
 	case f.StrayInside:

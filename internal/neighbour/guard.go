@@ -5,18 +5,26 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/learn"
 	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/scale"
 	"github.com/perceptron/perceptron/internal/simd"
 	"github.com/perceptron/perceptron/internal/weights"
 )
 
-// Guard judges a correction by the kept rows, which stand for all the others. It forbids a
-// correction that would change the answers of over a fiftieth of them, or of one that leads
-// by over SureLead: any number of rows may be just like that one, and need no keeping.
-type Guard struct{ SureLead float64 }
+// Guard limits a correction of a model, once that has had enough rows to judge by.
+func Guard(m *model.Model, c *learn.Correction) {
+	if m.Scale.Rows() > scale.Settled {
+		c.Guard, c.Lead = guard{2 * c.Lead}, c.Lead/4
+	}
+}
 
-// Forbids implements [learn.Guard].
-func (g Guard) Forbids(m *model.Model, change *weights.Change, _ *simd.Entries, steps []float64) bool {
+// A guard judges a correction by the kept rows, which stand for all the others. It forbids a
+// correction that would change the answers of over a fiftieth of them, or of one that leads
+// by over sureLead: any number of rows may be just like that one, and need no keeping.
+type guard struct{ sureLead float64 }
+
+func (g guard) Forbids(m *model.Model, change *weights.Change, _ *simd.Entries, steps []float64) bool {
 	const nearest = 1024
 	kept, own := keeperOf(m).keptRows(), change.Direction.Slots[0]
 	var row feature.Row
@@ -42,7 +50,7 @@ func (g Guard) Forbids(m *model.Model, change *weights.Change, _ *simd.Entries, 
 			continue
 		}
 		changed++
-		if best-second > g.SureLead {
+		if best-second > g.sureLead {
 			return true
 		}
 	}

@@ -77,18 +77,18 @@ func (k *kept) add(code []byte) (slot uint32) {
 
 // similarities sets r to the similarity of a code to each kept row. The code may be in r's memory.
 func (k *kept) similarities(code []byte, r *feature.Row) {
-	groups, count, room := k.book.Groups(), k.codes.Count(), &r.Room
-	room.Bytes = slices.Grow(room.Bytes[:0], len(code)+groups*simd.GroupBytes)
-	tile := room.Bytes[len(code):cap(room.Bytes)]
+	groups, count, scratch := k.book.Groups(), k.codes.Count(), &r.Scratch
+	scratch.Bytes = slices.Grow(scratch.Bytes[:0], len(code)+groups*simd.GroupBytes)
+	tile := scratch.Bytes[len(code):cap(scratch.Bytes)]
 	for g := range groups {
 		copy(tile[g*simd.GroupBytes:], code[8*g:][:8])
 	}
-	room.Values = append(room.Values[:0], make([]float64, count*simd.TileRows)...)
+	scratch.Values = append(scratch.Values[:0], make([]float64, count*simd.TileRows)...)
 	near := simd.Near{Groups: groups, Reach: k.book.Reach, Others: tile, Terms: [][]simd.Term{{{Weight: 1}}}}
 	for i := range count {
-		near.Score(room.Values[i*simd.TileRows:], k.codes.Tile(i))
+		near.Score(scratch.Values[i*simd.TileRows:], k.codes.Tile(i))
 	}
-	r.Slots, r.Values = k.slots, room.Values[:len(k.slots)]
+	r.Slots, r.Values = k.slots, scratch.Values[:len(k.slots)]
 }
 
 func (k *keeper) Len() int { return len(k.slots) }

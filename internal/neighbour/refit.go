@@ -41,7 +41,7 @@ func (f fit) Suits(c *column, values int) bool {
 	return 8*f.Beyond < values && (len(c.Values) < 16 || float64(f.High-f.Low) > c.span()/32)
 }
 
-// suits is [f.Suits] for a list of values. It overlooks the commonest one past the knots, which may stand for a gap.
+// suits is [fit.Suits] for a list of values. It overlooks the commonest one past the knots, which may stand for a gap.
 func (c *column) suits(values []float64) bool {
 	copies, gap := make(map[float64]int), 0.0
 	for _, v := range values {

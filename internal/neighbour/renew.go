@@ -73,7 +73,7 @@ func (k *keeper) watch(ctx context.Context, from rowSource, r *feature.Row) (cha
 			return false, errBadRow
 		}
 		if l.gathering || isYoung {
-			l.gathered = append(l.gathered, gatheredRow{from.classes[i], slices.Clone(r.Slots), slices.Clone(r.Values), r.Quantities})
+			l.gathered = append(l.gathered, gatheredRow{from.classes[i], slices.Clone(r.Slots), append(saved.Numbers{}, r.Values...), r.Quantities})
 		} else {
 			l.count(k.book, r)
 		}
@@ -123,7 +123,7 @@ func (l *lookout) source() rowSource {
 	return s
 }
 
-// remake makes a whole new b.
+// remake makes a whole new book.
 func (k *keeper) remake(ctx context.Context, from rowSource) error {
 	rows, _, err := k.sample(from, sampleSize)
 	if err != nil {

@@ -39,9 +39,9 @@ func (c *codedRows) Code(i int, r *feature.Row) (code []byte, ok bool) {
 	if !c.readBase(i, r.Inner()) {
 		return nil, false
 	}
-	r.Room.Bytes = append(r.Room.Bytes[:0], make([]byte, size)...)
-	c.keeper.book.Code(r.Room.Bytes, &r.Inner().Entries)
-	return r.Room.Bytes, true
+	r.Scratch.Bytes = append(r.Scratch.Bytes[:0], make([]byte, size)...)
+	c.keeper.book.Code(r.Scratch.Bytes, &r.Inner().Entries)
+	return r.Scratch.Bytes, true
 }
 
 func (c *codedRows) readBase(i int, r *feature.Row) bool {

@@ -117,7 +117,7 @@ func (f *savedKernel) checkLookout(inputs int, isDense bool, rest feature.RestOf
 		if isDense {
 			ok = ok && row.Slots == nil && len(row.Values) == inputs
 		} else {
-			ok = ok && len(row.Slots) > 0 && len(row.Values) == len(row.Slots) && int64(slices.Max(row.Slots)) < int64(inputs)
+			ok = ok && len(row.Values) == len(row.Slots) && (len(row.Slots) == 0 || int64(slices.Max(row.Slots)) < int64(inputs))
 		}
 		ok = ok && int(row.Class) < rest.Classes
 	}

@@ -58,7 +58,7 @@ func (Space) Chooser(t learn.Task) learn.Chooser { return chooser(t) }
 // Direct implements [learn.Space].
 func (Space) Direct(m *model.Model, rows feature.Rows, i int, x *feature.Row, _ bool, d *scale.Direction) error {
 	slot, part := rows.(*codedRows).Keep(i, x)
-	d.Along, d.Room.Slots, d.Room.Values = &d.Room, append(d.Room.Slots[:0], slot), append(d.Room.Values[:0], part)
+	d.Along, d.Scratch.Slots, d.Scratch.Values = &d.Scratch, append(d.Scratch.Slots[:0], slot), append(d.Scratch.Values[:0], part)
 	return m.Grow()
 }
 

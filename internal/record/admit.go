@@ -34,7 +34,7 @@ func (r *rows) Admit(ctx context.Context, _ feature.Cost) error {
 	if err := r.inspect(ctx, &watch); err != nil {
 		return err
 	}
-	for _, key := range feature.Commonest(ctx, s.limit.RoomFor(s.Len(), r.Len(), int(s.limit)), r.Len(), r.countNew) {
+	for _, key := range feature.Commonest(ctx, s.limit.Spare(s.Len(), r.Len(), int(s.limit)), r.Len(), r.countNew) {
 		s.features.Add(key)
 	}
 	r.encoded, r.slab = slices.Grow(r.encoded, r.Len())[:r.Len()], simd.Entries{Slots: r.slab.Slots[:0], Values: r.slab.Values[:0]}

@@ -56,6 +56,14 @@ func (r *rows) AddTo(d feature.Digest, i int) feature.Digest {
 	return d.With(uint64(sum))
 }
 
+// QuickDigest adds one admitted record to a digest: by its encoded values if it has a few quantities, which is quicker.
+func QuickDigest(d feature.Digest, in feature.Rows) feature.Digest {
+	if r := in.(*rows); len(r.schema.quantities) > 2 {
+		return d.WithValues(r.encoded[0].Values)
+	}
+	return in.AddTo(d, 0)
+}
+
 func digestOf(key string, v any) (d feature.Digest) {
 	s, number, text := read(v)
 	if s != noValue {

@@ -21,9 +21,9 @@ func areIDs(values, different int) bool { return values >= fewestIDs && 20*diffe
 
 // A sight is what an inspection has seen of one key.
 type sight struct {
-	first                    sort // of the values that tell the kind
-	numbers, numerals, words int  // numerals are strings that read as numbers
-	texts, fresh             int  // of a category: the values seen, and the distinct ones that are not known
+	first                    valueType // of the values that tell the kind
+	numbers, numerals, words int       // numerals are strings that read as numbers
+	texts, fresh             int       // of a category: the values seen, and the distinct ones that are not known
 	seen                     map[string]struct{}
 }
 
@@ -42,7 +42,7 @@ func (s *sight) kind() kind {
 	return category{}
 }
 
-func (s *sight) note(found sort, text string) {
+func (s *sight) note(found valueType, text string) {
 	isText := found == aText
 	if isText {
 		found, _ = readQuantity(text)
@@ -182,12 +182,12 @@ func (r *rows) look(key string, j int, watch *fault.Watch) (s sight, err error) 
 			break // nothing further could change the outcome
 		}
 		if found == aText || found == aNumber {
-			r.row.Room.Bytes = appendCategory(appendKey(r.row.Room.Bytes[:0], j, valuePart), found, number, text)
-			_, known := r.schema.features.Find(view(r.row.Room.Bytes))
-			if _, seen := s.seen[string(r.row.Room.Bytes)]; known || seen {
+			r.row.Scratch.Bytes = appendCategory(appendKey(r.row.Scratch.Bytes[:0], j, valuePart), found, number, text)
+			_, known := r.schema.features.Find(view(r.row.Scratch.Bytes))
+			if _, seen := s.seen[string(r.row.Scratch.Bytes)]; known || seen {
 				repeats++
 			} else {
-				s.seen[string(r.row.Room.Bytes)] = struct{}{}
+				s.seen[string(r.row.Scratch.Bytes)] = struct{}{}
 			}
 			s.texts, s.fresh = s.texts+1, len(s.seen)
 		}

@@ -6,8 +6,8 @@ import (
 	"github.com/perceptron/perceptron/internal/feature"
 )
 
-// A kind is what a column holds. Its saved form and its merge follow from the features that
-// it has, so a new kind needs only a type, a place in kinds, and a case in [sight.kind].
+// A kind is what a column holds. A column is listed, saved and merged by the features that its kind
+// gives it. Only the rules on ids, which turn a category into an ignored column and back, name a kind.
 type kind interface {
 	// String returns its name in a saved model.
 	String() string
@@ -16,7 +16,7 @@ type kind interface {
 	// values returns the role of the features that a column has for its values, if it has any.
 	values() (role feature.Role, hasAny bool)
 	// encode puts a record's value into the features of a column.
-	encode(to features, v any) problem
+	encode(to writer, v any) problem
 }
 
 var kinds = [...]kind{quantity{}, category{}, bag{}, ignored{}}
@@ -36,7 +36,7 @@ func (quantity) String() string               { return "quantity" }
 func (quantity) parts() []part                { return []part{quantityPart, missingPart} }
 func (quantity) values() (feature.Role, bool) { return 0, false }
 
-func (quantity) encode(to features, v any) problem {
+func (quantity) encode(to writer, v any) problem {
 	s, number, text := read(v)
 	if s == aText {
 		s, number = readQuantity(text)
@@ -58,7 +58,7 @@ func (category) String() string               { return "category" }
 func (category) parts() []part                { return []part{missingPart} }
 func (category) values() (feature.Role, bool) { return feature.Indicator, true }
 
-func (category) encode(to features, v any) problem {
+func (category) encode(to writer, v any) problem {
 	s, number, text := read(v)
 	if s != aText && (s != aNumber || math.IsInf(number, 0)) {
 		return to.other(s, number, "is a list, but the column holds single values")
@@ -74,7 +74,7 @@ func (bag) String() string               { return "bag" }
 func (bag) parts() []part                { return []part{missingPart} }
 func (bag) values() (feature.Role, bool) { return feature.Word, true }
 
-func (bag) encode(to features, v any) problem {
+func (bag) encode(to writer, v any) problem {
 	switch s, number, text := read(v); s {
 	case aText:
 		to.indicate(append(to.valueKey(), text...))
@@ -92,15 +92,15 @@ type ignored struct{}
 func (ignored) String() string               { return "ignored" }
 func (ignored) parts() []part                { return nil }
 func (ignored) values() (feature.Role, bool) { return 0, false }
-func (ignored) encode(features, any) problem { return "" }
+func (ignored) encode(writer, any) problem   { return "" }
 
 func is[K kind](k kind) bool {
 	_, ok := k.(K)
 	return ok
 }
 
-// features is those of one column, in a row that is being encoded.
-type features struct {
+// A writer sets the features of one column, in a row that is being encoded.
+type writer struct {
 	schema *schema
 	column int
 	row    *feature.Row
@@ -108,40 +108,40 @@ type features struct {
 }
 
 // setQuantity sets the column's quantity, which is NaN if it is missing.
-func (f features) setQuantity(number float64) {
-	r := f.row
-	r.Room.Slots[r.Quantities], r.Room.Values[r.Quantities] = f.schema.columns[f.column].slots[quantityPart], number
+func (w writer) setQuantity(number float64) {
+	r := w.row
+	r.Scratch.Slots[r.Quantities], r.Scratch.Values[r.Quantities] = w.schema.columns[w.column].slots[quantityPart], number
 	r.Quantities++
 }
 
 // valueKey returns the start of the key of any of the column's values, in the row's memory.
-func (f features) valueKey() []byte { return appendKey(f.row.Room.Bytes[:0], f.column, valuePart) }
+func (w writer) valueKey() []byte { return appendKey(w.row.Scratch.Bytes[:0], w.column, valuePart) }
 
 // indicate adds the feature that has a key, unless that is unknown and must stay so.
-func (f features) indicate(key []byte) {
-	r := f.row
-	r.Room.Bytes = key
-	slot, known := f.schema.features.Find(view(key))
-	if !known && f.intake != nil {
-		slot, known = f.intake.take(f.schema, f.column, key)
+func (w writer) indicate(key []byte) {
+	r := w.row
+	r.Scratch.Bytes = key
+	slot, known := w.schema.features.Find(view(key))
+	if !known && w.intake != nil {
+		slot, known = w.intake.take(w.schema, w.column, key)
 	}
 	if known {
-		r.Room.Slots = append(r.Room.Slots, slot)
+		r.Scratch.Slots = append(r.Scratch.Slots, slot)
 	} else {
 		r.Unknown++
 	}
 }
 
 // other deals with a value that is not of the column's kind. It is no problem if it is missing.
-func (f features) other(s sort, number float64, wrongSort problem) problem {
+func (w writer) other(s valueType, number float64, wrongType problem) problem {
 	switch {
 	case s == unreadable:
 		return unsupported
 	case math.IsInf(number, 0):
 		return infinite
 	case s != noValue:
-		return wrongSort
+		return wrongType
 	}
-	f.row.Room.Slots = append(f.row.Room.Slots, f.schema.columns[f.column].slots[missingPart])
+	w.row.Scratch.Slots = append(w.row.Scratch.Slots, w.schema.columns[w.column].slots[missingPart])
 	return ""
 }

@@ -61,9 +61,9 @@ func (s *schema) fillIn(values []float64) {
 
 // encode puts record i into row, with NaN for a missing quantity. Any intake is given the values that are new.
 func (r *rows) encode(i int, row *feature.Row, in *intake) error {
-	s, x, room := r.schema, r.x[i], &row.Room
+	s, x, scratch := r.schema, r.x[i], &row.Scratch
 	n := len(s.quantities)
-	room.Slots, room.Values = slices.Grow(room.Slots[:0], n)[:n], slices.Grow(room.Values[:0], n)[:n]
+	scratch.Slots, scratch.Values = slices.Grow(scratch.Slots[:0], n)[:n], slices.Grow(scratch.Values[:0], n)[:n]
 	row.Quantities, row.Unknown = 0, 0
 	known, learned := 0, false
 	for j := range s.columns {
@@ -75,17 +75,17 @@ func (r *rows) encode(i int, row *feature.Row, in *intake) error {
 			v, known = heldValue{value, true}, known+1
 		}
 		learned = learned || v.present && !is[ignored](c.kind)
-		if p := c.kind.encode(features{s, j, row, in}, v.value); p != "" {
+		if p := c.kind.encode(writer{s, j, row, in}, v.value); p != "" {
 			return badValue(i, c, v.value, p)
 		}
 	}
 	if known < len(x) && s.hasNearMiss(x, row) || !learned {
 		return s.whyUnknown(x, i)
 	}
-	for range room.Slots[n:] {
-		room.Values = append(room.Values, 1)
+	for range scratch.Slots[n:] {
+		scratch.Values = append(scratch.Values, 1)
 	}
-	row.Entries = room.Entries
+	row.Entries = scratch.Entries
 	return nil
 }
 
@@ -108,8 +108,8 @@ func showValue(v any) string {
 
 // lookUp returns the column whose name is the same as key once both are folded.
 func (s *schema) lookUp(key string, r *feature.Row) (j int, found bool) {
-	r.Room.Bytes = appendFolded(r.Room.Bytes[:0], key)
-	slot, found := s.folded.Find(view(r.Room.Bytes))
+	r.Scratch.Bytes = appendFolded(r.Scratch.Bytes[:0], key)
+	slot, found := s.folded.Find(view(r.Scratch.Bytes))
 	return int(slot), found
 }
 

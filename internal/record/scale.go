@@ -48,13 +48,13 @@ func (s *mixedScale) Size() (squares, bias float64) {
 
 func (s *mixedScale) Direct(x *feature.Row, d *scale.Direction) {
 	n := x.Quantities
-	values := slices.Grow(d.Room.Values[:0], len(x.Values)+simd.Width)[:len(x.Values)]
+	values := slices.Grow(d.Scratch.Values[:0], len(x.Values)+simd.Width)[:len(x.Values)]
 	d.Shift, d.Squares = 0, 0
 	if n > 0 {
 		d.Shift, d.Squares = simd.Direction(values, x.Values[:n], s.Standards())
 	}
 	d.Squares += float64(copy(values[n:], x.Values[n:]))
-	d.Along, d.Room.Slots, d.Room.Values = &d.Room, x.Slots, values
+	d.Along, d.Scratch.Slots, d.Scratch.Values = &d.Scratch, x.Slots, values
 }
 
 func (s *mixedScale) Save(to *scale.Saved, listed []uint32) {

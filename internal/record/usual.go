@@ -87,7 +87,8 @@ func fewDigits(v float64) float64 {
 	return rounded
 }
 
-// AgreeWith settles the two cases in which a scale that has just observed so many rows would disagree with the medians.
+// AgreeWith brings the medians and a scale that has just observed so many rows into line, where they would differ
+// most: on a first value that the median had rounded, and on a gap, which only the scale leaves out.
 func (s *schema) AgreeWith(sc scale.Scale, gaps gap.List, rows int) {
 	if rows == 1 {
 		for _, slot := range s.confirmed { // of which the scale has taken the hidden digits for a spread

@@ -10,20 +10,20 @@ import (
 	"github.com/perceptron/perceptron/internal/simd"
 )
 
-// A sort is what a Go value in a record stands for.
-type sort uint8
+// A valueType is what a Go value in a record stands for.
+type valueType uint8
 
 const (
-	noValue sort = iota
-	aNumber      // which may be infinite
+	noValue valueType = iota
+	aNumber           // which may be infinite
 	aText
 	aList // of strings
 	unreadable
 )
 
-// read returns the sort of a value, and its number or its text. It reads a value
+// read returns the type of a value, and its number or its text. It reads a value
 // as it would read what encoding/json makes of it.
-func read(v any) (s sort, number float64, text string) {
+func read(v any) (s valueType, number float64, text string) {
 	switch v := v.(type) {
 	case nil:
 		return noValue, 0, ""
@@ -37,21 +37,21 @@ func read(v any) (s sort, number float64, text string) {
 	return readAnyType(reflect.ValueOf(v))
 }
 
-func readNumber(number float64) (sort, float64, string) {
+func readNumber(number float64) (valueType, float64, string) {
 	if math.IsNaN(number) {
 		return noValue, 0, ""
 	}
 	return aNumber, number, ""
 }
 
-func readText(text string) (sort, float64, string) {
+func readText(text string) (valueType, float64, string) {
 	if strings.TrimSpace(text) == "" {
 		return noValue, 0, ""
 	}
 	return aText, 0, text
 }
 
-func readAnyType(v reflect.Value) (sort, float64, string) {
+func readAnyType(v reflect.Value) (valueType, float64, string) {
 	v = reflect.Indirect(v)
 	switch {
 	case !v.IsValid():
@@ -102,7 +102,7 @@ func eachString(list reflect.Value, visit func(string)) (allStrings bool) {
 }
 
 // readQuantity reads a string in a column of numbers.
-func readQuantity(text string) (sort, float64) {
+func readQuantity(text string) (valueType, float64) {
 	if number, ok := Number(text); ok {
 		return aNumber, number
 	}
@@ -113,7 +113,7 @@ func readQuantity(text string) (sort, float64) {
 }
 
 // appendCategory appends the text that a number or a text is known by among categories.
-func appendCategory(key []byte, s sort, number float64, text string) []byte {
+func appendCategory(key []byte, s valueType, number float64, text string) []byte {
 	if s == aNumber {
 		return strconv.AppendFloat(key, simd.PlainZero(number), 'f', -1, 64)
 	}

@@ -9,7 +9,10 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/perceptron/perceptron/internal/fault"
 )
@@ -45,14 +48,28 @@ func Read[T any](s *Section) (value T, err error) {
 	if s == nil {
 		return value, nil
 	}
-	if err := json.Unmarshal(s.data, &value); err != nil {
-		return value, Invalid("%w", err)
+	err = Unmarshal(s.data, &value)
+	return value, err
+}
+
+// Unmarshal is [json.Unmarshal]. Its error is an ErrFormat, which names the file's keys and none of the Go types that they are read into.
+func Unmarshal[T any](data []byte, into *T) error {
+	var wrongType *json.UnmarshalTypeError
+	switch err := json.Unmarshal(data, into); {
+	case errors.As(err, &wrongType):
+		keys := slices.DeleteFunc(strings.Split(wrongType.Field, "."), func(key string) bool { return key != strings.ToLower(key) })
+		return Invalid("%s has a JSON %.40s, which does not belong there", cmp.Or(strings.Join(keys, "."), "the file"), wrongType.Value)
+	case err != nil:
+		return Invalid("%w", err)
 	}
-	return value, nil
+	return nil
 }
 
 // IsEmpty reports whether a section is nil or an empty list.
-func (s *Section) IsEmpty() bool { return s == nil || len(bytes.Trim(s.data, "[] \t\r\n")) == 0 }
+func (s *Section) IsEmpty() bool {
+	list, err := Read[[]struct{}](s)
+	return err == nil && len(list) == 0
+}
 
 // MarshalJSON implements [json.Marshaler].
 func (s *Section) MarshalJSON() ([]byte, error) { return s.data, s.err }

@@ -209,10 +209,10 @@ func (c *Columns) Size() (squares, bias float64) { return c.squares, c.bias }
 // Direct implements [Scale].
 func (c *Columns) Direct(x *feature.Row, d *Direction) {
 	n := len(x.Values)
-	if len(d.Room.Values) != n {
-		d.Along, d.Room.Values = &d.Room, make([]float64, n, simd.Pad(n))
+	if len(d.Scratch.Values) != n {
+		d.Along, d.Scratch.Values = &d.Scratch, make([]float64, n, simd.Pad(n))
 	}
-	d.Shift, d.Squares = simd.Direction(d.Room.Values, x.Values, c.standards)
+	d.Shift, d.Squares = simd.Direction(d.Scratch.Values, x.Values, c.standards)
 }
 
 // Standards returns how to standardise each column. The memory is the scale's own.

@@ -74,8 +74,8 @@ type Direction struct {
 	Along *simd.Entries
 	Shift float64 // to be taken from the bias's input
 
-	// Room holds the direction unless that is the row itself, and Squares is then its size.
-	Room    simd.Entries
+	// Scratch holds the direction unless that is the row itself, and Squares is then its size.
+	Scratch simd.Entries
 	Squares float64
 
 	standards []standard // of one sparse row

@@ -61,7 +61,7 @@ func (s *sparse) Direct(x *feature.Row, d *Direction) {
 		s.Unscaled.Direct(x, d)
 		return
 	}
-	values := slices.Grow(d.Room.Values[:0], len(x.Values))[:len(x.Values)]
+	values := slices.Grow(d.Scratch.Values[:0], len(x.Values))[:len(x.Values)]
 	standards, at, slots := s.standards, s.standardAt, x.Slots
 	if at == nil { // so make a table for this row alone
 		d.standards = d.standards[:0]
@@ -73,7 +73,7 @@ func (s *sparse) Direct(x *feature.Row, d *Direction) {
 		}
 		standards, at, slots = d.standards, d.places, d.places
 	}
-	d.Room.Slots, d.Room.Values, d.Along = x.Slots, values, &d.Room
+	d.Scratch.Slots, d.Scratch.Values, d.Along = x.Slots, values, &d.Scratch
 	d.Shift, d.Squares = direct(values, x.Values, slots, at, standards)
 }
 
@@ -94,7 +94,7 @@ func direct(values, x []float64, slots, at []uint32, standards []standard) (shif
 }
 
 func (s *sparse) SizeOf(d *Direction) float64 {
-	if d.Along != &d.Room {
+	if d.Along != &d.Scratch {
 		return s.Unscaled.SizeOf(d)
 	}
 	return d.Squares

@@ -10,6 +10,7 @@ import (
 	"github.com/perceptron/perceptron/internal/feature"
 	"github.com/perceptron/perceptron/internal/label"
 	"github.com/perceptron/perceptron/internal/model"
+	"github.com/perceptron/perceptron/internal/simd"
 )
 
 // A Batch is the sequences of one call, and the [learn.Method] that learns them. Its examples
@@ -55,8 +56,16 @@ func Admit[L comparable](ctx context.Context, b *Batch, m *model.Model, labels *
 	return m.Admit(ctx, b.Rows)
 }
 
-// Release lets go of the caller's tokens.
-func (b *Batch) Release(m *model.Model) { b.Rows = namesOf(m).Reuse(b.Rows, nil) }
+// Release lets go of the caller's tokens. It reports whether the batch and its learner are small enough to keep for another call.
+func (b *Batch) Release(m *model.Model, tokens [][]string) (isSmall bool) {
+	b.Rows = namesOf(m).Reuse(b.Rows, nil)
+	labels := int64(m.Readout.Len())
+	numbers := (int64(len(tokens)) + labels) * max(labels, simd.Width)
+	for _, names := range tokens {
+		numbers += int64(len(names))
+	}
+	return numbers <= 1<<15
+}
 
 func endToEnd[T any](sequences [][]T) []T {
 	if len(sequences) == 1 {

@@ -50,7 +50,7 @@ func (r *readout) observe(numbers []uint16, starts []int) {
 	var hasMark, hasType, hasOther bool
 	for number := range tags {
 		t, ok := parse(r.Text(number))
-		tags[number], hasMark, hasType, hasOther = t, hasMark || t != tag{}, hasType || t.kind != "", hasOther || !ok
+		tags[number], hasMark, hasType, hasOther = t, hasMark || t != tag{}, hasType || t.spanType != "", hasOther || !ok
 	}
 	if !hasMark || hasOther && !hasType { // as a bare E among other letters is only a letter
 		r.grammar = r.grammar[:0]
@@ -84,16 +84,16 @@ func (g grammar) setRules(tags []tag) {
 	spans, hasEnd := make(map[string]uint64), make(map[string]bool)
 	for number, t := range tags {
 		all += g[number].First
-		spans[t.kind] += g[number].First
-		hasEnd[t.kind] = hasEnd[t.kind] || t.mark == 'E'
+		spans[t.spanType] += g[number].First
+		hasEnd[t.spanType] = hasEnd[t.spanType] || t.mark == 'E'
 	}
 	for number, t := range tags {
 		isRare := func(times uint64) bool {
 			isItsWay := times > 1 && 2*times > g[number].Uses
-			return !isItsWay && times <= all/10 && (times < habitual || times <= spans[t.kind]/50)
+			return !isItsWay && times <= all/10 && (times < habitual || times <= spans[t.spanType]/50)
 		}
 		g[number].NeverFirst = t.goesOn() && isRare(g[number].First)
-		g[number].NeverLast = t.leavesOpen() && hasEnd[t.kind] && isRare(g[number].Last)
+		g[number].NeverLast = t.leavesOpen() && hasEnd[t.spanType] && isRare(g[number].Last)
 	}
 }
 

@@ -31,7 +31,7 @@ type learner struct {
 	paths           Reader
 	rival           []uint16
 	unhandicapped   []float64 // the right labels' scores, before the bonus is taken from them
-	neurons         [2]learn.Neuron
+	neurons         [2]learn.Response
 	link            simd.Entries
 	rate, bonus     float64
 	stepped         []bool // by sequence, in this epoch
@@ -113,8 +113,8 @@ func differences(a, b []uint16) (count int) {
 	return count
 }
 
-func (l *learner) offTarget(want, got int) []learn.Neuron {
-	l.neurons = [2]learn.Neuron{{Target: 1, Index: want}, {Output: 1, Index: got}}
+func (l *learner) offTarget(want, got int) []learn.Response {
+	l.neurons = [2]learn.Response{{Target: 1, Index: want}, {Output: 1, Index: got}}
 	return l.neurons[:]
 }
 

@@ -4,7 +4,7 @@
 // the weight of one for a label scores that label at the start, at the end, or after another label.
 // Where labels mark spans, a grammar forbids the orders that training has not shown.
 //
-// [NewReadout] plugs into a model of named input. A [Batch] teaches that, and a [Reader] predicts with it.
+// [NewReadout] plugs into a model of named input. A [Batch] teaches such a model, and a [Reader] predicts with it.
 package sequence
 
 import (

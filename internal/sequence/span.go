@@ -14,19 +14,19 @@ type Span struct {
 
 // A tag is a label as it is read. The zero value is outside any span.
 type tag struct {
-	mark byte // B, I, E or S
-	kind string
+	mark     byte // B, I, E or S
+	spanType string
 }
 
 // parse reads a label. One that it cannot read is outside any span.
 func parse(label string) (t tag, ok bool) {
-	switch head, kind, _ := strings.Cut(label, "-"); head {
+	switch head, spanType, _ := strings.Cut(label, "-"); head {
 	case "B", "I", "E", "S":
-		return tag{head[0], kind}, true
+		return tag{head[0], spanType}, true
 	case "L":
-		return tag{'E', kind}, true
+		return tag{'E', spanType}, true
 	case "U":
-		return tag{'S', kind}, true
+		return tag{'S', spanType}, true
 	}
 	return tag{}, label == "O"
 }
@@ -39,7 +39,7 @@ func (t tag) goesOn() bool { return t.mark == 'I' || t.mark == 'E' }
 
 // joins reports whether the tag does go on with the span of the one before it.
 func (t tag) joins(before tag) bool {
-	return t.goesOn() && before.leavesOpen() && t.kind == before.kind
+	return t.goesOn() && before.leavesOpen() && t.spanType == before.spanType
 }
 
 // AppendSpans appends the spans of a sequence. An I or E that cannot go on from the
@@ -54,7 +54,7 @@ func AppendSpans[L ~string](spans []Span, labels []L) (all []Span, bad int) {
 		case t.joins(before):
 			spans[len(spans)-1].End++
 		case t != tag{}:
-			spans = append(spans, Span{t.kind, i, i + 1})
+			spans = append(spans, Span{t.spanType, i, i + 1})
 		}
 		before = t
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/perceptron/perceptron/internal/parallel"
 )
 
-// MaxLine is the limit on the length of a line and its ending, in bytes.
-const MaxLine = 64 << 20
+// longestLine is the limit on the length of a line and its ending, in bytes.
+const longestLine = 64 << 20
 
 const (
 	blockSize = 64 << 10 // of text for one goroutine to parse
@@ -48,7 +48,7 @@ func Blocks(r io.Reader, eager bool) iter.Seq2[*Block, error] {
 			}
 		}
 		if err := scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
-			yield(nil, fmt.Errorf("%w: line %d is past the limit of %d MiB (%w)", fault.ErrTooLarge, line, MaxLine>>20, fault.ErrFormat))
+			yield(nil, fmt.Errorf("%w: line %d is past the limit of %d MiB (%w)", fault.ErrTooLarge, line, longestLine>>20, fault.ErrFormat))
 		} else if err != nil {
 			yield(nil, fmt.Errorf("perceptron: reading line %d: %w", line, err))
 		}
@@ -58,7 +58,7 @@ func Blocks(r io.Reader, eager bool) iter.Seq2[*Block, error] {
 // wholeLines returns a scanner whose tokens are runs of whole lines.
 func wholeLines(r io.Reader, eager bool) *bufio.Scanner {
 	scanner := bufio.NewScanner(r)
-	scanner.Buffer(make([]byte, 0, blockSize/4), MaxLine)
+	scanner.Buffer(make([]byte, 0, blockSize/4), longestLine)
 	searched, wanted := 0, 0
 	scanner.Split(func(data []byte, atEnd bool) (int, []byte, error) {
 		if len(data) == 0 || len(data) < wanted && !atEnd {

@@ -11,8 +11,8 @@ import (
 	"github.com/perceptron/perceptron/internal/fault"
 )
 
-// MaxLine is the limit on the length of a line, in bytes.
-const MaxLine = 4 << 20
+// longestLine is the limit on the length of a line, in bytes.
+const longestLine = 4 << 20
 
 // readText returns all of r, with no byte order mark, and with lines that end in a line feed.
 func readText(r io.Reader) ([]byte, error) {
@@ -39,8 +39,8 @@ func readText(r io.Reader) ([]byte, error) {
 		if first := bytes.IndexAny(data[known:], "\r\n"); first >= 0 {
 			lineEnd = known + first
 		}
-		if lineEnd-lineStart > MaxLine {
-			return nil, fmt.Errorf("%w: line %d is past the limit of %d MiB (%w)", fault.ErrTooLarge, lineAt(data, lineStart), MaxLine>>20, fault.ErrFormat)
+		if lineEnd-lineStart > longestLine {
+			return nil, fmt.Errorf("%w: line %d is past the limit of %d MiB (%w)", fault.ErrTooLarge, lineAt(data, lineStart), longestLine>>20, fault.ErrFormat)
 		}
 		if lineEnd < len(data) {
 			lineStart = known + bytes.LastIndexAny(data[known:], "\r\n") + 1
