@@ -104,7 +104,7 @@ func (c *Classifier[X, L]) Update(x X, y L) (guess L, err error) {
 		return guess, errNoModel
 	}
 	err = c.withRow(x, y, func(u *updater[X]) error {
-		if c.config.kind.stampsUpdates {
+		if c.config.isLinear() { // as no other can be merged
 			c.model.Stamp(model.ByUpdate, c.digestOfUpdate())
 		}
 		if classes := min(c.labels.Len(), 3); u.classes != classes { // as one method serves any number from three up

@@ -37,7 +37,6 @@ type kind struct {
 	unpadded, unscaled bool       // These turn padding and scaling off by default.
 	takesBias          bool       // Calibrate may give it biases, although it learns none.
 	hasCensus          bool       // It always counts the rows of each class. Others do so only to stay balanced.
-	stampsUpdates      bool       // Each Update goes into its lineage, so that Merge can tell a stale shard.
 	measuresLeads      bool       // It keeps track of how far rows are from its boundaries, for its guard.
 
 	// isPinned, unless it is nil, reports whether its unscaled learning may never change, as CHANGELOG.md promises.
@@ -75,7 +74,7 @@ var classifierKind = kind{
 		return nil
 	},
 	bias:      scale.MatchedBias,
-	hasCensus: true, stampsUpdates: true, measuresLeads: true,
+	hasCensus: true, measuresLeads: true,
 	isPinned: func(c *config) bool { return !c.isAveraged() && c.margin.set },
 	margin:   func(c *config, _ uint64) float64 { return 4 / c.boost() },
 	epochs:   linearEpochs,

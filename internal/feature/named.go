@@ -72,11 +72,15 @@ func (n *Named) Gather(from []Listing, _ Cost) (Encoder, []Moves, error) {
 	}
 	names, moves := Unite(named, n.Most, func(i int) []saved.Text { return Keys(named[i].Slots, named[i].Encoder.(*Named).text) }, nil)
 	gathered := NewNamed(n.Most)
-	slots := gathered.fill(nameless, names)
+	gathered.fill(nameless, names)
 	for i, m := range moves {
-		m.Then(slots[nameless:])
+		for _, slot := range named[i].Slots {
+			if m[slot] != Dropped {
+				m[slot] += int32(nameless)
+			}
+		}
 		for k, slot := range from[i].Slots[:nameless] {
-			m[slot] = slots[k]
+			m[slot] = int32(k)
 		}
 	}
 	return gathered, moves, nil
@@ -84,18 +88,13 @@ func (n *Named) Gather(from []Listing, _ Cost) (Encoder, []Moves, error) {
 
 func (n *Named) text(slot int) saved.Text { return saved.Text(n.table.Name(slot)) }
 
-// fill gives slots to the first features of an encoder, and returns them.
-func (n *Named) fill(nameless int, names []saved.Text) (slots Moves) {
+// fill gives slots to the first features of an encoder, in their order.
+func (n *Named) fill(nameless int, names []saved.Text) {
 	n.AdmitNameless(nameless)
 	n.table.reserve(len(names))
 	for _, name := range names {
 		n.table.Add(string(name))
 	}
-	slots = make(Moves, n.Len())
-	for slot := range slots {
-		slots[slot] = int32(slot)
-	}
-	return slots
 }
 
 // Save implements [Encoder].
@@ -108,9 +107,9 @@ func (n *Named) Load(from *Saved, _ RestOfFile) (Moves, error) {
 	if err := checkKeys(from.Names, n.Most); err != nil {
 		return nil, err
 	}
-	slots := n.fill(from.Links, from.Names)
+	n.fill(from.Links, from.Names)
 	from.Links, from.Names = 0, nil
-	return slots, nil
+	return nil, nil
 }
 
 // Clone implements [Encoder].

@@ -79,7 +79,7 @@ func (l List) Fill(x *feature.Row) {
 	if len(l) == 0 {
 		return
 	}
-	if x.Slots == nil && len(x.Values) > 0 { // a column is its own slot
+	if x.IsDense() {
 		for _, g := range l {
 			if x.Values[g.Slot] == g.Value && !g.isReal() {
 				x.FillIn(g.Slot, g.Fill)

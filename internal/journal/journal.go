@@ -110,10 +110,10 @@ func (a *Array) Trim() {
 func (a *Array) Moved(size int, to func(item int) int) Array {
 	var moved Array
 	for item := range len(a.Data) / size {
-		numbers := a.Data[item*size:][:size]
-		if slices.ContainsFunc(numbers, func(v float64) bool { return v != 0 }) && to(item) >= 0 {
-			moved.Grow((to(item) + 1) * size)
-			copy(moved.Data[to(item)*size:], numbers)
+		numbers, at := a.Data[item*size:][:size], to(item)*size
+		if at >= 0 && slices.ContainsFunc(numbers, func(v float64) bool { return v != 0 }) {
+			moved.Grow(at + size)
+			copy(moved.Data[at:], numbers)
 		}
 	}
 	return New(moved.Data)

@@ -46,6 +46,11 @@ func (c Multiclass) New(m *model.Model, e *Examples, s Settings) Learner {
 }
 
 func (Multiclass) offTarget(room *[2]Response, class, rival int) []Response {
+	return Beaten(room, class, rival)
+}
+
+// Beaten lists, in room, the responses of a class that should have fired and of the rival that did.
+func Beaten(room *[2]Response, class, rival int) []Response {
 	room[0], room[1] = Response{1, 0, class}, Response{0, 1, rival}
 	return room[:]
 }

@@ -32,30 +32,30 @@ func (c *Census) Rows(class int) float64 {
 	if class >= c.classes() {
 		return 0
 	}
-	return c.counts.Data[class*perClass+lifelong]
+	return c.of(class)[lifelong]
 }
 
 // Share returns a class's part of all the rows, and 1 if there have been none.
 func (c *Census) Share(class int) float64 { return (c.Rows(class) + 1) / (c.total(lifelong) + 1) }
 
-func (c *Census) recent(class int) float64 { return c.counts.Data[class*perClass+recent] }
+func (c *Census) recent(class int) float64 { return c.of(class)[recent] }
 
 // HoldBack notes that a new class has been lowered by some log-odds, which are below 0.
 func (c *Census) HoldBack(class int, logOdds float64) {
 	c.counts.Grow(perClass * (class + 1))
 	c.counts.Keep(class*perClass, perClass)
-	c.counts.Data[class*perClass+heldBack] = simd.PlainZero(logOdds)
+	c.of(class)[heldBack] = simd.PlainZero(logOdds)
 }
 
 // Release counts a row of a class, and returns by how much the class should now be raised.
 // After n rows a new class has been raised by log n², until it is held back no more: one row may
 // be a slip, but a few dozen are a class, whose learning must not wait for a bias to climb.
 func (c *Census) Release(class int) (logOdds float64) {
-	if class >= c.classes() || c.counts.Data[class*perClass+heldBack] == 0 {
+	if class >= c.classes() || c.of(class)[heldBack] == 0 {
 		return 0
 	}
 	c.counts.Keep(class*perClass, perClass)
-	own := c.counts.Data[class*perClass:]
+	own := c.of(class)
 	if own[heldRows] > 0 {
 		logOdds = min(2*simd.Log(1+1/own[heldRows]), -own[heldBack])
 	}

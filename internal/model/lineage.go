@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/perceptron/perceptron/internal/feature"
+	"github.com/perceptron/perceptron/internal/saved"
 )
 
 // A model knows its own descendants by stamps.
@@ -74,7 +75,7 @@ func (l *Lineage) Clone() *Lineage {
 // valid reports whether a lineage that was read from a file is safe to use.
 func (l *Lineage) valid() bool {
 	for _, c := range l.chains() {
-		if c.Count > 1<<60 || len(c.Stamps) > 1+perLevel*64 || c.Count > 0 && len(c.Stamps) == 0 {
+		if c.Count > saved.MostRows || len(c.Stamps) > 1+perLevel*64 || c.Count > 0 && len(c.Stamps) == 0 {
 			return false
 		}
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // A listing is a model's features and weights in the encoder's order, which does not depend on their slots.
-// Saving, pruning and merging all go by it.
+// Saving and merging go by it.
 type listing struct {
 	feature.Listing
 	neurons [][]listedCell // less their biases
@@ -73,10 +73,13 @@ func (m *Model) only(labels Labels, listed []uint32, cells []placedCell) (*Model
 
 // Compact is [Model.Clone], less the features that the model has nothing to remember of.
 func (m *Model) Compact(labels Labels) (*Model, error) {
+	l := m.list()
 	var cells []placedCell
-	weights.Each(m.Weights, func(neuron, slot int, c weights.Cell) { cells = append(cells, placedCell{neuron, slot, c}) })
-	for neuron := range m.Readout.Neurons() { // as Each passes over a bias of -0
+	for neuron, listed := range l.neurons {
 		cells = append(cells, placedCell{neuron, weights.Bias, m.Weights.Cell(neuron, weights.Bias)})
+		for _, c := range listed {
+			cells = append(cells, placedCell{neuron, int(l.Slots[c.position]), c.Cell})
+		}
 	}
-	return m.only(labels, m.list().Slots, cells)
+	return m.only(labels, l.Slots, cells)
 }

@@ -74,7 +74,7 @@ func (b *book) Groups() int { return max(1, (len(b.Columns)+7)/8) }
 
 // Code sets a code, which has a book's whole groups, to that of a row.
 func (b *book) Code(code []byte, x *simd.Entries) {
-	if x.Slots == nil && len(x.Values) > 0 { // a column is its own slot
+	if x.IsDense() {
 		for j := range b.Columns {
 			code[j] = b.Columns[j].Code(x.Values[b.Columns[j].Slot])
 		}

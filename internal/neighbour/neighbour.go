@@ -32,10 +32,8 @@ func (u unitScale) Observe(s *scale.Survey) error {
 	return nil
 }
 
-func (u unitScale) Moved(feature.Moves) scale.Scale {
-	moved := *u.Unscaled
-	moved.Commit()
-	return unitScale{&moved}
+func (u unitScale) Moved(moves feature.Moves) scale.Scale {
+	return unitScale{u.Unscaled.Moved(moves).(*scale.Unscaled)}
 }
 
 // A keeper is an encoder that has a feature for each kept row, whose value is the similarity to that. Another encoder, the base, reads the input.

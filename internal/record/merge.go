@@ -70,13 +70,14 @@ func (e *encoder[R]) Gather(from []feature.Listing, _ feature.Cost) (feature.Enc
 		renumbered := make([]int, len(own.columns))
 		for j, values := range valuesAmong(keys[i], len(own.columns)) {
 			c := &own.columns[j]
-			if _, known := numbers[Fold(c.name)]; !known {
-				numbers[Fold(c.name)], unions = len(unions), append(unions, union{name: c.name, kind: ignored{}, distinct: make(map[saved.Text]bool)})
+			folded := Fold(c.name)
+			if _, known := numbers[folded]; !known {
+				numbers[folded], unions = len(unions), append(unions, union{name: c.name, kind: ignored{}, distinct: make(map[saved.Text]bool)})
 			}
 			if len(unions) > MaxColumns {
 				return nil, nil, fmt.Errorf("%w: Merge: the shards have over %d columns between them", fault.ErrTooLarge, MaxColumns)
 			}
-			renumbered[j] = numbers[Fold(c.name)]
+			renumbered[j] = numbers[folded]
 			if err := unions[renumbered[j]].add(c, values, i == 0, l.OwnRows >= fewestIDs); err != nil {
 				return nil, nil, err
 			}

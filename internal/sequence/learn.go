@@ -113,11 +113,6 @@ func differences(a, b []uint16) (count int) {
 	return count
 }
 
-func (l *learner) offTarget(want, got int) []learn.Response {
-	l.neurons = [2]learn.Response{{Target: 1, Index: want}, {Output: 1, Index: got}}
-	return l.neurons[:]
-}
-
 // stepApart steps towards one path and away from another, wherever they differ.
 func (l *learner) stepApart(s stretch, want, got []uint16, weight float64) {
 	wantLink := firstLink
@@ -129,7 +124,7 @@ func (l *learner) stepApart(s stretch, want, got []uint16, weight float64) {
 		a, b := int(want[token]), int(got[token])
 		if a != b {
 			l.Rows.Read(s.Start+token, &l.paths.X)
-			l.StepAlong(&l.paths.X.Entries, l.offTarget(a, b), l.rate, weight)
+			l.StepAlong(&l.paths.X.Entries, learn.Beaten(&l.neurons, a, b), l.rate, weight)
 		}
 		l.stepLinks(wantLink, a, gotLink, b, weight)
 		wantLink, gotLink = afterLink+a, afterLink+b
@@ -145,7 +140,7 @@ func (l *learner) stepLinks(wantLink, want, gotLink, got int, weight float64) {
 	if wantLink == gotLink && want == got {
 		return
 	}
-	slots, neurons := namesOf(l.Model).Nameless(), l.offTarget(want, got)
+	slots, neurons := namesOf(l.Model).Nameless(), learn.Beaten(&l.neurons, want, got)
 	for i, link := range [2]int{wantLink, gotLink} {
 		l.link.Slots = slots[link:][:1]
 		l.StepAlong(&l.link, neurons[i:][:1], l.rate, weight)

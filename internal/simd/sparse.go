@@ -14,6 +14,9 @@ func (x *Entries) Slot(i int) int {
 	return int(x.Slots[i])
 }
 
+// IsDense reports whether each value is in the slot of its own place. A row of no values is not dense.
+func (x *Entries) IsDense() bool { return x.Slots == nil && len(x.Values) > 0 }
+
 // Blocks is neurons laid out for sparse rows. Each block of Stride values holds
 // the neurons side by side: first their biases, then their weights for each
 // slot. The memory runs on for [Width] values past the last block.
